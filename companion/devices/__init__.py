@@ -1,0 +1,1 @@
+"""Cameras, buttons, boxes, phones, the microphone and the speaker."""

@@ -1,0 +1,17 @@
+"""How a device tells the table that it works, or why it does not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class DeviceStatus:
+    """A later status with the same name replaces this one."""
+
+    name: str
+    ok: bool
+    detail: str = ""
+    """One line. For a fault: its cause and what to do."""
+
+
+Report = Callable[[DeviceStatus], None]

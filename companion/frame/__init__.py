@@ -1,0 +1,1 @@
+"""What every game is built from: rules, a match, a watcher, questions and presses."""

@@ -1,0 +1,1 @@
+"""MicroPython for the Pico buzzer box."""

@@ -1,0 +1,1 @@
+"""Pixels to cards: find, read, teach, and tell when the table is still."""

@@ -1,0 +1,37 @@
+"""What a reader says about one card."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]
+"""Height × width × 3, in OpenCV's blue, green, red order."""
+
+Point = tuple[float, float]
+"""Fractions of the picture's width and height, from its top left."""
+
+Region = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of the picture."""
+
+BACK = "back"
+
+
+@dataclass(frozen=True)
+class Card:
+    """A card found in a picture."""
+
+    shows: tuple[str, ...]
+    """One label, or a 3×3 card's nine cells in reading order from `corners[0]`."""
+    centre: Point
+    sure: bool
+    corners: tuple[Point, ...] = ()
+    """The four corners, clockwise from the one nearest the picture's top left."""
+    doubt: str = ""
+    """Why it is unsure, in a player's words."""
+    alternatives: tuple[tuple[str, ...], ...] = ()
+    """What else an unsure card may show, likeliest first."""
+
+    @property
+    def face_down(self) -> bool:
+        return self.shows == (BACK,)
