@@ -1,8 +1,8 @@
 """What lies on the table at one moment, as followed from frame to frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from vision.card import Card, Point, Region
+from vision.card import Card, Picture, Point, Region
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Scene:
     """How far a small bump has just moved the whole picture."""
     bumped: bool = False
     """The camera has just moved too far to follow, so every id is new and no card was laid."""
+    picture: Picture | None = field(default=None, compare=False, repr=False)
+    """The frame itself. Keeping a scene keeps its frame in memory."""
 
     @property
     def still(self) -> bool:

@@ -1,0 +1,34 @@
+"""Where the seats are in the camera's picture, and whose a card is."""
+
+import math
+from collections.abc import Mapping
+
+from vision.card import Point
+
+MIDDLE = (0.5, 0.5)
+SEAT_RADIUS = 0.42
+"""In picture heights: near the edge, where a seat's marker hides no card."""
+
+
+def even_seats(count: int, aspect: float) -> dict[int, Point]:
+    """Seat 1 at the bottom and the rest clockwise, evenly in pixels."""
+    radius = SEAT_RADIUS * min(1.0, aspect)
+    turns = {seat: math.tau * (seat - 1) / count for seat in range(1, count + 1)}
+    return {
+        seat: (0.5 - radius * math.sin(turn) / aspect, 0.5 + radius * math.cos(turn))
+        for seat, turn in turns.items()
+    }
+
+
+def nearest_seat(point: Point, seats: Mapping[int, Point], aspect: float) -> int:
+    """The seat nearest in angle, seen from the middle of the picture."""
+
+    def angle(of: Point) -> float:
+        return math.atan2(of[1] - MIDDLE[1], (of[0] - MIDDLE[0]) * aspect)
+
+    return min(seats, key=lambda s: abs(math.remainder(angle(seats[s]) - angle(point), math.tau)))
+
+
+def distance(a: Point, b: Point, aspect: float) -> float:
+    """In picture heights."""
+    return math.hypot((a[0] - b[0]) * aspect, a[1] - b[1])

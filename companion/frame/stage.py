@@ -1,0 +1,55 @@
+"""What a game's demo plays on: a drawn table, buzzers, and the host's phone."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Protocol
+
+from companion.drawing import DrawnTable
+from companion.frame.moves import Move
+
+FRAMES_A_SECOND = 20
+
+Frames = Iterator[None]
+"""A script for the players. Each `yield` lets the camera take one frame."""
+
+
+class Stage(Protocol):
+    """The demo, the benchmarks and the end-to-end tests each run the same scripts on one."""
+
+    table: DrawnTable
+    rng: Random
+    pace: float
+    """Scales the pauses that are only there for people watching: 1 in the demo, 0 in tests."""
+
+    def shown(self) -> Mapping[str, Any]:
+        """The state as the host's page has it."""
+
+    def press(self, seat: int, call: str | None = None) -> None: ...
+
+    def tap(self, move: Move) -> None: ...
+
+    def answer(self, question: str, answer: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Demo:
+    """A whole game, played by a script."""
+
+    players: tuple[str, ...]
+    play: Callable[[Stage], Frames]
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def pause(stage: Stage, seconds: float) -> Frames:
+    """Give the people watching time to follow."""
+    for _ in range(round(seconds * stage.pace * FRAMES_A_SECOND)):
+        yield
+
+
+def until(condition: Callable[[], object], seconds: float = 10.0) -> Frames:
+    """Let frames pass until `condition` holds or the time is up."""
+    for _ in range(round(seconds * FRAMES_A_SECOND)):
+        if condition():
+            return
+        yield
