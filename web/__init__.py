@@ -1,1 +1,5 @@
 """The page and its HTTP interface."""
+
+from web.app import create_app
+
+__all__ = ["create_app"]
