@@ -1,0 +1,78 @@
+"""Locks a USB camera's exposure and white balance, and checks that the picture survived it.
+
+Many webcams do not tell what their automatic modes chose, and jump to an old setting when
+switched to manual. So each lock is judged by the picture, and given up if it spoils it.
+"""
+
+from collections.abc import Generator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.devices.cameras.shots import Shot
+from companion.devices.cameras.source import SETTLING, Exposure
+
+_MANUAL, _AUTOMATIC = 1, 3  # V4L2's exposure modes.
+_TAKING_EFFECT = 0.4
+"""Seconds before a changed control shows in the frames."""
+_SAME_BRIGHTNESS = 0.15
+_SAME_COLOUR = 0.06
+"""Shares by which the mean brightness, and each channel's part of it, may move."""
+_GAMMA = 2.2
+_TRIES = 3
+
+Colour = NDArray[np.float64]
+
+
+def lock(capture: cv2.VideoCapture, mains_hz: int) -> Generator[None, Shot, Exposure]:
+    """Send it every shot until it returns."""
+    unlock(capture)
+    wanted = yield from _colour_after(SETTLING)
+    exposure = yield from _lock_exposure(capture, wanted, mains_hz)
+    balance = yield from _lock_balance(capture, wanted)
+    return "locked" if exposure or balance else "automatic"
+
+
+def unlock(capture: cv2.VideoCapture) -> None:
+    """A camera keeps its controls when it is closed, so this is also its farewell."""
+    capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTOMATIC)
+    capture.set(cv2.CAP_PROP_AUTO_WB, 1)
+
+
+def _lock_exposure(
+    capture: cv2.VideoCapture, wanted: Colour, mains_hz: int
+) -> Generator[None, Shot, bool]:
+    shutter = capture.get(cv2.CAP_PROP_EXPOSURE)
+    if shutter <= 0 or not capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL):
+        return False
+    flicker = 10_000 / (2 * mains_hz)  # V4L2 counts the shutter in units of 100 µs.
+    for _ in range(_TRIES):
+        if shutter >= flicker:
+            shutter = round(shutter / flicker) * flicker
+        capture.set(cv2.CAP_PROP_EXPOSURE, max(1, round(shutter)))
+        seen = yield from _colour_after(_TAKING_EFFECT)
+        ratio = float(wanted.mean() / seen.mean())
+        if abs(ratio - 1) <= _SAME_BRIGHTNESS:
+            return True
+        shutter *= ratio**_GAMMA
+    capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTOMATIC)
+    return False
+
+
+def _lock_balance(capture: cv2.VideoCapture, wanted: Colour) -> Generator[None, Shot, bool]:
+    if not capture.set(cv2.CAP_PROP_AUTO_WB, 0):
+        return False
+    seen = yield from _colour_after(_TAKING_EFFECT)
+    if np.allclose(seen / seen.mean(), wanted / wanted.mean(), rtol=_SAME_COLOUR):
+        return True
+    capture.set(cv2.CAP_PROP_AUTO_WB, 1)
+    return False
+
+
+def _colour_after(seconds: float) -> Generator[None, Shot, Colour]:
+    start = (yield).at
+    while True:
+        shot = yield
+        if shot.at - start >= seconds and (glance := shot.glance()) is not None:
+            return np.array(cv2.mean(glance)[:3]) + 1.0

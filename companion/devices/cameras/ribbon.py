@@ -1,0 +1,163 @@
+"""The Pi's ribbon camera, through `rpicam-vid`, whose libraries then stay out of our process."""
+
+import math
+import os
+import re
+import select
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+from typing import IO
+
+from companion.devices.cameras.shots import YuvShot
+from companion.devices.cameras.source import SETTLING, SILENCE, Mode, Shots, Source
+from companion.errors import DeviceError
+
+NAME = "Pi camera"
+
+_ROW = 128
+"""Pixels. Rows of any other multiple come padded, differently on each model."""
+
+_STARTING = 10.0
+"""Seconds that the program may take to deliver its first frame."""
+
+_BRIEF = 2.0
+"""Seconds for the program to list its cameras, or to end when told."""
+
+
+def program() -> str | None:
+    return shutil.which("rpicam-vid") or shutil.which("libcamera-vid")
+
+
+def is_connected() -> bool:
+    path = program()
+    if path is None:
+        return False
+    try:
+        listed = subprocess.run([path, "--list-cameras"], capture_output=True, timeout=_STARTING)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return re.search(rb"^\d+ : ", listed.stdout + listed.stderr, re.MULTILINE) is not None
+
+
+class Ribbon(Source):
+    """A running `rpicam-vid` takes no orders, so it is run once to measure and again to film."""
+
+    def __init__(self, mode: Mode) -> None:
+        super().__init__(NAME)
+        width = math.ceil(mode.size[0] / _ROW) * _ROW
+        self._size = (width, round(mode.size[1] * width / mode.size[0] / 2) * 2)
+        self._mode = mode
+
+    def shots(self, stop: Event, relock: Event) -> Shots:
+        while not stop.is_set():
+            relock.clear()
+            self.exposure = "settling"
+            with tempfile.TemporaryDirectory(prefix="companion-camera-") as folder:
+                notes = Path(folder, "metadata.txt")
+                notes.touch()
+                measuring = ["--metadata", str(notes), "--metadata-format", "txt"]
+                yield from self._film(measuring, stop, relock, SETTLING)
+                locks = locking_options(notes.read_text(errors="replace"), self._mode.mains_hz)
+            if not stop.is_set():
+                self.exposure = "locked" if locks else "automatic"
+                yield from self._film(locks, stop, relock, math.inf)
+
+    def _film(self, options: list[str], stop: Event, relock: Event, seconds: float) -> Shots:
+        with closing(self._run(options)) as shots:
+            first = math.inf
+            for shot in shots:
+                yield shot
+                first = min(first, shot.at)
+                if stop.is_set() or relock.is_set() or shot.at - first >= seconds:
+                    return
+
+    def _command(self) -> list[str]:
+        path = program()
+        if path is None:
+            raise DeviceError("The Pi camera needs rpicam-vid: sudo apt install rpicam-apps")
+        return [
+            *(path, "-t", "0", "-n", "--flush", "--codec", "yuv420", "-o", "-"),
+            *("--width", str(self._size[0]), "--height", str(self._size[1])),
+            *("--framerate", f"{self._mode.fps:g}", "--verbose", "0"),
+            *("--flicker-period", f"{round(_flicker_period(self._mode.mains_hz))}us"),
+        ]
+
+    def _run(self, options: list[str]) -> Shots:
+        command = self._command() + options
+        with (
+            tempfile.TemporaryFile() as log,
+            subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
+            ) as process,
+        ):
+            assert process.stdout
+            try:
+                patience = _STARTING
+                while shot := self._read(process.stdout.fileno(), patience):
+                    yield shot
+                    patience = SILENCE
+            finally:
+                _end(process)
+            raise DeviceError(f"The Pi camera stopped ({_last_line(log)}). Check its ribbon.")
+
+    def _read(self, pipe: int, patience: float) -> YuvShot | None:
+        data = bytearray(self._size[0] * self._size[1] * 3 // 2)
+        rest, at = memoryview(data), math.inf
+        waiting = select.poll()
+        waiting.register(pipe, select.POLLIN)
+        while rest:
+            if not waiting.poll(patience * 1000):
+                raise DeviceError("The Pi camera has frozen. Check its ribbon at both ends.")
+            # A frame is written once it has been read out and processed, about a frame late.
+            at = min(at, time.monotonic() - 1 / self._mode.fps)
+            count = os.readv(pipe, [rest])
+            if not count:
+                return None
+            rest = rest[count:]
+        return YuvShot(data, self._size, at)
+
+
+def locking_options(metadata: str, mains_hz: int) -> list[str]:
+    """Options that hold what the last frames used. None if the camera did not say."""
+
+    def last(name: str) -> list[float]:
+        lines = re.findall(rf"^{name}=(.*)\n", metadata, re.MULTILINE)
+        return [float(number) for number in re.findall(r"\d+\.?\d*", lines[-1])] if lines else []
+
+    shutter, gain, colours = last("ExposureTime"), last("AnalogueGain"), last("ColourGains")
+    if not (shutter and gain and len(colours) == 2):
+        return []
+    # A whole number of the lamp's flickers gives every row of every frame the same light.
+    period = _flicker_period(mains_hz)
+    steady = math.floor(shutter[0] / period + 0.05) * period or shutter[0]
+    light = shutter[0] * gain[0] * (last("DigitalGain") or [1.0])[0]
+    if not light:
+        return []
+    options = ["--shutter", str(round(steady)), "--gain", f"{light / steady:.3f}"]
+    return [*options, "--awbgains", f"{colours[0]:.3f},{colours[1]:.3f}"]
+
+
+def _flicker_period(mains_hz: int) -> float:
+    """In microseconds. A lamp flashes twice in each cycle."""
+    return 1e6 / (2 * mains_hz)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        # Reading on lets it finish the frame that it is writing.
+        process.communicate(timeout=_BRIEF)
+    except subprocess.TimeoutExpired:
+        process.kill()
+
+
+def _last_line(log: IO[bytes]) -> str:
+    log.seek(0)
+    lines = log.read().decode(errors="replace").strip().splitlines() or ["it gave no reason"]
+    errors = [line for line in lines if line.startswith("ERROR")] or lines
+    return errors[-1].removeprefix("ERROR:").strip("* ")[:160]

@@ -1,0 +1,89 @@
+"""From what a user calls a camera to its source."""
+
+import sys
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+from companion.devices.cameras import ribbon
+from companion.devices.cameras.source import Mode, Shots, Source
+from companion.devices.cameras.stream import Stream, is_address
+from companion.devices.cameras.usb import Usb
+from companion.devices.cameras.video import Video
+from companion.errors import DeviceError
+
+
+@dataclass(frozen=True)
+class Found:
+    source: str
+    name: str
+
+
+def source_for(source: str, mode: Mode) -> Source | None:
+    """None for `none`. Raises DeviceError for what could never be a camera."""
+    if source == "none":
+        return None
+    if source == "auto":
+        return FirstFound(mode)
+    if source == "pi":
+        return ribbon.Ribbon(mode)
+    if is_address(source):
+        return Stream(source)
+    if source.isdecimal():
+        return Usb(int(source), mode)
+    path = Path(source).expanduser()
+    if source.startswith("/dev/") and not path.is_file():
+        return Usb(source, mode)
+    if not path.is_file():
+        raise DeviceError(
+            f"There is no camera or video file {source.rpartition('@')[2]!r}. "
+            "Give auto, none, pi, a device, a video file or an http:// address."
+        )
+    return Video(path, mode)
+
+
+def find_cameras() -> list[Found]:
+    """The cameras that are plugged in now."""
+    if sys.platform != "linux":
+        return [Found("0", "This computer's camera")]
+    return usb_cameras(Path("/")) + ([Found("pi", ribbon.NAME)] if ribbon.is_connected() else [])
+
+
+def usb_cameras(root: Path) -> list[Found]:
+    """By the names that survive replugging. A Pi's many codec devices are left out."""
+    lasting = {link.resolve().name: link for link in root.glob("dev/v4l/by-id/*")}
+    found = []
+    for node in sorted(root.glob("sys/class/video4linux/video*")):
+        try:
+            index, name = ((node / part).read_text().strip() for part in ("index", "name"))
+        except OSError:
+            continue  # Unplugged this instant.
+        if index == "0" and any(part.startswith("usb") for part in node.resolve().parts):
+            path = lasting.get(node.name, root / "dev" / node.name)
+            found.append(Found(str(path), name.partition(":")[0]))
+    return found
+
+
+class FirstFound(Source):
+    """Whichever camera works, looked for afresh after each fault."""
+
+    def __init__(self, mode: Mode) -> None:
+        super().__init__("the first camera found")
+        self._mode = mode
+
+    def shots(self, stop: Event, relock: Event) -> Shots:
+        fault = DeviceError("No camera was found. Plug one in, or tap the cards in.")
+        for found in find_cameras():
+            source = source_for(found.source, self._mode)
+            assert source
+            self.name = source.name = found.name
+            try:
+                with closing(source.shots(stop, relock)) as shots:
+                    for shot in shots:
+                        self.exposure = source.exposure
+                        yield shot
+                return
+            except DeviceError as error:
+                fault = error
+        raise fault

@@ -1,0 +1,53 @@
+"""A video file, played as if it were happening now."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from threading import Event
+
+import cv2
+import numpy as np
+
+from companion.devices.cameras.shots import PictureShot
+from companion.devices.cameras.source import Mode, Shots, Source
+from companion.errors import DeviceError
+
+_BELIEVABLE_FPS = (0.3, 240.0)
+"""Some containers state a clock's rate, or nothing, in place of the frame rate."""
+
+
+class Video(Source):
+    """Played once at its own rate. Its last frame then stays, like a table left alone."""
+
+    def __init__(self, path: Path, mode: Mode) -> None:
+        super().__init__(path.name)
+        self._path, self._mode = path, mode
+
+    def shots(self, stop: Event, relock: Event) -> Shots:
+        last = None
+        # An absolute path, so that FFmpeg cannot take a name with a colon for a protocol.
+        capture = cv2.VideoCapture(str(self._path.absolute()))
+        try:
+            for last in self._play(capture, stop):
+                yield last
+        finally:
+            capture.release()
+        if last is None:
+            raise DeviceError(f"{self._path} is no video that can be played.")
+        while not stop.wait(1 / self._mode.fps):
+            yield PictureShot(last.picture, time.monotonic())
+
+    def _play(self, capture: cv2.VideoCapture, stop: Event) -> Iterator[PictureShot]:
+        fps = capture.get(cv2.CAP_PROP_FPS)
+        if not _BELIEVABLE_FPS[0] <= fps <= _BELIEVABLE_FPS[1]:
+            fps = self._mode.fps
+        due = time.monotonic()
+        while not stop.is_set():
+            read, picture = capture.read()
+            if not read:
+                return
+            # A machine that falls behind plays on from there, and does not rush to catch up.
+            due = max(due, time.monotonic() - 1 / fps)
+            stop.wait(due - time.monotonic())
+            yield PictureShot(np.asarray(picture, np.uint8), due)
+            due += 1 / fps

@@ -1,0 +1,81 @@
+"""A phone camera app's stream, on loopback."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+
+
+def jpeg_of(picture, quality=90):
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def standard_part(jpeg):
+    head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+    return head + jpeg + b"\r\n"
+
+
+class MjpegServer:
+    """Sends each shown picture at once, and repeats the last one `fps` times a second."""
+
+    def __init__(self, fps=20, quality=90, port=0, part=standard_part, authorization=None):
+        self.fps, self.quality, self.part, self.authorization = fps, quality, part, authorization
+        self.content_type = "multipart/x-mixed-replace; boundary=frame"
+        self._jpeg, self._serial, self._closed = None, 0, False
+        self._changed = threading.Condition()
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
+        self._server.stream = self
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}/video"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._closed = True
+        self.show_jpeg(None)
+        self._server.shutdown()
+        self._server.server_close()
+
+    def show(self, picture):
+        self.show_jpeg(jpeg_of(picture, self.quality))
+
+    def show_jpeg(self, jpeg):
+        """With None, the stream stays open and sends nothing."""
+        with self._changed:
+            self._jpeg, self._serial = jpeg, self._serial + 1
+            self._changed.notify_all()
+
+    def parts(self):
+        sent = None
+        while not self._closed:
+            with self._changed:
+                if sent == self._serial:
+                    self._changed.wait(1 / self.fps)
+                jpeg, sent = self._jpeg, self._serial
+            if jpeg:
+                yield self.part(jpeg)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        stream = self.server.stream
+        if self.path.partition("?")[0] != "/video":
+            self.send_error(404)
+        elif stream.authorization not in (None, self.headers["Authorization"]):
+            self.send_error(401)
+        else:
+            self.send_response(200)
+            self.send_header("Content-Type", stream.content_type)
+            self.end_headers()
+            try:
+                for part in stream.parts():
+                    self.wfile.write(part)
+            except ConnectionError:
+                self.close_connection = True
+
+    def log_message(self, *arguments):
+        pass
