@@ -1,0 +1,65 @@
+"""Opening the database, whatever state it was left in."""
+
+from pathlib import Path
+
+from companion.devices.status import DeviceStatus, Report
+from companion.store import database, log
+from companion.store.backups import offer_latest
+from companion.store.folder import DATABASE, DATABASE_FILES, Damaged, set_aside, times_set_aside
+
+CHECKED_AT_START_BYTES = 16_000_000
+"""An SD card reads this in under a second. A larger database is checked once play has begun."""
+
+SUSPECT = "games.suspect"
+"""This file asks the next start to check every page, however long that takes."""
+
+REVS_A_DATABASE = 1_000_000_000
+"""More than one database ever uses, so that `rev` still rises after one is replaced."""
+
+
+def open_database(folder: Path, report: Report) -> tuple[database.Database, bool]:
+    """The database, and whether its every page has been checked."""
+    path = folder / DATABASE
+    small = not path.exists() or path.stat().st_size <= CHECKED_AT_START_BYTES
+    every_page = small or (folder / SUSPECT).exists()
+    if any((folder / name).exists() for name in DATABASE_FILES):
+        try:
+            database.check(path, every_page)
+            with database.reading(path) as connection:
+                log.last_rev(connection)
+                log.read_game(connection, log.current_id(connection))
+        except Damaged:
+            _retire(folder, report)
+    if not path.exists():
+        database.create(path)
+    (folder / SUSPECT).unlink(missing_ok=True)
+    opened = database.Database(path)
+    try:
+        _raise_rev(opened, times_set_aside(folder) * REVS_A_DATABASE)
+    except BaseException:
+        opened.close()
+        raise
+    return opened, every_page
+
+
+def note_damage(folder: Path, report: Report) -> None:
+    """Damage found in play is dealt with at the next start."""
+    detail = "The games database is damaged. Restart the table to set it aside and use a backup."
+    report(DeviceStatus("database", False, detail))
+    (folder / SUSPECT).touch()
+
+
+def _retire(folder: Path, report: Report) -> None:
+    place = set_aside(folder, DATABASE_FILES)
+    advice = (
+        "Restore the latest backup from the System page."
+        if offer_latest(folder)
+        else "There is no backup, so the history starts afresh."
+    )
+    detail = f"The games database was damaged, and is kept in {place}. {advice}"
+    report(DeviceStatus("database", False, detail))
+
+
+def _raise_rev(opened: database.Database, floor: int) -> None:
+    with opened.writing() as connection:
+        connection.execute("UPDATE counter SET rev = ?1 WHERE rev < ?1", (floor,))
