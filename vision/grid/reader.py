@@ -1,0 +1,113 @@
+"""The reader for decks of 3×3 cards."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from vision.card import BACK, Card, Picture, Region
+from vision.deck import Deck
+from vision.grid.evidence import Sighting
+from vision.grid.examples import colours_of
+from vision.grid.naming import Naming, name_cells
+from vision.grid.palette import Palette, Swatches, learn, usual_palette, widened
+from vision.grid.search import CORNERS, first_corner, search, turned
+
+SURE = 0.9
+"""The chance of being right from which a reading is sure."""
+LIKELY = 0.01
+"""The chance from which another reading is offered."""
+MAX_ALTERNATIVES = 3
+REMEMBERED = 8
+"""Sure cards whose colours tell the table's light to a search of one region."""
+ALIKE = 2.5
+"""Standard deviations within which two taught colours are too alike."""
+
+
+class GridReader:
+    """Finds 3×3 cards and names their cells. `palette` replaces the fitted one."""
+
+    def __init__(self, deck: Deck, palette: Palette | None = None) -> None:
+        usual = palette or usual_palette()
+        faces = [example for example in deck.examples if example.shows != (BACK,)]
+        words = dict.fromkeys(word for example in faces for word in example.shows)
+        self._palette = widened(usual, [word for word in words if word not in usual.names])
+        names = self._palette.names
+        self._taught = [
+            Swatches(colours_of(example), np.array([names.index(word) for word in example.shows]))
+            for example in faces
+        ]
+        self._belief = learn(self._palette, self._palette.prior, self._taught)
+        self._table: list[tuple[complex, Swatches]] = []
+
+    def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
+        """The top cards. A whole picture is read by itself; a region, with the last cards seen."""
+        height, width = picture.shape[:2]
+        left, top, right, bottom = np.clip(region or (0, 0, 1, 1), 0, 1) * ((width, height) * 2)
+        origin = complex(int(left), int(top))
+        part = picture[int(top) : math.ceil(bottom), int(left) : math.ceil(right)]
+        self._table = [
+            (at, swatches)
+            for at, swatches in self._table
+            if region and not (left <= at.real <= right and top <= at.imag <= bottom)
+        ]
+        sightings = search(part) if part.size else []
+        if not sightings:
+            return []
+        named = self._name(sightings, origin)
+        cards = [self._card(*pair, origin, (width, height)) for pair in named.items()]
+        return sorted(cards, key=lambda card: card.centre[::-1])
+
+    def confusable(self) -> list[tuple[str, str]]:
+        return []
+
+    def _name(self, sightings: list[Sighting], origin: complex) -> dict[Sighting, Naming]:
+        """Name each card by itself, then the doubtful ones again beside those that are sure."""
+        named: dict[Sighting, Naming] = {}
+        belief, waiting, known = self._belief, sightings, 0
+        while True:
+            colours = np.stack([one.look.colours for one in waiting])
+            named.update(zip(waiting, name_cells(self._palette, belief, colours), strict=True))
+            for one in waiting:
+                if named[one].chances[0] >= SURE and not one.doubt:
+                    at = complex(*one.lattice.to_picture[:2, 2]) + origin
+                    swatches = Swatches(one.look.colours, np.array(named[one].options[0]))
+                    self._table.append((at, swatches))
+            waiting = [one for one in waiting if named[one].chances[0] < SURE]
+            self._table = self._table[-REMEMBERED:]
+            if not waiting or len(self._table) == known:
+                return named
+            known = len(self._table)
+            belief = learn(self._palette, self._belief, [card for _, card in self._table])
+
+    def _card(
+        self, sighting: Sighting, naming: Naming, origin: complex, size: tuple[int, int]
+    ) -> Card:
+        spots = sighting.lattice.project(np.append(CORNERS * 1.5, 0)) + origin + (0.5 + 0.5j)
+        first = first_corner(spots[:4])
+        *corners, centre = [(z.real / size[0], z.imag / size[1]) for z in spots.tolist()]
+        order = turned(first).tolist()
+        shows, *others = [
+            tuple(self._palette.names[option[cell]] for cell in order)
+            for option, chance in zip(naming.options, naming.chances, strict=True)
+            if chance >= LIKELY
+        ]
+        doubt = sighting.doubt
+        if not doubt and naming.chances[0] < SURE:
+            doubt = _muddle(shows, others)
+        return Card(
+            shows,
+            centre,
+            not doubt,
+            tuple(corners[first:] + corners[:first]),
+            doubt,
+            tuple(others[:MAX_ALTERNATIVES]) if doubt else (),
+        )
+
+
+def _muddle(shows: tuple[str, ...], others: list[tuple[str, ...]]) -> str:
+    for other in others[:1]:
+        for said, rival in zip(shows, other, strict=True):
+            if said != rival:
+                return f"the {said} could be {rival}"
+    return "its colours are unclear"
