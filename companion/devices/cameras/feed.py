@@ -8,6 +8,7 @@ from typing import Self
 
 from companion.devices.cameras.decoder import Decoder
 from companion.devices.cameras.frames import Frame
+from companion.devices.cameras.light import LightMeter
 from companion.devices.cameras.shots import Shot
 from companion.devices.cameras.source import SILENCE, Source
 from companion.devices.status import DeviceStatus, Report
@@ -95,6 +96,7 @@ class Feed:
             self._stop.wait(_RETRIES[min(failures, len(_RETRIES) - 1)])
 
     def _take_shots(self) -> None:
+        meter = LightMeter()
         with closing(self.source.shots(self._stop, self._relock)) as shots:
             for shot in shots:
                 self._arrived_at = time.monotonic()
@@ -105,6 +107,8 @@ class Feed:
                 with self._arrived:
                     self._shot = shot
                     self._arrived.notify()
+                if meter.has_changed(shot, self.source.exposure == "locked"):
+                    self.relock()
 
     def _notice_silence(self) -> None:
         """OpenCV can sit in one read for ten seconds, so the source may be slow to say."""

@@ -1,5 +1,6 @@
 """From what a user calls a camera to its source."""
 
+import os
 import sys
 from contextlib import closing
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ class Found:
 
 
 def source_for(source: str, mode: Mode) -> Source | None:
-    """None for `none`. Raises DeviceError for what could never be a camera."""
+    """None for `none`. Raises DeviceError for an address that could never work."""
     if source == "none":
         return None
     if source == "auto":
@@ -32,14 +33,9 @@ def source_for(source: str, mode: Mode) -> Source | None:
         return Stream(source)
     if source.isdecimal():
         return Usb(int(source), mode)
-    path = Path(source).expanduser()
-    if source.startswith("/dev/") and not path.is_file():
+    path = Path(os.path.expanduser(source))
+    if source.startswith("/dev/") and not os.path.isfile(path):
         return Usb(source, mode)
-    if not path.is_file():
-        raise DeviceError(
-            f"There is no camera or video file {source.rpartition('@')[2]!r}. "
-            "Give auto, none, pi, a device, a video file or an http:// address."
-        )
     return Video(path, mode)
 
 

@@ -20,10 +20,16 @@ class Video(Source):
     """Played once at its own rate. Its last frame then stays, like a table left alone."""
 
     def __init__(self, path: Path, mode: Mode) -> None:
-        super().__init__(path.name)
+        super().__init__(path.name.rpartition("@")[2])
         self._path, self._mode = path, mode
 
     def shots(self, stop: Event, relock: Event) -> Shots:
+        if not self._path.is_file():
+            # It may be a stream's address, password and all, typed without its http://.
+            raise DeviceError(
+                f"There is no camera or video file “{str(self._path).rpartition('@')[2]}”. "
+                "Give auto, none, pi, a device, a video file or an http:// address."
+            )
         last = None
         # An absolute path, so that FFmpeg cannot take a name with a colon for a protocol.
         capture = cv2.VideoCapture(str(self._path.absolute()))

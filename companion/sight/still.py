@@ -1,0 +1,46 @@
+"""A frozen picture that the host teaches from."""
+
+import cv2
+import numpy as np
+
+from vision import Deck, DeckError, teaching
+from vision.card import BACK, Card, Picture, Point
+from vision.deck import Example
+from vision.labels import CELLS, COLOURS
+from vision.reader import reader_for
+
+
+class Still:
+    def __init__(self, picture: Picture, deck: Deck) -> None:
+        self.picture = picture
+        self.cards = reader_for(deck).find(picture)
+        """As the deck in use reads them, which may be badly or not at all."""
+        self._is_grid = deck.kind == "grid"
+
+    def cut(self, point: Point, shows: tuple[str, ...]) -> Example:
+        """Raises DeckError when the point is on no card."""
+        return teaching.cut(teaching.Lesson(self.picture, point, shows))
+
+    def close_up(self, point: Point) -> Picture:
+        return self._unlabelled(point).picture
+
+    def guess(self, point: Point) -> tuple[str, ...] | None:
+        """Raises DeckError when the point is on no card."""
+        example = self._unlabelled(point)
+        if self._is_grid and example.shows == (BACK,):
+            return example.shows
+        return next((card.shows for card in self.cards if _covers(card, point)), None)
+
+    def _unlabelled(self, point: Point) -> Example:
+        """Cut out before anyone has said what it shows. A card with no cells may be a back."""
+        if not self._is_grid:
+            return self.cut(point, (COLOURS[0],))
+        try:
+            return self.cut(point, (COLOURS[0],) * CELLS)
+        except DeckError:
+            return self.cut(point, (BACK,))
+
+
+def _covers(card: Card, point: Point) -> bool:
+    corners = np.array(card.corners, np.float32)
+    return bool(card.corners) and cv2.pointPolygonTest(corners, point, False) >= 0

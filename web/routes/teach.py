@@ -1,0 +1,155 @@
+"""The decks in use, and teaching a new one from the host's phone."""
+
+from typing import Any, Protocol
+
+from flask import Blueprint, Response, jsonify, render_template, request
+
+from web.access import Refusal, body_limit, host_only, json_body
+from web.protocol import Json
+
+Point = tuple[float, float]
+
+DECK_BYTES = 32 * 2**20
+
+
+class Classroom(Protocol):
+    """`name` is a game's. With `adding`, a draft joins the deck in use instead of replacing it."""
+
+    def decks(self) -> list[Json]: ...
+
+    def download(self, name: str) -> bytes: ...
+
+    def upload(self, name: str, data: bytes) -> None: ...
+
+    def use_builtin(self, name: str) -> None: ...
+
+    def forget_corrections(self, name: str) -> None: ...
+
+    def freeze(self, name: str) -> Json: ...
+
+    def frozen(self, picture: str, point: Point | None) -> bytes: ...
+
+    def guess(self, picture: str, point: Point) -> Json: ...
+
+    def draft(self, name: str, adding: bool) -> Json: ...
+
+    def add_example(self, name: str, picture: str, point: Point, shows: list[str]) -> Json: ...
+
+    def example_picture(self, name: str, example: str) -> bytes: ...
+
+    def remove_example(self, name: str, example: str) -> None: ...
+
+    def save(self, name: str, adding: bool) -> None: ...
+
+
+def blueprint(classroom: Classroom) -> Blueprint:
+    routes = Blueprint("teach", __name__)
+
+    @routes.get("/teach")
+    @host_only
+    def page() -> str:
+        return render_template("teach.html")
+
+    _add_decks(routes, classroom)
+    _add_stills(routes, classroom)
+    _add_drafts(routes, classroom)
+    return routes
+
+
+def _add_decks(routes: Blueprint, classroom: Classroom) -> None:
+    @routes.get("/api/decks")
+    @host_only
+    def decks() -> Response:
+        return jsonify(classroom.decks())
+
+    @routes.get("/api/decks/<game>")
+    @host_only
+    def download(game: str) -> Response:
+        response = Response(classroom.download(game), mimetype="application/json")
+        response.headers.set("Content-Disposition", "attachment", filename=f"{game}-deck.json")
+        return response
+
+    @routes.put("/api/decks/<game>")
+    @host_only
+    @body_limit(DECK_BYTES)
+    def upload(game: str) -> Response:
+        classroom.upload(game, request.get_data())
+        return decks()
+
+    @routes.delete("/api/decks/<game>")
+    @host_only
+    def use_builtin(game: str) -> Response:
+        classroom.use_builtin(game)
+        return decks()
+
+    @routes.delete("/api/decks/<game>/corrections")
+    @host_only
+    def forget_corrections(game: str) -> Response:
+        classroom.forget_corrections(game)
+        return decks()
+
+
+def _add_stills(routes: Blueprint, classroom: Classroom) -> None:
+    @routes.post("/api/stills")
+    @host_only
+    def freeze() -> Response:
+        return jsonify(classroom.freeze(str(json_body().get("game"))))
+
+    @routes.get("/api/stills/<picture>")
+    @host_only
+    def frozen(picture: str) -> Response:
+        point = _point_asked() if "x" in request.args else None
+        return Response(classroom.frozen(picture, point), mimetype="image/jpeg")
+
+    @routes.get("/api/stills/<picture>/card")
+    @host_only
+    def guess(picture: str) -> Response:
+        return jsonify(classroom.guess(picture, _point_asked()))
+
+
+def _add_drafts(routes: Blueprint, classroom: Classroom) -> None:
+    @routes.get("/api/drafts/<game>")
+    @host_only
+    def draft(game: str) -> Response:
+        return jsonify(classroom.draft(game, request.args.get("add") == "true"))
+
+    @routes.post("/api/drafts/<game>/examples")
+    @host_only
+    def add_example(game: str) -> Response:
+        body = json_body()
+        picture, point, shows = (
+            str(body.get("picture")),
+            _point(body.get("point")),
+            body.get("shows"),
+        )
+        if not isinstance(shows, list) or not all(isinstance(word, str) for word in shows):
+            raise Refusal(400, "shows must be a list: one label, or nine cells.")
+        return jsonify(classroom.add_example(game, picture, point, shows))
+
+    @routes.get("/api/drafts/<game>/examples/<example>")
+    @host_only
+    def example_picture(game: str, example: str) -> Response:
+        return Response(classroom.example_picture(game, example), mimetype="image/jpeg")
+
+    @routes.delete("/api/drafts/<game>/examples/<example>")
+    @host_only
+    def remove_example(game: str, example: str) -> Response:
+        classroom.remove_example(game, example)
+        return jsonify({})
+
+    @routes.post("/api/drafts/<game>/save")
+    @host_only
+    def save(game: str) -> Response:
+        classroom.save(game, json_body().get("add") is True)
+        return jsonify(classroom.decks())
+
+
+def _point_asked() -> Point:
+    return _point([request.args.get(axis, type=float) for axis in "xy"])
+
+
+def _point(value: Any) -> Point:
+    match value:
+        case [int() | float() as x, int() | float() as y] if 0 <= x <= 1 and 0 <= y <= 1:
+            return float(x), float(y)
+    raise Refusal(400, "A point is x and y, as fractions of the picture from 0 to 1.")
