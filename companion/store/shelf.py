@@ -51,7 +51,7 @@ class Shelf:
             for game_id, number, text, started, origin, summary in connection.execute(
                 "SELECT id, number, header, started, origin, summary FROM games "
                 "LEFT JOIN summaries ON game = number AND summaries.rev = games.rev "
-                "WHERE origin IN ('table', 'upload')"
+                "WHERE origin IN ('table', 'upload') ORDER BY number"
             ):
                 header = log.renamed(json.loads(text), number, renames)
                 yield Listing(game_id, number, header, started, origin == "upload", summary)

@@ -1,0 +1,224 @@
+"""The history as the pages ask for it. It knows the games only through their declarations."""
+
+import logging
+import math
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, TypeVar
+
+from companion.errors import Illegal, NotFound, StoreError
+from companion.frame.game import Game
+from companion.frame.header import parse_name
+from companion.frame.moves import quote
+from companion.history.index import Entry, Index
+from companion.history.players import Player, standings
+from companion.history.spreadsheet import results_csv
+from companion.history.summary import Story, digest, retell
+from companion.records import RECORD_BYTES, RecordError, dump_record, parse_record
+from companion.store import Store, StoredGame
+
+GAMES_A_PAGE = 20
+PLAYERS_A_PAGE = 24
+ROUNDS_A_PAGE = 50
+
+PAGE_WORK_S = 0.05
+"""A page summarises changed games for this long, and then says that more are to come."""
+IDLE_S = 2.0
+"""How often the history's thread looks for changed games. It leaves a start that long in peace."""
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+class History:
+    """As a context manager, it summarises games in the background so that no page has to."""
+
+    record_bytes = RECORD_BYTES
+
+    def __init__(self, store: Store, games: Mapping[str, Game]) -> None:
+        self._store = store
+        self._games = games
+        self._index = Index(store, games)
+        self._in_play: str | None = None
+        self._last_story: tuple[object, Story] | None = None
+        self._standings: tuple[Sequence[Entry], list[Player]] = (), []
+        self._editing = threading.Lock()
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="history", daemon=True)
+        store.listen(self._changed)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join()
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
+
+    def games(self, page: int = 1) -> Json:
+        """One page of games, newest first."""
+        entries, paging = _page(self._entries(PAGE_WORK_S)[::-1], page, GAMES_A_PAGE)
+        current = self._store.shelf.current_id()
+        games = [self._describe(entry, current) for entry in entries]
+        return {"games": games, "behind": self._index.behind, **paging}
+
+    def players(self, page: int = 1) -> Json:
+        """One page of players, with the most wins first."""
+        players, paging = _page(self._players(PAGE_WORK_S), page, PLAYERS_A_PAGE)
+        return {"players": [p.as_json() for p in players], "behind": self._index.behind, **paging}
+
+    def game(self, game_id: str, host: bool, page: int = 1) -> Json:
+        """A game with its scores over time, and one page of its rounds."""
+        game = self._store.shelf.game(game_id)
+        story = self._story(game)
+        entry = Entry.of(game, story.summary)
+        pictures = host or self._pictures_are_public(entry)
+        numbered, paging = _page(list(enumerate(story.rounds, 1)), page, ROUNDS_A_PAGE)
+        rounds = [
+            {
+                "number": number,
+                "winner": played.winner,
+                "why": played.why,
+                "hands": played.hands,
+                "buzzes": game.finishes.get(number, []),
+                "picture": pictures and self._store.has_picture(game_id, number),
+            }
+            for number, played in numbered
+        ]
+        described = self._describe(entry, self._store.shelf.current_id())
+        described["demo"] = game.origin == "demo"
+        return {**described, "progress": story.scores, "rounds": rounds, **paging}
+
+    def record(self, game_id: str, host: bool) -> str | None:
+        """None if it is not this person's to see yet."""
+        game = self._store.shelf.game(game_id)
+        if host or self._story(game).summary.winners:
+            return dump_record(game.header, game.moves)
+        return None
+
+    def picture(self, game_id: str, round_number: int, host: bool) -> bytes | None:
+        """None if it is not this person's to see yet."""
+        entry = self._index.entry(game_id)
+        if entry is None:
+            game = self._store.shelf.game(game_id)
+            entry = Entry.of(game, self._story(game).summary)
+        if not host and not self._pictures_are_public(entry):
+            return None
+        picture = self._store.picture(game_id, round_number)
+        if picture is None:
+            raise NotFound("There is no picture of that round.")
+        return picture
+
+    def csv(self) -> bytes:
+        return results_csv(self._entries(), self._title)
+
+    def upload(self, data: bytes) -> Json:
+        """Gives the game's `id` and whether it is `new`, or an `error` and its `line`."""
+        with self._editing:
+            try:
+                header, match = parse_record(data, self._games)
+            except RecordError as error:
+                return {"error": f"Line {error.line}: {error}", "line": error.line}
+            wanted = header.game.name, header.players, digest(match.moves)
+            for entry in self._entries():
+                if (entry.game, entry.players, entry.summary.digest) == wanted:
+                    options = self._store.shelf.game(entry.id).header.get("options")
+                    if options == header.as_json()["options"]:
+                        return {"id": entry.id, "new": False}
+            game_id = self._store.shelf.add(header.as_json(), match.moves)
+            self._index.mark(game_id)
+            return {"id": game_id, "new": True}
+
+    def delete(self, game_id: str) -> None:
+        self._store.shelf.delete(game_id)
+        self._index.mark(game_id)
+
+    def rename(self, name: object, to: object, merge: bool = False) -> None:
+        """Rename a player in all games so far. Taking another player's name needs `merge`."""
+        old, new = parse_name(name), parse_name(to)
+        with self._editing:
+            names = {player.name for player in self._players()}
+            if old not in names:
+                raise NotFound(f"There is no player named {quote(old)}.")
+            if new == old:
+                return
+            if any(old in entry.players and new in entry.players for entry in self._entries()):
+                raise Illegal(f"{old} and {new} have played each other, so they cannot be merged.")
+            if new in names and not merge:
+                raise Illegal(f"There is already a player named {new}. Merge the two instead.")
+            self._index.rename(old, new)
+
+    def _changed(self, game_id: str) -> None:
+        self._in_play = game_id
+        self._index.mark(game_id)
+
+    def _entries(self, seconds: float = math.inf) -> Sequence[Entry]:
+        self._index.catch_up(seconds)
+        return self._index.entries()
+
+    def _players(self, seconds: float = math.inf) -> list[Player]:
+        entries = self._entries(seconds)
+        counted, players = self._standings
+        if counted is not entries:
+            players = standings(entries)
+            self._standings = entries, players
+        return players
+
+    def _story(self, game: StoredGame) -> Story:
+        """The last one is kept, since everyone opens the game that has just ended."""
+        key, last = (game.id, game.rev, game.header), self._last_story
+        if last is None or last[0] != key:
+            last = self._last_story = key, retell(game, self._games)
+        return last[1]
+
+    def _pictures_are_public(self, entry: Entry) -> bool:
+        game = self._games.get(entry.game)
+        return bool(entry.summary.winners) or (game is not None and not game.secret_pictures)
+
+    def _title(self, name: str) -> str:
+        return self._games[name].title if name in self._games else name
+
+    def _describe(self, entry: Entry, current: str | None) -> Json:
+        summary = entry.summary
+        return {
+            "id": entry.id,
+            "number": entry.number,
+            "game": entry.game,
+            "title": self._title(entry.game),
+            "players": entry.players,
+            "started": entry.started,
+            "uploaded": entry.uploaded,
+            "current": entry.id == current,
+            "readable": summary.readable,
+            "over": bool(summary.winners),
+            "winners": summary.winners,
+            "scores": summary.scores,
+            "round_count": summary.rounds,
+        }
+
+    def _run(self) -> None:
+        wait_s = IDLE_S
+        while not self._stop.wait(wait_s):
+            try:
+                done = self._index.catch_up(PAGE_WORK_S, leave=self._in_play)
+            except StoreError as error:
+                logger.warning("The history cannot be read: %s", error)
+                self._stop.wait(60 * IDLE_S)
+            except Exception:
+                logger.exception("A game could not be summarised.")
+            else:
+                wait_s = IDLE_S if done else PAGE_WORK_S
+
+
+def _page(items: Sequence[T], page: int, size: int) -> tuple[Sequence[T], Json]:
+    """A page past the end gives the last, as when its only game has been deleted."""
+    pages = max(1, math.ceil(len(items) / size))
+    page = min(max(page, 1), pages)
+    paging = {"page": page, "pages": pages, "total": len(items)}
+    return items[(page - 1) * size : page * size], paging

@@ -1,0 +1,121 @@
+"""Every game's summary, held in memory and kept in step with the store."""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from companion.errors import NotFound, StoreError
+from companion.frame.game import Game
+from companion.history.summary import Summary, retell
+from companion.store import Store, StoredGame
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    number: int
+    game: str
+    players: tuple[str, ...]
+    started: float
+    uploaded: bool
+    summary: Summary
+
+    @classmethod
+    def of(cls, game: StoredGame, summary: Summary) -> "Entry":
+        name, players = game.header["game"], tuple(game.header["players"])
+        uploaded = game.origin == "upload"
+        return cls(game.id, game.number, name, players, game.started, uploaded, summary)
+
+
+class Index:
+    """A summary is stored with the rev that it tells of, so no crash can leave a wrong one."""
+
+    def __init__(self, store: Store, games: Mapping[str, Game]) -> None:
+        self._shelf = store.shelf
+        self._games = games
+        self._lock = threading.Lock()
+        self._loaded = False
+        self._entries: dict[str, Entry] = {}
+        self._ordered: tuple[Entry, ...] | None = None
+        self._stale: dict[str, None] = {}
+        """Used without the lock, so that a move never waits. The newest comes last."""
+
+    def mark(self, game_id: str) -> None:
+        self._stale[game_id] = None
+
+    @property
+    def behind(self) -> int:
+        """How many games wait to be summarised."""
+        return len(self._stale)
+
+    def catch_up(self, seconds: float, leave: str | None = None) -> bool:
+        """Summarise changed games, newest first, for about so long. True if that was all."""
+        with self._lock:
+            self._load()
+        deadline = time.monotonic() + seconds
+        for game_id in reversed(self._stale.copy()):
+            if time.monotonic() > deadline:
+                return False
+            if game_id != leave:
+                self.entry(game_id)
+        return True
+
+    def entry(self, game_id: str) -> Entry | None:
+        """One game's entry, up to date."""
+        with self._lock:
+            self._load()
+            if game_id in self._stale:
+                # Unmarked before it is read, so a move made meanwhile marks it again.
+                del self._stale[game_id]
+                self._summarise(game_id)
+            return self._entries.get(game_id)
+
+    def entries(self) -> tuple[Entry, ...]:
+        """Oldest first, less those in which nobody moved. The same object until one changes."""
+        with self._lock:
+            if self._ordered is None:
+                played = (e for e in self._entries.values() if e.summary.moves or e.uploaded)
+                self._ordered = tuple(sorted(played, key=lambda entry: entry.number))
+            return self._ordered
+
+    def rename(self, old: str, new: str) -> None:
+        with self._lock:
+            self._shelf.rename(old, new)
+            for entry in [e for e in self._entries.values() if old in e.players]:
+                players = tuple(new if name == old else name for name in entry.players)
+                self._entries[entry.id] = replace(entry, players=players)
+            self._ordered = None
+
+    def _load(self) -> None:
+        if self._loaded:
+            return
+        for game in self._shelf.listings():
+            summary = Summary.load(game.summary) if game.summary else None
+            if summary is None:
+                self.mark(game.id)
+                continue
+            name = sys.intern(game.header["game"])
+            players = tuple(map(sys.intern, game.header["players"]))
+            self._entries[game.id] = Entry(
+                game.id, game.number, name, players, game.started, game.uploaded, summary
+            )
+        self._loaded = True
+
+    def _summarise(self, game_id: str) -> None:
+        self._ordered = None
+        self._entries.pop(game_id, None)
+        try:
+            game = self._shelf.game(game_id)
+            summary = retell(game, self._games).summary
+            self._entries[game_id] = Entry.of(game, summary)
+            if summary.readable:
+                self._shelf.keep_summary(game, summary.dump())
+        except NotFound:
+            logger.debug("Game %s has been deleted.", game_id)
+        except StoreError as error:
+            logger.warning("The summary of game %s was not kept: %s", game_id, error)

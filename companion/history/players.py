@@ -1,0 +1,66 @@
+"""Each player's record over all games. A player is a name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from companion.history.index import Entry
+from companion.history.summary import Tally
+
+
+@dataclass(slots=True)
+class Player:
+    name: str
+    games: int = 0
+    """Only finished games count here, and towards wins and streaks."""
+    wins: int = 0
+    streak: int = 0
+    best_streak: int = 0
+    rounds_won: int = 0
+    mistakes: int = 0
+    reactions: int = 0
+    total_ms: float = 0.0
+    fastest_ms: float | None = None
+
+    def add_play(self, tally: Tally) -> None:
+        self.rounds_won += tally.rounds_won
+        self.mistakes += tally.mistakes
+        if tally.fastest_ms is not None:
+            self.reactions += tally.reactions
+            self.total_ms += tally.total_ms
+            self.fastest_ms = min(tally.fastest_ms, self.fastest_ms or tally.fastest_ms)
+
+    def add_result(self, won: bool) -> None:
+        self.games += 1
+        self.wins += won
+        self.streak = self.streak + 1 if won else 0
+        self.best_streak = max(self.best_streak, self.streak)
+
+    def as_json(self) -> dict[str, Any]:
+        calls = self.rounds_won + self.mistakes
+        return {
+            "name": self.name,
+            "games": self.games,
+            "wins": self.wins,
+            "streak": self.streak,
+            "best_streak": self.best_streak,
+            "rounds_won": self.rounds_won,
+            "mistakes": self.mistakes,
+            "accuracy": self.rounds_won / calls if calls else None,
+            "average_ms": round(self.total_ms / self.reactions) if self.reactions else None,
+            "fastest_ms": None if self.fastest_ms is None else round(self.fastest_ms),
+        }
+
+
+def standings(entries: Iterable[Entry]) -> list[Player]:
+    """The players of games given oldest first, with the most wins first."""
+    players: dict[str, Player] = {}
+    for entry in entries:
+        for name, tally in zip(entry.players, entry.summary.tallies, strict=True):
+            if name not in players:
+                players[name] = Player(name)
+            players[name].add_play(tally)
+        if winners := [entry.players[seat - 1] for seat in entry.summary.winners]:
+            for name in set(entry.players):
+                players[name].add_result(name in winners)
+    return sorted(players.values(), key=lambda p: (-p.wins, -p.rounds_won, p.name.casefold()))
