@@ -1,0 +1,22 @@
+"""Rookie: turn up pairs from nine piles, and secure them before someone steals them."""
+
+from companion.frame.game import Game
+from companion.frame.options import Option
+from companion.games.rookie.cards import COPIES, KINDS
+from companion.games.rookie.rules import deal
+
+GAME = Game(
+    name="rookie",
+    title="Rookie",
+    summary="Find pairs in nine piles, and make them safe before someone steals them.",
+    players=range(2, 7),
+    deal=deal,
+    options=(
+        Option("mode", "Mode", "choice", "standard", ("standard", "team", "kids")),
+        Option("edition", "Edition", "choice", "full", tuple(COPIES)),
+        Option("first", "Who starts", "seat", 1),
+    ),
+    deck="rookie",
+    labels=frozenset(KINDS),
+    secret_pictures=True,
+)

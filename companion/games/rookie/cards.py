@@ -1,0 +1,38 @@
+"""Rookie's cards, and how they are dealt."""
+
+from dataclasses import dataclass
+
+X = "x"
+COLOURS = ("red", "yellow", "green", "blue", "pink")
+KINDS = (*COLOURS, X)
+COPIES = {"full": 18, "pocket": 12}
+PILES = range(1, 10)
+DISCARD_PILES = range(1, 4)
+
+Tops = tuple[str | None, ...]
+
+
+@dataclass(frozen=True)
+class Discards:
+    """One seat's three discard piles. They only ever leave together, so only their tops differ."""
+
+    tops: Tops = (None, None, None)
+    cards: tuple[str, ...] = ()
+
+    @property
+    def alike(self) -> str | None:
+        """The kind that all three piles show, if they do."""
+        return self.tops[0] if len(set(self.tops)) == 1 else None
+
+
+def kinds_in(mode: str) -> tuple[str, ...]:
+    return COLOURS if mode == "kids" else KINDS
+
+
+def dealt(cards: int) -> tuple[int, ...]:
+    """The size of each pile, when the cards are dealt onto them in turn."""
+    return tuple(len(range(pile - 1, cards, len(PILES))) for pile in PILES)
+
+
+def spoken(kind: str) -> str:
+    return "X" if kind == X else kind
