@@ -50,7 +50,7 @@ class Server:
         self._pool = _Pool()
         self._stopping = threading.Event()
         self._serving = threading.Lock()
-        self._waitress: Any = create_server(
+        waitress: Any = create_server(
             app,
             map=self._sockets,
             _dispatcher=self._pool,
@@ -65,7 +65,8 @@ class Server:
             channel_request_lookahead=1,  # Keeps reading, and so sees a stream's reader leave.
             log_socket_errors=False,
         )
-        self._waitress.channel_class = partial(Connection, partial(_body_limit, app))
+        waitress.channel_class = partial(Connection, partial(_body_limit, app))
+        self._waitress = waitress
 
     def serve(self) -> None:
         """Blocks until `stop`."""
