@@ -7,12 +7,16 @@ border. So each has a clear outline on any table, and tiles that touch stay apar
 from collections.abc import Callable
 from functools import partial
 
+from companion.drawing import Printable
 from companion.drawing.brush import PIPS, SLATE, WHITE, Brush, Ink, Spot, star
 from vision.card import Picture
 
 CARD_MM = (56.0, 87.0)
 TILE_MM = (44.0, 44.0)
 BORDER_MM = 4.5
+COPIES = 4
+"""Of each tile, and of each card but the two trade cards."""
+PRINT_PIXELS_PER_MM = 12
 
 INKS: dict[str, Ink] = {
     "red": (215, 25, 45),
@@ -123,6 +127,20 @@ def tile(colour: str, width: int) -> Picture:
 
 def tile_back(width: int) -> Picture:
     return _back(TILE_MM, width, emblem_mm=10)
+
+
+def printable() -> list[Printable]:
+    """The 50 cards and 24 tiles."""
+    card_width, tile_width = (round(mm[0] * PRINT_PIXELS_PER_MM) for mm in (CARD_MM, TILE_MM))
+    card_reverse, tile_reverse = back(card_width), tile_back(tile_width)
+    copies = {label: 1 if label.startswith("trade") else COPIES for label in LABELS}
+    return [
+        *(
+            Printable(face((k,), card_width), card_reverse, CARD_MM[0], n)
+            for k, n in copies.items()
+        ),
+        *(Printable(tile(colour, tile_width), tile_reverse, TILE_MM[0], COPIES) for colour in INKS),
+    ]
 
 
 def _back(size_mm: tuple[float, float], width: int, emblem_mm: float) -> Picture:

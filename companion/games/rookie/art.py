@@ -4,12 +4,15 @@ A face is a white window in a dark border, and a back is the reverse, so each ha
 outline on any table and on any pile.
 """
 
+from companion.drawing import Printable
 from companion.drawing.brush import PIPS, SLATE, WHITE, Brush, Ink, star
 from vision.card import Picture
 
 SIZE_MM = (60.0, 60.0)
 BORDER_MM = 4.5
 COPIES = 18
+PRINT_WIDTH = 709
+"""Pixels: 300 to the inch."""
 
 INKS: dict[str, Ink] = {
     "red": (222, 36, 30),
@@ -43,3 +46,9 @@ def back(width: int) -> Picture:
     brush.disc((0, 0), 11, SLATE)
     brush.shape(star(4, 0.4), WHITE, size=4)
     return brush.picture()
+
+
+def printable() -> list[Printable]:
+    """The full edition. The pocket edition uses 12 of each."""
+    reverse = back(PRINT_WIDTH)
+    return [Printable(face((label,), PRINT_WIDTH), reverse, SIZE_MM[0], COPIES) for label in LABELS]

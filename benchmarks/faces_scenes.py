@@ -1,0 +1,148 @@
+"""Pictures of single-label cards with their right answers, real and drawn, and their scoring."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from benchmarks.faces_designs import Design
+from companion.drawing import Conditions, DrawnTable
+from vision.card import BACK, Card, Picture, Point
+from vision.deck import Deck
+from vision.deck_file import load_deck
+from vision.pictures import load_picture
+from vision.teaching import Lesson, teach
+
+PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "photos"
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    name: str
+    picture: Picture
+    cards: list[tuple[str, Point]]
+    radius: float
+    """How near its centre a card must be found, as a share of the picture's width."""
+    ignore: list[Point] = field(default_factory=list)
+
+    def near(self, a: Point, b: Point) -> bool:
+        height, width = self.picture.shape[:2]
+        return math.hypot(a[0] - b[0], (a[1] - b[1]) * height / width) <= self.radius
+
+
+@dataclass
+class Tally:
+    cards: int = 0
+    right: int = 0
+    sure_and_right: int = 0
+    sure_but_wrong: int = 0
+
+    def add(self, shot: Shot, found: Sequence[Card]) -> None:
+        spare = [card for card in found if not any(shot.near(card.centre, p) for p in shot.ignore)]
+        for label, centre in shot.cards:
+            hits = [c for c in spare if c.shows == (label,) and shot.near(c.centre, centre)]
+            self.cards += 1
+            if hits:
+                best = max(hits, key=lambda card: card.sure)
+                spare.remove(best)
+                self.right += 1
+                self.sure_and_right += best.sure
+        self.sure_but_wrong += sum(card.sure for card in spare)
+
+    def __str__(self) -> str:
+        right, sure = (count / max(self.cards, 1) for count in (self.right, self.sure_and_right))
+        return f"{self.cards:6} {right:7.1%} {sure:15.1%} {self.sure_but_wrong:15}"
+
+
+def real_sets() -> dict[str, list[Shot]]:
+    """The photos of SET cards, by the table that they were taken on."""
+    sets = defaultdict(list)
+    for line in map(json.loads, (PHOTOS / "set-cards.jsonl").read_text().splitlines()):
+        cards = [(card["colour"], tuple(card["centre"])) for card in line["cards"]]
+        picture = load_picture(PHOTOS / line["file"])
+        sets[line["set"]].append(Shot(line["file"], picture, cards, line["radius"], line["ignore"]))
+    return dict(sets)
+
+
+def fewest_showing_all(shots: list[Shot]) -> tuple[Shot, ...]:
+    labels = {label for shot in shots for label, _ in shot.cards}
+    return next(
+        chosen
+        for count in range(1, len(shots) + 1)
+        for chosen in combinations(shots, count)
+        if {label for shot in chosen for label, _ in shot.cards} == labels
+    )
+
+
+def taught_from(shots: Sequence[Shot], rng: Random | None = None) -> Deck:
+    """A deck with one example of each label: the first, or one picked by `rng`."""
+    lessons = [Lesson(s.picture, centre, (label,)) for s in shots for label, centre in s.cards]
+    if rng:
+        rng.shuffle(lessons)
+    return teach({lesson.shows: lesson for lesson in reversed(lessons)}.values())
+
+
+def laid_out(design: Design, labels: Sequence[str], conditions: Conditions, seed: int) -> Shot:
+    """Cards in loose rows, each turned at random."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    rows = 2 if len(labels) <= 8 else 3
+    columns = math.ceil(len(labels) / rows)
+    width = rng.uniform(0.06, 0.1) if rows == 2 else 0.062
+    cards = []
+    for place, label in enumerate(labels):
+        x = 0.5 + (place % columns - (columns - 1) / 2) * min(0.19, 0.62 / columns)
+        y = 0.5 + (place // columns - (rows - 1) / 2) * (0.36 if rows == 2 else 0.24)
+        centre = (x + rng.uniform(-0.01, 0.01), y + rng.uniform(-0.015, 0.015))
+        piece = table.put(design.draw(label, rng), centre, width, rng.uniform(0, 360))
+        cards.append((label, table.locate(piece)))
+    return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
+
+
+def piled(design: Design, conditions: Conditions, seed: int) -> Shot:
+    """Fifteen untidy piles of small cards. Only the top card of each counts."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    width, cards = rng.uniform(0.055, 0.07), []
+    for place in range(15):
+        x, y, angle = 0.24 + 0.13 * (place % 5), 0.25 + 0.25 * (place // 5), rng.uniform(0, 360)
+        for label in rng.choices(design.labels, k=rng.randint(2, 4)):
+            centre = (x + rng.gauss(0, 0.06 * width), y + rng.gauss(0, 0.1 * width))
+            piece = table.put(design.draw(label, rng), centre, width, angle + rng.gauss(0, 9))
+        cards.append((label, table.locate(piece)))
+    return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
+
+
+def board(design: Design, conditions: Conditions, seed: int) -> Shot:
+    """A 5×5 square of 60-pixel tiles with small gaps, half of them face down."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    pitch, cards = rng.uniform(62, 68), []
+    for row, column in np.ndindex(5, 5):
+        if (row, column) != (2, 2):
+            label = rng.choice([BACK, rng.choice(design.labels)])
+            centre = (0.5 + (column - 2) * pitch / 1280, 0.5 + (row - 2) * pitch / 720)
+            piece = table.put(design.draw(label, rng), centre, 60 / 1280, rng.gauss(0, 2))
+            cards.append((label, table.locate(piece)))
+    return Shot(f"{seed} {conditions}", table.frame(), cards, 0.018)
+
+
+def hard_shots(design: Design, layout: str, count: int, seed: int = 0) -> Iterator[Shot]:
+    for number in range(1000 * seed, 1000 * seed + count):
+        rng = Random(f"table {number}")
+        conditions = Conditions.hard(rng)
+        if layout == "rows":
+            yield laid_out(design, rng.choices(design.labels, k=6), conditions, number)
+        else:
+            yield {"piles": piled, "board": board}[layout](design, conditions, number)
+
+
+def deck_for(design: Design, seed: int = 0) -> Deck:
+    """The design's built-in deck, or one taught from one picture of a hard table without glare."""
+    if design.builtin:
+        return load_deck(design.builtin)
+    conditions = replace(Conditions.hard(Random(f"lesson {seed}")), glare=0)
+    return taught_from([laid_out(design, design.labels, conditions, seed)])

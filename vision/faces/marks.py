@@ -1,0 +1,209 @@
+"""Describe a card as a mark on plain stock, pale or dark."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.card import Picture
+from vision.faces.look import (
+    CORE,
+    MARGIN,
+    Look,
+    Style,
+    above,
+    centred_shape,
+    hue_and_purity,
+    least_and_most,
+    level_at,
+    share_of,
+)
+from vision.faces.quads import Floats
+
+TRIM = 2
+"""Pixels dropped from each side, where the table blurs into the card."""
+BORDER_DEPTH = 13
+"""Pixels. A dark line along a side is a printed border if it ends within this depth."""
+BORDER_SHADE = 0.7
+"""Of the stock's whiteness. A border is darker than this along nearly all its length."""
+FAINTEST_INK = 18
+"""Of 255. A thin outline in dim light takes about 30 from the stock, and noise about 8."""
+INK_CUT = 0.3
+"""Of the strongest ink. Anything weaker is a smudge or a shadow."""
+SOLID_SHARE = 0.04
+"""A mark is solid if this share of the card lies well inside its ink."""
+RIM = 0.13
+"""Share of the card's side. Print whose middle lies this near a side is no part of the mark."""
+CORNER = 0.25
+"""Likewise near two sides, where cards have pips."""
+LEAST_EXTENT = 0.2
+"""A mark spans at least this share of the card's length or width."""
+OFF_CENTRE = 0.17
+"""Share of the card's side. A mark this far from the middle is not to be trusted."""
+STRAY_INK = 0.14
+"""Share of the card. Nor is a card with this much ink beside its mark."""
+OFF_STOCK = 0.3
+"""Share of the card. Nor is one with this much that is neither stock nor mark."""
+MIXED_INK = 0.45
+"""Nor is a coloured mark when this share of its colour cancels out, as in a picture."""
+GROUND_CONTRAST = 24
+"""Levels. An emblem differs from its ground by at least this."""
+PALE_GROUND = 0.6
+"""Of white's whiteness. A paler ground is stock."""
+
+_ROW = np.ones((1, CORE), np.uint8)
+_SPECK = np.ones((3, 3), np.uint8)
+_THICK = np.ones((5, 5), np.uint8)
+
+
+@dataclass(frozen=True)
+class _Mark:
+    mask: MatLike
+    extent: float
+    flaw: float
+
+
+def mark_look(patch: Picture, aspect: float) -> Look | None:
+    """The look of a mark that is darker than its stock, if there is one."""
+    face = cv2.GaussianBlur(_inside_border(patch), (3, 3), 0.6)
+    stock = _stock(face)
+    absorbed = cv2.bitwise_not(cv2.divide(face, stock, scale=255))
+    ink = least_and_most(absorbed)[1]
+    floor = level_at(ink, 0.25)
+    peak = level_at(ink, 0.985) - floor
+    if peak < FAINTEST_INK:
+        return None
+    inked = above(ink, floor + max(FAINTEST_INK * 0.8, INK_CUT * peak))
+    mark = _central(inked)
+    if mark is None:
+        return None
+    # Cameras smear colour further than they smear shade, so the mark's fringe counts too.
+    fringed = cv2.dilate(mark.mask, _SPECK)
+    bare = np.array(cv2.mean(absorbed, cv2.bitwise_not(cv2.dilate(inked, _THICK))))
+    hue, purity = hue_and_purity(tuple((cv2.mean(absorbed, fringed) - bare) / 255))
+    shade = cv2.convertScaleAbs(cv2.bitwise_and(ink, mark.mask), alpha=255 / (0.7 * peak + floor))
+    flaw = max(mark.flaw, _off_stock(stock) / OFF_STOCK, _mixed(absorbed, mark.mask) / MIXED_INK)
+    return Look(
+        Style.MARK,
+        hue,
+        purity,
+        centred_shape(shade),
+        aspect,
+        flaw,
+        depth=_depth(ink, mark.mask),
+        extent=mark.extent,
+    )
+
+
+def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
+    """The look of a mark on a plain ground that is dark or coloured, if there is one."""
+    inset = MARGIN + 3 * TRIM
+    face = cv2.GaussianBlur(patch[inset:-inset, inset:-inset], (3, 3), 0.6)
+    rim = np.concatenate([face[1], face[-2], face[:, 1], face[:, -2]])
+    ground = np.sort(rim, axis=0)[len(rim) // 2]
+    if (ground / white).min() > PALE_GROUND:
+        return None
+    contrast = least_and_most(cv2.absdiff(face, np.full_like(face, ground)))[1]
+    peak = level_at(contrast, 0.95)
+    mark = _central(above(contrast, 0.4 * peak)) if peak >= GROUND_CONTRAST else None
+    if mark is None:
+        return None
+    middle = cv2.erode(mark.mask, _SPECK)
+    colour = np.array(cv2.mean(face, middle if cv2.countNonZero(middle) else mark.mask)[:3]) / white
+    # With no white on the card, the mark's own brightest channel stands in for it.
+    tint = 1 - colour / max(colour.max(), 1e-3)
+    return Look(
+        Style.EMBLEM,
+        hue_and_purity(tuple(tint))[0],
+        min(1.0, float(tint.max()) ** 2 * 2),
+        centred_shape(cv2.convertScaleAbs(contrast & mark.mask, alpha=255 / (0.7 * peak))),
+        aspect,
+        mark.flaw,
+        dark=float(np.clip(2 - 3 * (ground / white).max(), 0, 1)),
+        depth=_depth(np.full_like(contrast, int(255 * tint.max())), mark.mask),
+        extent=mark.extent,
+    )
+
+
+def _inside_border(patch: Picture) -> Picture:
+    """The card without its edges, and without any border printed round it."""
+    core = patch[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    whiteness = least_and_most(core)[0]
+    dark = whiteness < BORDER_SHADE * level_at(whiteness, 0.9)
+    span = slice(CORE // 8, -CORE // 8)
+    rows = (dark[:, span].mean(axis=1) > 0.85).tolist()
+    columns = (dark[span].mean(axis=0) > 0.85).tolist()
+    top, bottom, left, right = map(_border_depth, (rows, rows[::-1], columns, columns[::-1]))
+    return core[top:-bottom, left:-right]
+
+
+def _border_depth(dark: list[bool]) -> int:
+    if dark[BORDER_DEPTH]:
+        return TRIM
+    return TRIM + max((line + 1 for line in range(BORDER_DEPTH) if dark[line]), default=0)
+
+
+def _stock(face: MatLike) -> MatLike:
+    """How the card would look unprinted.
+
+    Ink has lighter stock on all four sides of it. A shadow, a thumb or another card's corner
+    runs off the edge on at least one, so it stays in the estimate and is not taken for ink.
+    """
+    across = cv2.min(*(cv2.dilate(face, _ROW, anchor=(end, 0)) for end in (0, CORE - 1)))
+    down = cv2.min(*(cv2.dilate(face, _ROW.T, anchor=(0, end)) for end in (0, CORE - 1)))
+    return cv2.min(across, down)
+
+
+def _central(inked: MatLike) -> _Mark | None:
+    """The ink that belongs to the mark, without specks, corner pips and things at the rim."""
+    count, pieces, stats, _ = cv2.connectedComponentsWithStats(inked)
+    height, width = inked.shape
+    keep = np.zeros(256, np.uint8)
+    stray, boxes = 0, []
+    for piece, (x, y, wide, high, area) in enumerate(stats[1 : min(count, 256)].tolist(), 1):
+        inward = [0.5 - abs((x + wide / 2) / width - 0.5), 0.5 - abs((y + high / 2) / height - 0.5)]
+        if min(inward) < RIM or max(inward) < CORNER or area < 6:
+            stray += area
+        else:
+            keep[piece] = 255
+            boxes.append((x / width, y / height, (x + wide) / width, (y + high) / height))
+    if not boxes:
+        return None
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    extent = max(right - left, bottom - top)
+    if extent < LEAST_EXTENT:
+        return None
+    off_centre = max(abs(left + right - 1), abs(top + bottom - 1)) / 2
+    mask = cv2.LUT(pieces.astype(np.uint8), keep)
+    flaw = max(off_centre / OFF_CENTRE, stray / inked.size / STRAY_INK, _at_rim(mask))
+    return _Mark(mask, extent, flaw)
+
+
+def _at_rim(mask: MatLike) -> float:
+    """1 if the ink fills half of a ring just inside the card's edge, as a panel does."""
+    outer, inner = mask[3:-3, 3:-3], mask[6:-6, 6:-6]
+    return 2 * (cv2.countNonZero(outer) - cv2.countNonZero(inner)) / (outer.size - inner.size)
+
+
+def _off_stock(stock: MatLike) -> float:
+    """The share of the unprinted card that is too dark or too coloured to be shadow."""
+    whiteness = least_and_most(stock)[0]
+    white = cv2.mean(stock, above(whiteness, level_at(whiteness, 0.7) - 1))
+    least, most = least_and_most(cv2.transform(stock, np.diag(200 / np.maximum(white[:3], 1))))
+    coloured = cv2.compare(least, cv2.convertScaleAbs(most, alpha=0.6), cv2.CMP_LT)
+    return 1 - share_of(above(most, 60) & ~coloured)
+
+
+def _mixed(absorbed: MatLike, mask: MatLike) -> float:
+    """The share of a mark's colour that cancels out: 0 for one ink, or for none."""
+    least, most = least_and_most(absorbed)
+    each = cv2.mean(cv2.subtract(most, least), mask)[0]
+    together = cv2.mean(absorbed, mask)[:3]
+    return (each - (max(together) - min(together))) / (each + FAINTEST_INK)
+
+
+def _depth(ink: MatLike, mask: MatLike) -> float:
+    middle = cv2.erode(mask, _THICK)
+    return cv2.mean(ink, middle)[0] / 255 if share_of(middle) > SOLID_SHARE else 0.0

@@ -1,0 +1,92 @@
+"""Describe a card as a panel of colour, with or without a white border."""
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.card import Picture
+from vision.faces.look import (
+    CORE,
+    MARGIN,
+    Look,
+    Style,
+    above,
+    hue_and_purity,
+    least_and_most,
+    level_at,
+    shape_of,
+    share_of,
+)
+from vision.faces.quads import Floats
+
+WHITE = 200
+"""The level that the card's white is brought to, leaving room for what is brighter."""
+WHITE_BAND = (0.88, 0.97)
+"""A card's white is the mean of its pixels between these ranks. Those above may be glare."""
+GREYEST_INK = 0.72
+"""Lowest channel over highest. A pixel with less is coloured, not a tinted shadow."""
+BLACK = 0.42
+"""Of white. A shadow leaves more than this, and glossy black ink less."""
+BORDER_LINES = range(MARGIN - 4, MARGIN + 12)
+"""Where a white border may end: outside the outline if that is the panel's, or else inside."""
+WHOLE_BORDER = 0.8
+"""The share of a line that is white where a border runs along it."""
+LEAST_INK = 0.35
+"""The share of a panel that is ink. A large white oval leaves about half."""
+MIXED_INK = 0.3
+"""A panel is not to be trusted when this share of its colour cancels out."""
+
+
+def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
+    """The look of a card that is mostly ink, if it is. `light` is the picture's white."""
+    balanced = cv2.transform(patch, np.diag(WHITE / _white(patch, light)))
+    least, most = least_and_most(balanced)
+    lit = above(most, BLACK * WHITE)
+    coloured = cv2.compare(least, cv2.convertScaleAbs(most, alpha=GREYEST_INK), cv2.CMP_LT)
+    white = lit & ~coloured
+    box, border = _panel(white, least)
+    ink = ~white[box]
+    if share_of(ink) < LEAST_INK:
+        return None
+    mean = cv2.mean(balanced[box], ink)[:3]
+    hue, _ = hue_and_purity(tuple(1 - level / WHITE for level in mean))
+    chroma = cv2.subtract(most[box], least[box])
+    # Judged against the panel's own brightest channel, so that a shadow leaves it the same.
+    purity = (max(mean) - min(mean)) / max(max(mean), BLACK * WHITE)
+    black = ~lit[box] & ~above(chroma, 0.14 * WHITE)
+    dark = cv2.countNonZero(black) / cv2.countNonZero(ink)
+    each = cv2.mean(chroma, ink)[0]
+    mixed = (each - (max(mean) - min(mean))) / (each + 10) * max(0.0, 1 - 3 * dark)
+    floor = cv2.mean(least[box], ink)[0]
+    shade = cv2.convertScaleAbs(cv2.subtract(least[box], floor), alpha=255 / (0.8 * WHITE))  # type: ignore[call-overload]
+    return Look(Style.PANEL, hue, purity, shape_of(shade), aspect, mixed / MIXED_INK, dark, border)
+
+
+def _white(patch: Picture, light: Floats) -> Floats:
+    """The card's own white, or the picture's if the card has none."""
+    near = patch[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2]
+    whiteness = least_and_most(near)[0]
+    low, high = (level_at(whiteness, rank) for rank in WHITE_BAND)
+    own = np.array(cv2.mean(near, cv2.inRange(whiteness, low, high))[:3], np.float32) + 1  # type: ignore[call-overload]
+    relative = own / light
+    return own if relative.min() > max(0.3, 0.55 * relative.max()) else light
+
+
+def _panel(white: MatLike, whiteness: MatLike) -> tuple[tuple[slice, slice], float]:
+    """The rows and columns of the panel, and how much of a white border it has."""
+    span = slice(MARGIN + CORE // 8, -MARGIN - CORE // 8)
+    rows = (white[:, span].mean(axis=1) / 255).tolist()
+    columns = (white[span].mean(axis=0) / 255).tolist()
+    starts, borders = zip(
+        *map(_panel_start, (rows, rows[::-1], columns, columns[::-1])), strict=True
+    )
+    top, bottom, left, right = starts
+    return (slice(top, -bottom), slice(left, -right)), sum(borders) / 4
+
+
+def _panel_start(white: list[float]) -> tuple[int, float]:
+    """The first line inside the border, and the share of the border that is there."""
+    best = max(white[line] for line in BORDER_LINES)
+    if best < 0.5:
+        return MARGIN + 1, best
+    return 2 + max(line for line in BORDER_LINES if white[line] >= WHOLE_BORDER * best), best
