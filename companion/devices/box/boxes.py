@@ -1,0 +1,114 @@
+"""Keeps a link to every box that is plugged in, and says how they are."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+
+from companion.devices.banks import BankListener
+from companion.devices.box.conversation import Conversation, Ledgers
+from companion.devices.box.finding import Finder
+from companion.devices.box.link import Link, open_port
+from companion.devices.status import DeviceStatus, Report
+from companion.errors import DeviceError
+
+log = logging.getLogger(__name__)
+
+NAME = "buzzer box"
+LOOK_EVERY = 0.1
+"""Seconds between looks at the links."""
+SEARCH_EVERY = 0.5
+"""Seconds between searches for a box, which read through /sys."""
+LEDGERS_KEPT = 16
+
+
+class Boxes:
+    """Says nothing at a table that has no box and was told of none."""
+
+    def __init__(
+        self, ports: Sequence[str], listener: BankListener, report: Report, long_press: float
+    ) -> None:
+        self._finder = Finder(ports)
+        self._listener, self._report, self._long_press = listener, report, long_press
+        self._links: dict[str, Link] = {}
+        self._ledgers: Ledgers = {}
+        self._last_box_on: dict[str, str] = {}
+        self._unopened: dict[str, str] = {}
+        self._search_at = 0.0
+        self._status: DeviceStatus | None = None
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="boxes", daemon=True)
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+        for link in self._links.values():
+            link.stop()
+
+    def expecting_press(self) -> bool:
+        now = time.monotonic()
+        return any(now < link.conversation.expecting_until for link in self._links.values())
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._connect()
+                self._review()
+            except Exception as error:
+                log.exception("The search for boxes failed")
+                self._tell(False, f"the search for boxes failed: {error}")
+            self._stopping.wait(LOOK_EVERY)
+
+    def _connect(self) -> None:
+        # Other threads read the links, so the dictionary is replaced and never changed.
+        self._links = {path: link for path, link in self._links.items() if link.connected}
+        if time.monotonic() < self._search_at:
+            return
+        self._search_at = time.monotonic() + SEARCH_EVERY
+        for old in list(self._ledgers)[:-LEDGERS_KEPT]:
+            self._ledgers.pop(old, None)
+        self._unopened = {}
+        for path in self._finder.paths():
+            if path not in self._links:
+                self._open(path)
+
+    def _open(self, path: str) -> None:
+        try:
+            port = open_port(path)
+        except DeviceError as error:
+            self._unopened[path] = str(error)
+            return
+        now = time.monotonic()
+        conversation = Conversation(path, self._listener, self._ledgers, self._long_press, now)
+        self._links = {**self._links, path: Link(port, conversation)}
+
+    def _review(self) -> None:
+        here, problems = set(), []
+        for path, link in self._links.items():
+            if problem := link.conversation.problem(time.monotonic()):
+                problems.append(f"the box on {path} {problem}")
+            if (hello := link.conversation.hello) and hello.box:
+                here.add(hello.box)
+                self._last_box_on[path] = hello.box
+        problems += [
+            problem
+            for path, problem in self._unopened.items()
+            if self._last_box_on.get(path) not in here
+        ]
+        gone = sorted(set(self._last_box_on.values()) - here)
+        problems = problems or [f"box {box} is unplugged" for box in gone]
+        if problems or here:
+            self._tell(not problems, "; ".join(problems) or f"connected: {', '.join(sorted(here))}")
+
+    def _tell(self, ok: bool, detail: str) -> None:
+        status = DeviceStatus(NAME, ok, detail)
+        if status != self._status:
+            self._status = status
+            self._report(status)

@@ -1,0 +1,81 @@
+"""One open serial port, and the thread that carries its conversation."""
+
+import errno
+import logging
+import os
+import termios
+import threading
+import time
+
+import serial
+
+from companion.devices.box.conversation import Conversation
+from companion.errors import DeviceError
+
+log = logging.getLogger(__name__)
+
+BAUD = 115_200
+"""A Pico's USB ignores it. It matters to a box behind a serial adapter."""
+LOOK_EVERY = 0.015
+"""Seconds between looks at the lamps and pings. A line that arrives does not wait for one."""
+WRITE_WITHIN = 1.0
+"""Seconds. A box that takes nothing for so long is connected afresh."""
+PORT_ERRORS = (OSError, termios.error)
+"""What pyserial raises when the other end has gone. `SerialException` is an OSError."""
+CAUSES = {
+    errno.ENOENT: "is not there; plug the box in",
+    errno.EACCES: "may not be opened; add this user to the dialout group",
+    errno.EAGAIN: "is in use by another program, perhaps a running table",
+    errno.EBUSY: "is in use by another program",
+}
+
+
+def open_port(path: str) -> serial.Serial:
+    try:
+        return serial.Serial(
+            path, BAUD, timeout=LOOK_EVERY, write_timeout=WRITE_WITHIN, exclusive=True
+        )
+    except (*PORT_ERRORS, ValueError) as error:
+        number = getattr(error, "errno", None)
+        cause = f"will not open: {os.strerror(number)}" if number else "is not a serial port"
+        raise DeviceError(f"{path} {CAUSES.get(number or 0, cause)}") from error
+
+
+class Link:
+    """Runs until it is stopped or the port fails."""
+
+    def __init__(self, port: serial.Serial, conversation: Conversation) -> None:
+        self.conversation = conversation
+        self._port = port
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="box", daemon=True)
+        self._thread.start()
+
+    @property
+    def connected(self) -> bool:
+        return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            while not self._stopping.is_set():
+                self._exchange()
+            self._port.write(self.conversation.farewell())
+        except PORT_ERRORS as error:
+            log.info("Lost the box on %s: %s", self._port.port, error)
+        except Exception:
+            log.exception("The link to the box on %s failed", self._port.port)
+        finally:
+            self.conversation.close()
+            self._port.close()
+
+    def _exchange(self) -> None:
+        if output := self.conversation.speak(time.monotonic()):
+            self._port.write(output)
+        data = self._port.read(1)
+        if data:
+            data += self._port.read(self._port.in_waiting)
+        self.conversation.hear(data, time.monotonic())

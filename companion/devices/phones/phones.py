@@ -1,0 +1,146 @@
+"""Seats, pings and presses from browsers, turned into presses on the table's clock."""
+
+import math
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from companion.devices.phones.link import PhoneLink
+from companion.devices.phones.seats import Seats
+from companion.devices.remembered import Remembered
+from companion.errors import Illegal
+from companion.frame.presses import Press
+
+PAGES_KEPT = 4
+"""Clocks for each seat, and for the hosts who have none. Each tab and each reload has its own."""
+TAPS_KEPT = 64
+"""For each seat: more than can be made while the first is still being retried."""
+DOUBLE_TAP = 0.060
+"""Seconds. Two fingers landing together. Anything slower is hammering, for the game to judge."""
+KEYS_IN_USE = 300.0
+"""Seconds after a key press for which the host's link counts towards the hold."""
+
+
+@dataclass
+class _Page:
+    link: PhoneLink
+    keys_until: float = -math.inf
+
+
+@dataclass
+class _Taps:
+    names: deque[str] = field(default_factory=lambda: deque(maxlen=TAPS_KEPT))
+    latest: Press | None = None
+
+
+class Phones:
+    """`holder` is the seat that the sender's phone holds, or None for a host with none.
+
+    `page` names one run of a browser's clock, and `ms` is a reading of it.
+    """
+
+    def __init__(
+        self,
+        preferences: Remembered,
+        on_press: Callable[[Press], None],
+        on_change: Callable[[], None],
+        seats: Callable[[], int],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._seats = Seats(preferences)
+        self._on_press, self._on_change = on_press, on_change
+        self._seat_count, self._clock = seats, clock
+        self._lock = threading.Lock()
+        self._pages: dict[tuple[int | None, str], _Page] = {}
+        self._taps: defaultdict[int, _Taps] = defaultdict(_Taps)
+
+    def seat_of(self, token: str | None) -> int | None:
+        """None too while the game has no such seat. The phone has it back in a larger game."""
+        seat = self._seats.seat_of(token)
+        return seat if seat is not None and seat <= self._seat_count() else None
+
+    def held(self) -> list[int]:
+        count = self._seat_count()
+        return [seat for seat in self._seats.held() if seat <= count]
+
+    def hold(self) -> float:
+        """Seconds that the slowest page which may press needs for its press to get here."""
+        now, held = self._clock(), self.held()
+        needs = (
+            page.link.needs(now)
+            for (holder, _), page in self._pages.items()
+            if holder in held or now < page.keys_until
+        )
+        return max(needs, default=0.0)
+
+    def take(self, seat: int, token: str | None) -> str:
+        """Returns the token by which the phone is known from now on."""
+        self._check(seat)
+        token = self._seats.take(seat, token)
+        self._on_change()
+        return token
+
+    def free(self, seat: int) -> None:
+        self._seats.free(seat)
+        self._on_change()
+
+    def ping(self, holder: int | None, page: str, answer: tuple[str, float] | None) -> str:
+        """Take the answer to the last ping, if there is one, and name the next."""
+        arrived = self._clock()
+        with self._lock:
+            link = self._page(holder, page).link
+            if answer:
+                link.answered(answer[0], answer[1] / 1000, arrived)
+            return link.ask(self._clock())
+
+    def buzz(self, holder: int, page: str, tap: str, ms: float, call: str | None) -> None:
+        """A touch on a phone, for the seat that it holds."""
+        arrived = self._clock()
+        with self._lock:
+            at, uncertainty = self._page(holder, page).link.place(ms / 1000, arrived)
+        self._count(tap, Press(holder, at, f"phone:{holder}", uncertainty, call))
+
+    def key(self, holder: int | None, page: str, tap: str, ms: float, seat: int) -> None:
+        """A key on the host's page, for any seat."""
+        arrived = self._clock()
+        self._check(seat)
+        with self._lock:
+            source = self._page(holder, page)
+            source.keys_until = arrived + KEYS_IN_USE
+            at, uncertainty = source.link.place(ms / 1000, arrived)
+        self._count(tap, Press(seat, at, "keys", uncertainty))
+
+    def _check(self, seat: int) -> None:
+        count = self._seat_count()
+        if not 1 <= seat <= count:
+            raise Illegal(f"This game has seats 1 to {count}." if count else "No game has started.")
+
+    def _page(self, holder: int | None, name: str) -> _Page:
+        if (holder, name) not in self._pages:
+            # `hold` reads the pages without the lock, so the dictionary is replaced, not changed.
+            pages = dict(self._pages)
+            own = [key for key in pages if key[0] == holder]
+            if len(own) >= PAGES_KEPT:
+                del pages[min(own, key=lambda key: pages[key].link.heard_at)]
+            self._pages = {**pages, (holder, name): _Page(PhoneLink(self._clock()))}
+        return self._pages[holder, name]
+
+    def _count(self, tap: str, press: Press) -> None:
+        with self._lock:
+            taps = self._taps[press.seat]
+            if tap in taps.names:
+                return
+            taps.names.append(tap)
+            before = taps.latest
+            if before and before.call == press.call and 0 <= press.at - before.at < DOUBLE_TAP:
+                return
+            taps.latest = press
+        try:
+            self._on_press(press)
+        except Exception:
+            with self._lock:  # It did not count, so its retry must.
+                taps.names.remove(tap)
+                taps.latest = before
+            raise
