@@ -1,7 +1,11 @@
 """A press on any kind of buzzer, and its place in a round."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
+
+from companion.frame.moves import Move, name_of
 
 Lamp = Literal["on", "blink"]
 
@@ -41,15 +45,36 @@ class Buzz:
     """It is still held, in case an earlier press is on its way."""
 
 
+def margin_ms(buzz: Buzz, buzzes: Iterable[Buzz]) -> float | None:
+    """How far a press is behind the round's first timed one."""
+    first = next((other.ranked_at for other in buzzes if other.ranked_at is not None), None)
+    if buzz.ranked_at is None or first is None:
+        return None
+    return round(max(0.0, buzz.ranked_at - first) * 1000, 3)
+
+
+def evidence(buzz: Buzz, buzzes: Iterable[Buzz], started_at: float) -> dict[str, float]:
+    """The times that a move keeps of its press: its margin, and the reaction to `started_at`."""
+    times = {}
+    if (margin := margin_ms(buzz, buzzes)) is not None:
+        times["ms"] = margin
+    if buzz.at is not None and -math.inf < started_at < buzz.at:
+        times["reaction_ms"] = round((buzz.at - started_at) * 1000)
+    return times
+
+
+def recorded_buzzes(moves: Iterable[Move], name: str) -> list[Buzz]:
+    """The presses behind the moves called `name`. Their clock is gone, so they are untimed."""
+    seats = dict.fromkeys(int(move["seat"]) for move in moves if name_of(move) == name)
+    return [Buzz(seat) for seat in seats]
+
+
 def describe_finish(buzzes: list[Buzz]) -> list[dict[str, Any]]:
     """The photo finish, with each press's margin behind the first."""
-    first = next((buzz.ranked_at for buzz in buzzes if buzz.ranked_at is not None), None)
     return [
         {
             "seat": buzz.seat,
-            "ms": None
-            if buzz.ranked_at is None or first is None
-            else round(max(0.0, buzz.ranked_at - first) * 1000, 3),
+            "ms": margin_ms(buzz, buzzes),
             "source": buzz.clock and buzz.clock.partition(":")[0],
             "uncertainty_ms": round(buzz.uncertainty * 1000, 2),
             "close": buzz.close,

@@ -26,6 +26,8 @@ class Answer:
     moves: tuple[Move, ...] = ()
     shows: tuple[str, ...] = ()
     """The card that this answer stands for, for the page to draw."""
+    replaces: int | None = None
+    """The index of a recorded move that `moves` stand in for, if they are not simply added."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from companion.errors import Malformed
 from companion.frame.match import Change, Match, PlayedRound, S
-from companion.frame.moves import Move, quote
+from companion.frame.moves import Move, listed, quote
 from companion.frame.presses import Buzz, Lamp
 from companion.frame.questions import Answer, Correction, Exhibit, Lesson, Question
 from companion.frame.seating import even_seats, nearest_seat
@@ -26,6 +26,8 @@ class Timing:
     """How long a claimant has to show cards."""
     reading: float = 2.0
     """How long a press waits for the camera before the host is asked."""
+    camera_lag: float = 0.2
+    """How far the camera's frames may trail the table itself."""
     shout: float = 1.0
     """How long the page keeps quiet about an assumed call, so that it prompts nobody."""
     voice: float = 1.5
@@ -67,8 +69,12 @@ class Watcher(Generic[S]):
         """The picture to keep for instant replay when the round ends."""
         self.lessons: list[Lesson] = []
         self.can_hear = False
+        self.heard: dict[str, Any] | None = None
+        """What the microphone made of this round's call: `seat`, `call` and `sure`."""
         self.news = ""
         """What has just happened inside a round. It is shown, and spoken when it changes."""
+        self.false_starts: dict[int, float] = {}
+        """When each seat last made one."""
         self._dead_until: dict[int, float] = {}
 
     @property
@@ -111,6 +117,10 @@ class Watcher(Generic[S]):
         """
         self.news = ""
 
+    def corrected(self, before: S, now: float) -> None:
+        """Moves already in the record were rewritten. `before` is the state that they gave."""
+        self.resume(now)
+
     # What goes out.
 
     def decide(self, now: float) -> Sequence[Move]:
@@ -122,6 +132,19 @@ class Watcher(Generic[S]):
 
     def corrections(self, played: PlayedRound) -> list[Correction]:
         """Other ways that a finished round may have gone."""
+        return []
+
+    def effect(self, before: S, after: S) -> str:
+        """What a correction changes, in a sentence."""
+        changes = [
+            f"{before.name(seat)} goes from {old} to {new}"
+            for seat, old, new in zip(before.seats, before.scores, after.scores, strict=True)
+            if old != new
+        ]
+        return f"{listed(changes)}." if changes else "No score changes."
+
+    def waiting_presses(self) -> list[Buzz]:
+        """Presses that it cannot place yet. The page shows them as provisional."""
         return []
 
     def may_move(self, seat: int, move: Move) -> bool:
@@ -169,6 +192,7 @@ class Watcher(Generic[S]):
     def start_buzzes(self) -> None:
         """A new round's list of presses begins."""
         self.buzzes = []
+        self.heard = None
         self.buzzes_round = len(self.match.rounds) + 1
 
     def add_buzz(self, buzz: Buzz) -> bool:
@@ -180,6 +204,11 @@ class Watcher(Generic[S]):
 
     def deaden(self, seat: int, until: float) -> None:
         self._dead_until[seat] = max(until, self._dead_until.get(seat, until))
+
+    def false_start(self, seat: int, at: float) -> None:
+        """Each one restarts the dead time, so hammering does not pay."""
+        self.deaden(seat, at + self.timing.false_start)
+        self.false_starts[seat] = at
 
     def is_dead(self, seat: int, at: float) -> bool:
         return at < self._dead_until.get(seat, at)

@@ -1,6 +1,8 @@
 """The games. Each is a folder, and one entry here."""
 
 from companion.frame.game import Game
-from companion.games import rookie
+from companion.games import buzzer, rookie, rubiks_battle
 
-GAMES: dict[str, Game] = {game.name: game for game in (rookie.GAME,)}
+GAMES: dict[str, Game] = {
+    game.name: game for game in (rubiks_battle.GAME, rookie.GAME, buzzer.GAME)
+}

@@ -1,0 +1,21 @@
+"""Buzzer rounds: first-to-call judging for any quiz or card game."""
+
+from companion.frame.game import Game
+from companion.frame.options import Option
+from companion.games.buzzer.rules import deal
+from companion.games.buzzer.view import view
+from companion.games.buzzer.watcher import BuzzerWatcher
+
+GAME = Game(
+    name="buzzer",
+    title="Buzzer rounds",
+    summary="Who pressed first, for any quiz or card game. The host says who was right.",
+    players=range(2, 13),
+    options=(
+        Option("to", "Points to win", "number", default=10, minimum=1),
+        Option("penalty", "Cost of a wrong answer", "number", default=0),
+    ),
+    deal=deal,
+    watcher=BuzzerWatcher,
+    view=view,
+)

@@ -1,0 +1,23 @@
+"""Rubik's Battle: spot the colour that sets your card apart, and call it first."""
+
+from companion.frame.game import Game
+from companion.games.rubiks_battle.art import printable
+from companion.games.rubiks_battle.demo import DEMO
+from companion.games.rubiks_battle.rules import CALLS, COLOURS, deal
+from companion.games.rubiks_battle.view import view
+from companion.games.rubiks_battle.watcher import BattleWatcher
+
+GAME = Game(
+    name="rubiks-battle",
+    title="Rubik's Battle",
+    summary="Everyone flips a card. Be first to call the colour that only you have, or lack.",
+    players=range(2, 7),
+    deal=deal,
+    watcher=BattleWatcher,
+    view=view,
+    calls=CALLS,
+    deck="rubiks-battle",
+    labels=frozenset(COLOURS),
+    demo=DEMO,
+    printable=printable,
+)

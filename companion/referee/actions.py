@@ -1,0 +1,121 @@
+"""What people ask of the referee. Each gives a proposal to store, or acts at once, or raises."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from companion.errors import Forbidden, Illegal, Malformed, NotFound, Stale
+from companion.frame.match import Change, PlayedRound
+from companion.frame.moves import Move, items, name_of, quote, required, whole
+from companion.frame.questions import Correction
+from companion.frame.rules import with_item
+from companion.records import LINE_CHARACTERS, RECORD_MOVES
+from companion.referee.referee import Proposal, Referee
+
+HEAD_START_MS = 2000
+"""The longest head start."""
+
+
+def tap_move(referee: Referee, move: Any, seat: int | None) -> Proposal:
+    """A move from the host, or from the phone of `seat`."""
+    if seat is not None and not (
+        referee.playing and isinstance(move, Mapping) and referee.watcher.may_move(seat, move)
+    ):
+        raise Forbidden("That move is not yours to make.")
+    if len(json.dumps(move)) > LINE_CHARACTERS:
+        raise Malformed(f"A move may be at most {LINE_CHARACTERS:,} characters.")
+    proposal = referee.propose(referee.match.adding(move))
+    if len(referee.match.moves) >= RECORD_MOVES - 1 and name_of(move) != "end":
+        raise Illegal(f"A game holds at most {RECORD_MOVES:,} moves. End it, and start another.")
+    return proposal
+
+
+def act(referee: Referee, action: Move, seat: int | None, now: float) -> Proposal | None:
+    name = required(action, "action")
+    if name == "answer":
+        return answer(referee, required(action, "question"), required(action, "answer"), seat)
+    if isinstance(name, str) and name in _HOST_ACTIONS:
+        if seat is not None:
+            raise Forbidden("Only the host can do that.")
+        return _HOST_ACTIONS[name](referee, action, now)
+    if seat is not None and not referee.playing:
+        raise Forbidden("The game is not being played just now.")
+    change = referee.watcher.act(action, seat, now)
+    return change and referee.propose(change)
+
+
+def answer(referee: Referee, question_id: object, answer_id: object, seat: int | None) -> Proposal:
+    question = next((asked for asked in referee.questions if asked.id == question_id), None)
+    if question is None:
+        raise Stale("That question has been settled.")
+    if seat not in (None, question.seat):
+        raise Forbidden("That question is not yours to answer.")
+    chosen = next((one for one in question.answers if one.id == answer_id), None)
+    if chosen is None:
+        raise Malformed(f"{quote(answer_id)} is no answer to that question.")
+    match = referee.match
+    if chosen.replaces is None:
+        change = match.adding(*chosen.moves)
+    else:
+        change = match.rewriting(chosen.replaces, chosen.replaces + 1, chosen.moves)
+    return referee.propose(change, partial(referee.watcher.answered, question, chosen))
+
+
+def confirm(referee: Referee, held_since: float) -> Proposal | None:
+    """A long press. A button that was down before the question came confirms nothing."""
+    for question in referee.questions:
+        if question.confirms and referee.asked_at[question.id] <= held_since:
+            return answer(referee, question.id, question.confirms, None)
+    return None
+
+
+def played_round(referee: Referee, number: int) -> PlayedRound:
+    if not 1 <= number <= len(referee.match.rounds):
+        raise NotFound(f"This game has no finished round {number}.")
+    return referee.match.rounds[number - 1]
+
+
+def corrections(referee: Referee, played: PlayedRound) -> list[Correction]:
+    """The game's own, and one that suits any game."""
+    rewind = Correction("rewind", "Go back to the start of this round", Change(played.start))
+    return [*referee.watcher.corrections(played), rewind]
+
+
+def _correct(referee: Referee, action: Move, now: float) -> Proposal:
+    played = played_round(referee, whole(required(action, "round"), "round", 1))
+    wanted = required(action, "correction")
+    for correction in corrections(referee, played):
+        if correction.id == wanted:
+            return referee.propose(correction.change)
+    raise Stale(f"Round {played.number} has no correction {quote(wanted)}.")
+
+
+def _head_start(referee: Referee, action: Move, now: float) -> None:
+    seat = referee.match.state.seat_in(action)
+    ms = whole(required(action, "ms"), "head start in milliseconds", 0, HEAD_START_MS)
+    referee.give_head_starts(with_item(tuple(referee.head_starts), seat, ms))
+
+
+def _place(referee: Referee, action: Move, now: float) -> None:
+    name = required(action, "name")
+    if not isinstance(name, str) or name not in referee.watcher.places():
+        raise Malformed(f"This game has no place {quote(name)}.")
+    x, y = items(required(action, "point"), "point", 2)
+    if not all(type(part) in (int, float) and 0 <= part <= 1 for part in (x, y)):
+        raise Malformed("A point is two fractions of the picture, each from 0 to 1.")
+    referee.watcher.placed = {**referee.watcher.placed, name: (x, y)}
+
+
+def _reset_places(referee: Referee, action: Move, now: float) -> None:
+    referee.watcher.placed = {}
+
+
+_HOST_ACTIONS: dict[str, Callable[[Referee, Move, float], Proposal | None]] = {
+    "pause": lambda referee, action, now: referee.pause(True, now),
+    "resume": lambda referee, action, now: referee.pause(False, now),
+    "correct": _correct,
+    "head-start": _head_start,
+    "place": _place,
+    "reset-places": _reset_places,
+}

@@ -1,0 +1,28 @@
+"""The latest state, encoded once and handed to everyone who waits for it."""
+
+import json
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from web.protocol import Snapshot
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Bulletin:
+    def __init__(self) -> None:
+        self.latest = Snapshot(0, b"{}", b"{}")
+        self._changed = threading.Condition()
+
+    def post(self, guest: Mapping[str, Any], host: Mapping[str, Any]) -> None:
+        encoded = _encode(guest).encode(), _encode(host).encode()
+        if encoded != (self.latest.guest, self.latest.host):
+            with self._changed:
+                self.latest = Snapshot(self.latest.serial + 1, *encoded)
+                self._changed.notify_all()
+
+    def wait(self, serial: int, timeout: float) -> Snapshot:
+        with self._changed:
+            self._changed.wait_for(lambda: self.latest.serial != serial, timeout)
+            return self.latest

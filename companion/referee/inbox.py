@@ -1,0 +1,82 @@
+"""The bounded queues through which devices and requests reach the table's one owner."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from companion.devices.status import DeviceStatus
+from companion.errors import Busy
+from companion.frame.presses import Press
+from vision.scene import Scene
+
+T = TypeVar("T")
+
+PRESSES = 1024
+SCENES = 16
+"""Each holds a frame. A disk that stalls for longer than these last loses the oldest."""
+COMMANDS = 128
+
+
+@dataclass(frozen=True)
+class Command:
+    run: Callable[[], Any]
+    reply: Future[Any]
+
+
+class Inbox:
+    """Every method may be called from any thread, and none waits."""
+
+    def __init__(self) -> None:
+        self.presses: deque[Press] = deque()
+        self.scenes: deque[Scene] = deque(maxlen=SCENES)
+        self.commands: deque[Command] = deque()
+        self.statuses: dict[str, DeviceStatus] = {}
+        self.blinded = threading.Event()
+        self._news = threading.Event()
+
+    def press(self, press: Press) -> None:
+        if len(self.presses) < PRESSES:
+            self.presses.append(press)
+        self.wake()
+
+    def see(self, scene: Scene) -> None:
+        self.scenes.append(scene)
+        self.wake()
+
+    def lose_sight(self) -> None:
+        self.scenes.clear()
+        self.blinded.set()
+        self.wake()
+
+    def report(self, status: DeviceStatus) -> None:
+        self.statuses[status.name] = status
+        self.wake()
+
+    def submit(self, run: Callable[[], T]) -> Future[T]:
+        reply: Future[T] = Future()
+        if len(self.commands) < COMMANDS:
+            self.commands.append(Command(run, reply))
+            self.wake()
+        else:
+            reply.set_exception(Busy("The table is too busy to take that. Try again."))
+        return reply
+
+    def wake(self, *_: object) -> None:
+        self._news.set()
+
+    def wait(self, timeout: float) -> None:
+        """For the owner: until something has come, or the time is up."""
+        self._news.wait(timeout)
+        self._news.clear()
+
+
+def drain(queue: deque[T]) -> Iterator[T]:
+    """What is in the queue now, though another thread may add to it or clear it."""
+    for _ in range(len(queue)):
+        try:
+            yield queue.popleft()
+        except IndexError:
+            return

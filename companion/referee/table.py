@@ -1,0 +1,136 @@
+"""The table as requests see it: each is handed to the owner, and waits for its answer."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from companion.errors import Busy, Forbidden, Malformed, NotFound, Stale
+from companion.frame.header import parse_header
+from companion.frame.moves import quote
+from companion.referee import actions, views
+from companion.referee.owner import Owner
+from companion.referee.sitting import Sitting, exhibit_jpeg
+from web.protocol import Json, Snapshot
+
+T = TypeVar("T")
+
+PATIENCE_S = 20.0
+"""A request that the owner has not begun by then is withdrawn."""
+
+
+class LiveTable:
+    """Implements `web.protocol.Table`. Safe to call from any thread."""
+
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
+
+    def snapshot(self) -> Snapshot:
+        return self._owner.bulletin.latest
+
+    def wait(self, serial: int, timeout: float) -> Snapshot:
+        return self._owner.bulletin.wait(serial, timeout)
+
+    def catalogue(self) -> list[Json]:
+        return [views.catalogue_entry(game) for game in self._owner.games.values()]
+
+    def start(self, header: Any, rev: int | None = None) -> Snapshot:
+        owner = self._owner
+        return self._change(rev, lambda: owner.start(parse_header(header, owner.games)))
+
+    def move(self, move: Any, rev: int | None = None, seat: int | None = None) -> Snapshot:
+        owner = self._owner
+        return self._change(rev, lambda: owner.commit(actions.tap_move(owner.referee, move, seat)))
+
+    def undo(self, rev: int | None = None) -> Snapshot:
+        def undo() -> None:
+            referee = self._owner.referee
+            self._owner.commit(referee.propose(referee.match.undoing()))
+
+        return self._change(rev, undo)
+
+    def act(self, action: Any, rev: int | None = None, seat: int | None = None) -> Snapshot:
+        if not isinstance(action, Mapping):
+            raise Malformed(f"An action must be a JSON object, not {quote(action)}.")
+        return self._change(rev, lambda: self._act(action, seat))
+
+    def long_press(self, held_since: float) -> None:
+        """Confirms a ruling, or starts a rematch. It does not wait."""
+
+        def confirm() -> None:
+            owner, referee = self._owner, self._owner.referee
+            if referee.match.state.over and referee.ended_at <= held_since:
+                owner.start(referee.header)
+            elif proposal := actions.confirm(referee, held_since):
+                owner.commit(proposal)
+
+        self._owner.inbox.submit(confirm)
+
+    def seat_count(self) -> int:
+        sitting = self._owner.sitting
+        return len(sitting.referee.header.players) if sitting else 0
+
+    def question_picture(self, question: str) -> bytes:
+        for asked in self._sitting().referee.questions:
+            if asked.id == question and asked.exhibit:
+                return exhibit_jpeg(asked.exhibit)
+        raise NotFound("That question has no picture, or has been settled.")
+
+    def round_replay(self, number: int, host: bool) -> Json:
+        def describe() -> Json:
+            referee = self._sitting().referee
+            played = actions.played_round(referee, number)
+            return views.replay_view(referee, played, host, time.monotonic())
+
+        replay, sitting = self._ask(describe), self._sitting()
+        kept = self._owner.store.has_picture(sitting.id, number)
+        return {**replay, "picture": kept and _may_see_pictures(sitting, host)}
+
+    def round_picture(self, number: int, host: bool) -> bytes:
+        sitting = self._sitting()
+        if not _may_see_pictures(sitting, host):
+            raise Forbidden("This game's pictures are the host's until it is over.")
+        if picture := self._owner.store.picture(sitting.id, number):
+            return picture
+        raise NotFound(f"Round {number} has no picture.")
+
+    def _act(self, action: Mapping[str, Any], seat: int | None) -> None:
+        owner, referee = self._owner, self._owner.referee
+        if action.get("action") == "rematch" and seat is None:
+            owner.start(referee.header)
+            return
+        before = self._sitting().choices()
+        if proposal := actions.act(referee, action, seat, time.monotonic()):
+            owner.commit(proposal)
+        after = self._sitting().choices()
+        owner.remember({key: value for key, value in after.items() if value != before[key]})
+
+    def _change(self, rev: int | None, make: Callable[[], None]) -> Snapshot:
+        def run() -> Snapshot:
+            owner = self._owner
+            if rev is not None and rev != owner.rev:
+                raise Stale("The game has moved on since that was sent, so it was not done.")
+            make()
+            owner.advance()
+            owner.publish()
+            return owner.bulletin.latest
+
+        return self._ask(run)
+
+    def _ask(self, run: Callable[[], T]) -> T:
+        reply = self._owner.inbox.submit(run)
+        try:
+            return reply.result(PATIENCE_S)
+        except TimeoutError:
+            if reply.cancel():
+                raise Busy("The table did not get to that in time, so it was not done.") from None
+            return reply.result()
+
+    def _sitting(self) -> Sitting:
+        if self._owner.sitting is None:
+            raise NotFound("No game has been started.")
+        return self._owner.sitting
+
+
+def _may_see_pictures(sitting: Sitting, host: bool) -> bool:
+    referee = sitting.referee
+    return host or referee.match.state.over or not referee.header.game.secret_pictures

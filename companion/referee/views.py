@@ -1,0 +1,144 @@
+"""The state as each role may see it. A guest's is built up, never cut down from the host's."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import Any
+
+from companion.devices.status import DeviceStatus
+from companion.frame.game import Game
+from companion.frame.match import PlayedRound
+from companion.frame.moves import counted, listed
+from companion.frame.presses import Buzz, describe_finish
+from companion.frame.questions import Correction, Question
+from companion.referee.actions import corrections
+from companion.referee.referee import Referee
+
+Json = dict[str, Any]
+
+ROUNDS_SHOWN = 20
+FALSE_START_SHOWN_S = 2.0
+
+NO_GAME: Json = {
+    **dict.fromkeys(("game", "title", "announcement", "heard")),
+    **dict.fromkeys(("over", "paused", "waiting"), False),
+    **dict.fromkeys(("players", "scores", "winners", "rounds", "buzzes", "cards", "calls"), ()),
+    **dict.fromkeys(("head_starts", "dead", "false_starts", "questions"), ()),
+    "moves": 0,
+    "news": "",
+    "options": {},
+    "view": {},
+}
+
+
+def game_view(referee: Referee, host: bool, now: float) -> Json:
+    header, match, watcher = referee.header, referee.match, referee.watcher
+    state = match.state
+    own = header.game.view(watcher, host, now)
+    announced = {"id": referee.announcements, "text": referee.announcement}
+    view = {
+        "game": header.game.name,
+        "title": header.game.title,
+        "options": header.options,
+        "calls": header.game.calls,
+        "players": state.players,
+        "scores": state.scores,
+        "over": state.over,
+        "winners": state.winners,
+        "moves": len(match.moves),
+        "rounds": [_round(referee, played, now) for played in match.rounds[-ROUNDS_SHOWN:]],
+        "buzzes": describe_finish(_buzzes(referee)),
+        "cards": own.get("cards", ()),
+        "paused": referee.paused,
+        "head_starts": referee.head_starts,
+        "dead": watcher.dead_seats(now),
+        "false_starts": sorted(
+            seat for seat, at in watcher.false_starts.items() if now < at + FALSE_START_SHOWN_S
+        ),
+        "news": watcher.news,
+        "heard": watcher.heard,
+        "announcement": announced if referee.announcements else None,
+        "waiting": bool(referee.questions),
+        "questions": [_question(one, host) for one in referee.questions if host or one.seat],
+        "view": own,
+    }
+    if host:
+        view["places"] = {name: asdict(place) for name, place in watcher.places().items()}
+    return view
+
+
+def devices_view(statuses: Iterable[DeviceStatus], host: bool) -> list[Json]:
+    return [
+        {"name": status.name, "ok": status.ok, "detail": status.detail if host else ""}
+        for status in statuses
+    ]
+
+
+def replay_view(referee: Referee, played: PlayedRound, host: bool, now: float) -> Json:
+    offered = corrections(referee, played) if host else []
+    return {
+        **_round(referee, played, now),
+        "buzzes": referee.watcher.finishes.get(played.number, []),
+        "corrections": [_correction(referee, played, one) for one in offered],
+    }
+
+
+def catalogue_entry(game: Game) -> Json:
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "players": [game.players[0], game.players[-1]],
+        "options": [asdict(option) for option in game.options],
+    }
+
+
+def _round(referee: Referee, played: PlayedRound, now: float) -> Json:
+    return {
+        "number": played.number,
+        "winner": played.result.winner,
+        "why": referee.watcher.why(played, now),
+        "hands": played.result.hands,
+    }
+
+
+def _buzzes(referee: Referee) -> list[Buzz]:
+    """Each seat's first press: those that are placed, then those that still wait."""
+    watcher = referee.watcher
+    waiting = [] if referee.match.state.over else watcher.waiting_presses()
+    firsts = {buzz.seat: buzz for buzz in watcher.buzzes}
+    for buzz in (*waiting, *referee.finish_line.held()):
+        firsts.setdefault(buzz.seat, replace(buzz, provisional=True))
+    return list(firsts.values())
+
+
+def _question(question: Question, host: bool) -> Json:
+    return {
+        "id": question.id,
+        "text": question.text,
+        "seat": question.seat,
+        "picture": host and question.exhibit is not None,
+        "confirms": question.confirms,
+        "detail": question.detail,
+        "answers": [
+            {"id": answer.id, "label": answer.label, "shows": answer.shows}
+            for answer in question.answers
+        ],
+    }
+
+
+def _correction(referee: Referee, played: PlayedRound, correction: Correction) -> Json:
+    match, change = referee.match, correction.change
+    before, after = match.state, match.preview(change)
+    effect = [referee.watcher.effect(before, after)]
+    kept = {id(move) for move in change.moves}
+    if lost := sum(id(move) not in kept for move in match.moves[played.end :]):
+        effect.append(f"It takes back {counted(lost, 'later move')}.")
+    if after.winners != before.winners:
+        names = listed([after.name(seat) for seat in after.winners])
+        effect.append(f"The game ends, won by {names}." if after.over else "The game goes on.")
+    return {
+        "id": correction.id,
+        "label": correction.label,
+        "scores": after.scores,
+        "effect": " ".join(effect),
+    }

@@ -1,0 +1,26 @@
+"""What the table asks of its devices. Every one is optional, and none may make it wait."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from companion.frame.game import Game
+from companion.frame.presses import Lamp
+from companion.frame.questions import Lesson
+
+WIRED_HOLD_S = 0.010
+
+Heard = Callable[[str | None, bool], None]
+"""Given the call, if any, and whether it is sure."""
+
+
+@dataclass
+class Wiring:
+    hold: Callable[[], float] = lambda: WIRED_HOLD_S
+    """How long a press must now be held, in case an earlier one is on its way."""
+    show_lamps: Callable[[Mapping[int, Lamp]], None] = lambda lamps: None
+    seated_phones: Callable[[], Sequence[int]] = tuple
+    watch: Callable[[Game | None], None] = lambda game: None
+    learn: Callable[[Lesson], None] = lambda lesson: None
+    can_hear: Callable[[], bool] = lambda: False
+    listen: Callable[[float, Heard], None] = lambda at, heard: None
+    say: Callable[[str], None] = lambda text: None
