@@ -16,7 +16,7 @@ import numpy as np
 from vision.grid.lattice import PLACES, Lattice
 from vision.grid.cells import pyramid
 from vision.grid.palette import FITTED, features
-from vision.grid.patch import look_at, straighten
+from vision.grid.patch import Look, look_at, straighten
 from vision.labels import COLOURS
 
 PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "photos"
@@ -35,7 +35,16 @@ INKS = (
 """Colours as they are commonly printed, since every real home here has a plastic cube."""
 LIGHTS = 120
 """Made-up lights for each home."""
-OWN_SHARE = 0.25
+SLIGHT, MILD, STRONG = 0.25, 0.35, 1.2
+"""How far those differ: across one table, between ordinary rooms, and in the worst of them."""
+SHADE = 0.2
+"""The spread of log brightness across one table."""
+WASHED_OUT = 0.15
+"""Saturation below which a hue means nothing, and would only blur the fit."""
+COMPONENTS, ROUNDS = 6, 6
+POOLED = 0.15
+"""The share of each component's covariance that is the average of them all."""
+OWN_SHARE = 0.15
 """Of a colour's variance, the share that is its ink's own, since so few decks have been seen."""
 
 
@@ -67,7 +76,7 @@ def homes() -> list[Home]:
 
     sets = defaultdict(list)
     for face in lines("cube-faces.jsonl"):
-        sets[source_of(face), face["set"]].append((_cells_of(face), numbered(face["cells"])))
+        sets[source_of(face), face["set"]].append((look_of(face).colours, numbered(face["cells"])))
     found = [Home(source, cards) for (source, _), cards in sets.items()]
     for cube in lines("sticker-readings.jsonl"):
         sides = np.array(cube["rgb"], float)[:, ::-1].reshape(6, -1, 3)
@@ -79,13 +88,13 @@ def homes() -> list[Home]:
     return found
 
 
-def _cells_of(face: dict) -> np.ndarray:
+def look_of(face: dict) -> Look:
     picture = cv2.imread(str(PHOTOS / face["file"]))
     centres = np.array(face["centres"]) * picture.shape[1::-1]
     homography, _ = cv2.findHomography(np.c_[PLACES.real, PLACES.imag], centres)
     pitch = float(np.linalg.norm(centres[4] - centres[3]))
     lattice = Lattice(homography, np.arange(9), np.ones(9, bool), pitch, 0.8, 0)
-    return look_at(straighten(pyramid(picture), lattice), lattice.fill).colours
+    return look_at(straighten(pyramid(picture), lattice), lattice.fill)
 
 
 def relit(colours: np.ndarray, rng: np.random.Generator, strength: float) -> np.ndarray:
@@ -108,25 +117,40 @@ def _own_features(colours: np.ndarray) -> np.ndarray:
     return own.reshape(*own.shape[:-2], 18)
 
 
-def _covariance(rows: np.ndarray, own_share: float) -> np.ndarray:
+def _covariance(
+    rows: np.ndarray, own_share: float, weights: np.ndarray | None = None
+) -> np.ndarray:
     """With each colour's variance raised, except in brightness, which is mostly the light's."""
-    covariance = np.cov(rows.T)
+    covariance = np.cov(rows.T, aweights=weights)
     return covariance + np.diag(np.diag(covariance) * np.tile([0.1, 1, 1], 6) * own_share)
 
 
 def _cell_noise(training: list[Home]) -> np.ndarray:
-    residuals = defaultdict(list)
+    residuals = []
     for cells, labels in (card for home in training for card in home.cards):
-        for label in set(labels):
+        for label in set(labels) - {0}:
             own = features(cells[labels == label], 6)[0][:9, label]
             if len(own) > 1:
-                residuals[label] += list((own - own.mean(0)) * np.sqrt(len(own) / (len(own) - 1)))
-    noise = []
-    for label in range(6):
-        rows = np.array(residuals[label])
-        limit = np.quantile(np.abs(rows), 0.95, axis=0)
-        noise.append(np.diag(np.clip(rows, -limit, limit).var(axis=0)))
-    return np.array(noise)
+                residuals += list((own - own.mean(0)) * np.sqrt(len(own) / (len(own) - 1)))
+    limit = np.quantile(np.abs(residuals), 0.9, axis=0)
+    return np.clip(residuals, -limit, limit).var(axis=0)
+
+
+def _mixture(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Expectation-maximisation, started from bands of warmth. Each part leans on the others."""
+    bands = np.argsort(np.argsort(rows[:, 1] + rows[:, 2])) * COMPONENTS // len(rows)
+    share = np.eye(COMPONENTS)[bands]
+    for _ in range(ROUNDS):
+        weights = share.mean(axis=0)
+        means = share.T @ rows / share.sum(axis=0)[:, None]
+        own = np.array([_covariance(rows, OWN_SHARE, part) for part in share.T])
+        covariances = (1 - POOLED) * own + POOLED * np.tensordot(weights, own, 1)
+        offsets = rows - means[:, None]
+        distance = (offsets @ np.linalg.inv(covariances) * offsets).sum(axis=2).T
+        likelihood = np.log(weights) - (distance + np.linalg.slogdet(covariances)[1]) / 2
+        share = np.exp(likelihood - likelihood.max(axis=1, keepdims=True)) + 1e-9
+        share /= share.sum(axis=1, keepdims=True)
+    return weights, means, covariances
 
 
 def fit(without: str | None = None) -> dict:
@@ -134,26 +158,23 @@ def fit(without: str | None = None) -> dict:
     rng = np.random.default_rng(0)
     training = [home for home in homes() if home.source != without]
     known = [colours for home in training if (colours := home.colours()) is not None]
-    mild, strong = (np.array([relit(one, rng, power) for one in known]) for power in (0.35, 1.2))
-    slight = np.array([relit(one, rng, 0.25) for one in known])
+    before = np.repeat(_own_features(np.array(known)), LIGHTS, axis=0)
 
-    def changes(lit: np.ndarray) -> np.ndarray:
-        return (_own_features(lit) - _own_features(np.array(known))[:, None]).reshape(-1, 18)
+    def under(strength: float) -> tuple[np.ndarray, np.ndarray]:
+        """Features under other lights, and their changes, where every colour keeps a hue."""
+        after = _own_features(np.concatenate([relit(one, rng, strength) for one in known]))
+        hued = np.minimum(after, before)[:, 5::3].min(axis=1) > WASHED_OUT
+        return after[hued], (after - before)[hued]
 
-    rooms = np.concatenate([mild, strong], axis=1).reshape(-1, 6, 3)
-    blue, _, red = rooms[:, 0].T
-    warmth = np.log((red + 8) / (blue + 8))
-    groups = np.digitize(warmth, [-0.2, 0.25])
-    groups[(groups == 1) & (rooms[:, 0].min(axis=1) > 235)] = 3
-    parts = [_own_features(rooms[groups == group]) for group in range(4)]
-    shade = np.tile([1.0, 0, 0], 6)
+    weights, means, covariances = _mixture(np.concatenate([under(MILD)[0], under(STRONG)[0]]))
+    shade = np.tile([SHADE, 0, 0], 6)
     fitted = {
-        "weights": [len(part) / len(rooms) for part in parts],
-        "means": [part.mean(axis=0) for part in parts],
-        "covariances": [_covariance(part, OWN_SHARE) for part in parts],
+        "weights": weights,
+        "means": means,
+        "covariances": covariances,
         "cell_noise": _cell_noise(training),
-        "across_table": _covariance(changes(slight), OWN_SHARE) + 0.2**2 * np.outer(shade, shade),
-        "across_lights": _covariance(changes(strong), OWN_SHARE / 2),
+        "across_table": _covariance(under(SLIGHT)[1], OWN_SHARE) + np.outer(shade, shade),
+        "across_lights": _covariance(under(STRONG)[1], OWN_SHARE / 2),
     }
     return {"credit": CREDIT} | {key: np.round(value, 7).tolist() for key, value in fitted.items()}
 

@@ -46,7 +46,7 @@ class Palette:
     prior: Belief
     """Over every deck and every room."""
     cell_noise: Reals
-    """Colour × 3 × 3: between the cells of one card."""
+    """Each feature's variance between cells of one colour on one card."""
     across_table: Reals
     """Between cards under one light."""
     across_lights: Reals
@@ -111,7 +111,7 @@ def widened(palette: Palette, extra: Sequence[str]) -> Palette:
         Belief(
             prior.log_weights, prior.means[:, rows], grown(prior.covariances, NEW_COLOUR_SPREAD)
         ),
-        palette.cell_noise[rows[::3] // 3],
+        palette.cell_noise,
         grown(palette.across_table, NEW_COLOUR_SPREAD / 20),
         grown(palette.across_lights, NEW_COLOUR_SPREAD / 8),
     )
@@ -147,9 +147,7 @@ def _observe(palette: Palette, belief: Belief, card: Swatches) -> Belief:
     rows = (3 * present[:, None] + np.arange(3)).ravel()
     measured = ((card.labels == present[:, None]) @ own / counts[present, None]).ravel()
     noise = palette.across_table[rows[:, None], rows]
-    for place, label in enumerate(present):
-        block = slice(3 * place, 3 * place + 3)
-        noise[block, block] += palette.cell_noise[label] / counts[label]
+    noise += np.diag((palette.cell_noise / counts[present, None]).ravel())
     lights = np.stack([noise, noise + palette.across_lights[rows[:, None], rows]])
 
     linked = belief.covariances[:, rows]

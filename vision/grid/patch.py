@@ -50,6 +50,8 @@ class Look:
 
     colours: Reals
     """Of each cell, with highlights and logos left out."""
+    sheen: Reals
+    """How much paler each cell is in one part than another, as under a highlight."""
     uneven: Reals
     """The share of each cell that is of some other colour."""
     rim_uneven: Reals
@@ -105,12 +107,14 @@ def look_at(patch: Picture, fill: float) -> Look:
     strays: Flags = difference(samples, rim[:, None]) > tolerance(rim)[:, None]
     uneven = strays.sum(axis=1) / _RINGS.size
     rim_uneven = strays[:, -_SPOKES:].sum(axis=1) / _SPOKES
-    logo = uneven > rim_uneven + 0.1
+    logo = (uneven > rim_uneven + 0.1) & (rim_uneven < 0.3)
     colours = np.where(logo[:, None], rim, _richest(samples))
+    paleness = np.sort(-brightest(-samples), axis=1)[:, _RINGS.size * 9 // 10]
+    sheen = np.maximum(paleness + brightest(-colours), 0) / (brightest(colours) + 20)
     crossings = pixels.take(_CROSSINGS, axis=0)
     walls = difference(crossings, colours[:, None, None, None]).max(axis=3).min(axis=2)
     stock = _median(pixels.take(_GAPS, axis=0)[None])[0]
-    return Look(colours, uneven, rim_uneven, walls, crossings[:, :, 1, 4], stock)
+    return Look(colours, sheen, uneven, rim_uneven, walls, crossings[:, :, 1, 4], stock)
 
 
 def seams(patch: Picture) -> Reals:
@@ -129,5 +133,5 @@ def _median(samples: Reals) -> Reals:
 def _richest(samples: Reals) -> Reals:
     """The colour of the more colourful part of each cell, since a highlight only washes it out."""
     count = samples.shape[1]
-    order = np.argsort(chroma(samples), axis=1)[:, count // 2 : count * 9 // 10]
+    order = np.argsort(chroma(samples), axis=1)[:, count * 2 // 3 :]
     return _median(samples[np.arange(len(samples))[:, None], order])

@@ -67,7 +67,9 @@ class GridReader:
         belief, waiting, known = self._belief, sightings, 0
         while True:
             colours = np.stack([one.look.colours for one in waiting])
-            named.update(zip(waiting, name_cells(self._palette, belief, colours), strict=True))
+            sheen = np.stack([one.look.sheen for one in waiting])
+            namings = name_cells(self._palette, belief, colours, sheen)
+            named.update(zip(waiting, namings, strict=True))
             for one in waiting:
                 if named[one].chances[0] >= SURE and not one.doubt:
                     at = complex(*one.lattice.to_picture[:2, 2]) + origin
