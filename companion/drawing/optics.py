@@ -19,7 +19,8 @@ _NOISE_ROWS = 64  # Spare rows of ready-made noise, so each frame can start at a
 
 def project(matrix: Matrix, points: NDArray[np.float64]) -> NDArray[np.float64]:
     mapped = np.column_stack([points, np.ones(len(points))]) @ matrix.T
-    return np.asarray(mapped[:, :2] / mapped[:, 2:])
+    # A long arm can end behind a tilted camera. Keep it far out on its own side.
+    return np.asarray(mapped[:, :2] / mapped[:, 2:].clip(min=0.05))
 
 
 def translation(x: float, y: float) -> Matrix:

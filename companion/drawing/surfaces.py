@@ -25,11 +25,16 @@ _LINEN: Colour = (218, 226, 230)
 
 def table_top(conditions: Conditions, size: Size, rng: np.random.Generator) -> Picture:
     """The bare table from straight above, in white light."""
-    top = _PAINTERS[conditions.surface](size, rng)
-    width, height = size
-    for spot in rng.permutation(4)[: conditions.clutter]:
-        x = width * (rng.uniform(0.03, 0.07) + 0.9 * (spot % 2))
-        y = height * (rng.uniform(0.1, 0.2) + 0.7 * (spot // 2))
+    return _PAINTERS[conditions.surface](size, rng)
+
+
+def cluttered(bare: Picture, things: int, rng: np.random.Generator) -> Picture:
+    """The table with a mug or a phone in some of its corners."""
+    top = bare.copy()
+    height, width = top.shape[:2]
+    for spot in rng.permutation(4)[:things]:
+        x = width * (rng.uniform(0.05, 0.07) + 0.88 * (spot % 2))
+        y = height * (rng.uniform(0.14, 0.18) + 0.68 * (spot // 2))
         (_mug if rng.random() < 0.5 else _phone)(top, (int(x), int(y)), rng)
     return top
 

@@ -18,7 +18,7 @@ from companion.drawing.optics import (
     view_of,
 )
 from companion.drawing.pieces import SKIN_TONES, Hand, Piece
-from companion.drawing.surfaces import Size, table_top
+from companion.drawing.surfaces import Size, cluttered, table_top
 from vision.card import Picture, Point
 
 _BLOCK = 16  # Pixels in a JPEG block. Redrawn parts keep to its grid, so they leave no seam.
@@ -56,6 +56,7 @@ class DrawnTable:
         self.rng = np.random.default_rng(seed)
         self._seed = seed
         self._top = table_top(self.conditions, size, self.rng)
+        self._cluttered = cluttered(self._top, self.conditions.clutter, self.rng)
         self._optics = Optics(self.conditions, size, seed)
         self._look_through(view_of(self.conditions, size))
 
@@ -132,6 +133,11 @@ class DrawnTable:
     def _look_through(self, view: Matrix) -> None:
         self._view = view
         bare = cv2.warpPerspective(self._top, view, self.size, borderMode=cv2.BORDER_REFLECT)
+        if self.conditions.clutter:
+            # The cloth goes on beyond the table's edge as its own reflection, but a mug must not.
+            cv2.warpPerspective(
+                self._cluttered, view, self.size, bare, borderMode=cv2.BORDER_TRANSPARENT
+            )
         self._bare = np.asarray(bare, np.uint8)
         self._filmed = np.empty_like(self._bare)
         self._drawn: dict[Piece | Hand, _Drawn] = {}
