@@ -59,7 +59,7 @@ class Feed:
         with self._arrived:
             self._arrived.wait_for(lambda: self._shot or self._stop.is_set(), timeout)
             shot, self._shot = self._shot, None
-        if shot is None:
+        if shot is None or time.monotonic() - self._arrived_at > SILENCE:
             self._notice_silence()
             return None
         picture = self._decoder.picture_of(shot)

@@ -75,4 +75,4 @@ def _colour_after(seconds: float) -> Generator[None, Shot, Colour]:
     while True:
         shot = yield
         if shot.at - start >= seconds and (glance := shot.glance()) is not None:
-            return np.array(cv2.mean(glance)[:3]) + 1.0
+            return np.asarray(glance.mean(axis=(0, 1)) + 1, np.float64)
