@@ -1,0 +1,87 @@
+"""Plain advice on a picture that will be hard to read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.card import Card, Picture, Region
+from vision.live.cells import Cells, count, parts, strongest
+from vision.live.outlines import Outline, outline_of, region_of, side
+
+_DARK = 60  # Levels of 255, in the brightest part of the cards. Below it noise swamps the colours.
+_DARK_BARE = 30  # The same with no cards in view, when the table itself may be dark.
+_SMALL = 60  # Pixels along a card's side, in a picture 1280 wide or less.
+_BLURRED = 0.055  # Of a card's side: an edge this wide closes the gaps between cells.
+_GLARE_RISE = 50  # Levels above the surroundings, in every channel.
+_GLARE_CELLS = 12
+_FADING = 0.3  # Of a highlight's height, lost over two cells at its rim. A card's edge loses all.
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    region: Region | None = None
+    """Where the trouble is, if it is in one place."""
+
+
+def advise(picture: Picture, cards: Sequence[Card]) -> list[Advice]:
+    """What would make this picture easier to read, most pressing first. In good light, nothing."""
+    cells = Cells((picture.shape[1], picture.shape[0]))
+    small = cells.shrink(picture)
+    outlines = [outline_of(card, cells.size) for card in cards if card.corners]
+    faces = [outline_of(card, cells.size) for card in cards if card.corners and not card.face_down]
+    if _is_dark(small, cells, faces):
+        return [Advice("It is too dark to tell the colours apart. Switch on another lamp.")]
+    advice = [
+        Advice("There is glare here. Move the lamp to one side, or tilt the camera a little.", spot)
+        for spot in _glare(small, cells)
+    ]
+    if outlines and np.median([side(outline) for outline in outlines]) < _SMALL:
+        advice.append(Advice("The cards are too small in the picture. Move the camera closer."))
+    elif _is_blurred(picture, outlines, cells):
+        advice.append(Advice("The picture is blurred. Focus the camera, and wipe its lens."))
+    return advice
+
+
+def _is_dark(small: Picture, cells: Cells, faces: list[Outline]) -> bool:
+    levels = strongest(small)
+    on_cards = levels[cells.within(faces)]
+    if len(on_cards):
+        return bool(np.percentile(on_cards, 90) < _DARK)
+    return bool(np.percentile(levels, 99.5) < _DARK_BARE)
+
+
+def _glare(small: Picture, cells: Cells) -> list[Region]:
+    """Pale spots that are much brighter than the table and fade into it, as no card does."""
+    pale = cv2.medianBlur(small.min(axis=2), 5)
+    around = cv2.morphologyEx(pale, cv2.MORPH_OPEN, np.ones((45, 45), np.uint8))
+    rise = cv2.subtract(pale, around)
+    steep = cv2.morphologyEx(pale, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    spots = []
+    for spot in parts(np.asarray(rise > _GLARE_RISE)):
+        rim = spot & ~cv2.erode(spot.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+        if count(spot) < _GLARE_CELLS or not rim.any():
+            continue
+        peak = float(rise[spot].max())
+        if peak > 1.5 * _GLARE_RISE and np.median(steep[rim]) < _FADING * peak:
+            spots.append(cells.region(spot))
+    return spots
+
+
+def _is_blurred(picture: Picture, outlines: list[Outline], cells: Cells) -> bool:
+    """Even the sharpest edges of the cards are wide. With no cards there is no telling."""
+    widths = []
+    for outline in outlines[:6]:
+        left, top, right, bottom = np.multiply(
+            region_of(outline, cells.size), cells.size * 2
+        ).astype(int)
+        part = picture[top : bottom + 1, left : right + 1]
+        grey = cv2.GaussianBlur(
+            cv2.cvtColor(part, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 0.8
+        )
+        slope = cv2.magnitude(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1)) / 8
+        contrast = np.ptp(np.percentile(grey, [2, 98]))
+        widths.append(contrast / max(float(np.percentile(slope, 99)), 1e-3) / side(outline))
+    return bool(widths) and bool(np.median(widths) > _BLURRED)

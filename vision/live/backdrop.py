@@ -1,0 +1,147 @@
+"""The table as it last lay at rest, and how each frame differs from it."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Picture
+from vision.live.cells import Cells, Mask, count, difference, parts, spread, widened, without_specks
+
+_LEAST_CHANGE = 5.0  # Levels: below this lie rounding and JPEG, however clean the camera.
+_NOISE_MARGIN = 6.0  # Times the mean flicker of a cell, which noise then almost never reaches.
+_LIGHT_SLACK = 0.04  # Of a cell's level: mains flicker and the exposure's hunting.
+_TREMBLE = 0.08  # Of the contrast round a cell: a picture that trembles by about a pixel.
+_EXPOSURE_STEP = 0.015  # A smaller change of the whole picture's level is within the slack.
+_BLACKOUT = 0.15  # Of the former light. With less, the lamp is off or the lens is covered.
+_SHARP = 13  # Steps of _LOG between neighbours, about 14%: an object's edge, not a shadow's.
+_EDGE_REACH = 3  # Cells beside a sharp edge that are taken to belong to the object.
+_LAMP_SHARE = 0.25  # Of the picture. A smooth change this large is light, whatever surrounds it.
+_LOG = np.round(96 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
+
+
+class Backdrop:
+    """Remembers the table with its settled cards and no hands, in the present light."""
+
+    def __init__(self, picture: Picture, at: float) -> None:
+        self.cells = Cells((picture.shape[1], picture.shape[0]))
+        self.picture = picture.copy()
+        self.small = self.cells.shrink(picture)
+        self.now = self.small.copy()
+        """The latest frame, shrunk."""
+        self.moving = self.cells.none()
+        """What differs from the frame before."""
+        self.moved_at = np.full(self.cells.shape, at)
+        self._frame = self._frame_before = picture
+        self._before = self.now
+        self._flicker: float | None = None
+        self._set_tolerance()
+
+    @property
+    def least_change(self) -> float:
+        """The smallest difference, in levels, that is not noise."""
+        return max(_LEAST_CHANGE, _NOISE_MARGIN * (self._flicker or 0.0))
+
+    def take(self, picture: Picture) -> bool:
+        """Start on a new frame. Returns whether it differs from the one before."""
+        self._frame_before, self._frame = self._frame, picture
+        self._before, self.now = self.now, self.cells.shrink(picture)
+        if self._flicker is None:
+            self.measure_noise()
+        self.moving = self._differs(self._before)
+        return bool(self.moving.any())
+
+    def follow_light(self) -> bool:
+        """Allow for a change of lamp or exposure. Returns False if the picture has gone dark."""
+        gain = _gain(self.small, self.now)
+        if gain.max() < _BLACKOUT:
+            return False
+        if np.abs(gain - 1).max() > _EXPOSURE_STEP:
+            self.picture = _scaled(self.picture, gain)
+            self.small = self.cells.shrink(self.picture)
+            self._before = _scaled(self._before, _gain(self._before, self.now))
+            self._set_tolerance()
+            self.moving = self._differs(self._before)
+        return True
+
+    def measure_noise(self) -> None:
+        flickers = cv2.absdiff(self.now, self._before)[::3, ::3].ravel()
+        usual = float(np.partition(flickers, len(flickers) // 2)[len(flickers) // 2])
+        flicker = float(flickers[flickers <= 3 * usual + 2].mean())
+        if self._flicker is not None:
+            # One frame in which everything changes must not deafen the next.
+            flicker = 0.7 * self._flicker + 0.3 * min(flicker, 2 * self._flicker + 0.5)
+        before, self._flicker = self.least_change, flicker
+        if abs(self.least_change - before) > 0:
+            self._tolerance = cv2.add(self._slack, self.least_change)
+
+    def shifted(self, matrix: NDArray[np.float64]) -> Picture:
+        """The backdrop as a camera moved by `matrix` would see it, filled out from the frame."""
+        return self._warped(self.picture, matrix)
+
+    def follow_camera(self, matrix: NDArray[np.float64]) -> None:
+        self.picture = self.shifted(matrix)
+        self.small = self.cells.shrink(self.picture)
+        self._before = self.cells.shrink(self._warped(self._frame_before, matrix))
+        self._set_tolerance()
+        self.moving = self._differs(self._before)
+        self.absorb(~widened(self.changed(), 1))  # Each warp blurs, so take fresh pixels.
+
+    def changed(self, small: Picture | None = None) -> Mask:
+        """Where the frame differs from the backdrop, or from another shrunk picture."""
+        return self._differs(self.small if small is None else small)
+
+    def objects(self, changed: Mask) -> Mask:
+        """The part of `changed` that is things and not light: it has sharp edges."""
+        if not changed.any():
+            return changed
+        ratio = cv2.addWeighted(cv2.LUT(self.now, _LOG), 0.5, cv2.LUT(self.small, _LOG), -0.5, 128)
+        edges = changed & (spread(np.asarray(ratio, np.uint8)) > _SHARP // 2)
+        solid = changed & widened(edges, _EDGE_REACH)
+        beside_table = widened(~changed, 1)
+        for smooth in parts(changed & ~solid):
+            if count(smooth) < _LAMP_SHARE * smooth.size and not (smooth & beside_table).any():
+                solid |= smooth
+        return solid
+
+    def absorb(self, mask: Mask) -> None:
+        """Take these cells of the frame as the table at rest."""
+        left, top, across, down = cv2.boundingRect(mask.view(np.uint8))
+        if not across:
+            return
+        self.small[mask] = self.now[mask]
+        height, width = self.picture.shape[:2]
+        rows, columns = self.cells.shape
+        box = np.s_[
+            top * height // rows : -(-(top + down) * height // rows),
+            left * width // columns : -(-(left + across) * width // columns),
+        ]
+        part = mask[top : top + down, left : left + across].astype(np.uint8)
+        fine = cv2.resize(part, self.picture[box].shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(self._frame[box], fine, self.picture[box])
+        self._set_tolerance()
+
+    def _warped(self, picture: Picture, matrix: NDArray[np.float64]) -> Picture:
+        out = self._frame.copy()
+        cv2.warpAffine(picture, matrix, self.cells.size, out, borderMode=cv2.BORDER_TRANSPARENT)
+        return out
+
+    def _set_tolerance(self) -> None:
+        level = cv2.cvtColor(self.small, cv2.COLOR_BGR2GRAY)
+        self._slack = cv2.addWeighted(level, _LIGHT_SLACK, spread(self.small), _TREMBLE, 0)
+        self._tolerance = cv2.add(self._slack, self.least_change)
+
+    def _differs(self, small: Picture) -> Mask:
+        return without_specks(difference(self.now, small) > self._tolerance)
+
+
+def _gain(before: Picture, now: Picture) -> NDArray[np.float32]:
+    """By how much each channel has been multiplied, if most of the picture agrees."""
+    old, new = (picture[2::5, 2::5].reshape(-1, 3) + np.float32(1) for picture in (before, now))
+    ratios = np.sort(new / old, axis=0)
+    tenth = len(ratios) // 10
+    return np.asarray(ratios[4 * tenth : len(ratios) - 4 * tenth].mean(axis=0), np.float32)
+
+
+def _scaled(picture: Picture, gain: NDArray[np.float32]) -> Picture:
+    levels = (np.arange(1, 257)[:, None, None] * gain - 1).round().clip(0, 255).astype(np.uint8)
+    return np.asarray(cv2.LUT(picture, levels), np.uint8)

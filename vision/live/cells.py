@@ -1,0 +1,87 @@
+"""The coarse grid of cells on which frames are compared, and masks over it."""
+
+from collections.abc import Iterable, Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Picture, Region
+from vision.live.outlines import Outline, Size, grown
+
+Mask = NDArray[np.bool_]
+
+ACROSS = 160  # Cells: the smallest card that can be read is still six of them wide.
+
+
+class Cells:
+    """The grid over pictures of one size."""
+
+    def __init__(self, size: Size) -> None:
+        self.size = size
+        self.shape = (max(2, round(ACROSS * size[1] / size[0])), ACROSS)
+        self._scale = np.array(self.shape[::-1]) / size
+
+    def shrink(self, picture: Picture) -> Picture:
+        """Each cell's colour, from sixteen of its pixels: enough to quiet the noise, and quick."""
+        down, across = self.shape
+        sampled = cv2.resize(picture, (2 * across, 2 * down), interpolation=cv2.INTER_LINEAR)
+        return np.asarray(
+            cv2.resize(sampled, (across, down), interpolation=cv2.INTER_AREA), np.uint8
+        )
+
+    def none(self) -> Mask:
+        return np.zeros(self.shape, bool)
+
+    def within(self, outlines: Iterable[Outline], scale: float = 1.0) -> Mask:
+        mask = np.zeros(self.shape, np.uint8)
+        for outline in outlines:
+            sixteenths = (grown(outline, scale) * self._scale - 0.5) * 16
+            cv2.fillConvexPoly(mask, sixteenths.astype(np.int32), 1, shift=4)
+        return mask.view(bool)
+
+    def region(self, mask: Mask) -> Region:
+        left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+        down, across = self.shape
+        return left / across, top / down, (left + width) / across, (top + height) / down
+
+
+def count(mask: Mask) -> int:
+    return int(np.count_nonzero(mask))
+
+
+def widened(mask: Mask, cells: int) -> Mask:
+    kernel = np.ones((2 * cells + 1, 2 * cells + 1), np.uint8)
+    return np.asarray(cv2.dilate(mask.view(np.uint8), kernel)).view(bool)
+
+
+def without_specks(mask: Mask) -> Mask:
+    """Only the cells with at least two neighbours, which noise seldom has."""
+    neighbours = cv2.boxFilter(
+        mask.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT
+    )
+    return np.asarray(mask & (neighbours >= 3))
+
+
+def parts(mask: Mask) -> Iterator[Mask]:
+    number, labels = cv2.connectedComponents(mask.view(np.uint8))
+    return (labels == label for label in range(1, number))
+
+
+def reaches_edge(mask: Mask) -> bool:
+    return bool(mask[0].any() or mask[-1].any() or mask[:, 0].any() or mask[:, -1].any())
+
+
+def strongest(colours: NDArray[np.generic]) -> Picture:
+    """The largest of each pixel's three channels."""
+    blue, green, red = cv2.split(np.asarray(colours, np.uint8))
+    return np.asarray(cv2.max(cv2.max(blue, green), red), np.uint8)
+
+
+def difference(one: Picture, other: Picture) -> Picture:
+    return strongest(cv2.absdiff(one, other))
+
+
+def spread(picture: Picture) -> Picture:
+    """How much the colour varies round each pixel."""
+    return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))

@@ -1,0 +1,180 @@
+"""What the pixels round a card say about it: is it still there, and is a hand on it?
+
+A patch is a card straightened to a square, with a margin of whatever surrounds it.
+"""
+
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Picture
+from vision.live.cells import Mask, count, difference, strongest, widened
+from vision.live.outlines import Outline, from_corner, grown, nearest_start
+
+_CARD = 72  # Pixels across the card in a patch.
+_MARGIN = 20
+_SIDE = _CARD + 2 * _MARGIN
+_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * _CARD + _MARGIN
+_FACE = np.s_[_MARGIN : _MARGIN + _CARD, _MARGIN : _MARGIN + _CARD]
+
+RIM = 1.25
+"""How far a card and its shadow may reach beyond the corners that a reader gives, as a scale."""
+
+_CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
+_LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
+_SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
+_SKIN_RANGE = 0.2  # Of a hand's level: how much its colour varies from knuckle to fingertip.
+_BARE = 0.93  # Of a card's place, that must look as it did before the card came.
+
+
+class Fate(Enum):
+    STAYED = auto()
+    LEFT = auto()
+    UNKNOWN = auto()
+
+
+def patch(picture: Picture, outline: Outline) -> Picture:
+    matrix = cv2.getPerspectiveTransform(outline, _SQUARE)
+    flat = cv2.warpPerspective(picture, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.blur(flat, (3, 3)), np.uint8)
+
+
+def look(flat: Picture) -> NDArray[np.float32]:
+    """A patch's face in a few blocks, with the light's colour and strength taken out."""
+    blocks = cv2.resize(flat[_FACE], (9, 9), interpolation=cv2.INTER_AREA).astype(np.float32) + 8
+    return np.asarray(blocks / blocks.mean(axis=(0, 1)) * blocks.mean() / blocks.max(), np.float32)
+
+
+def look_alike(one: NDArray[np.float32], other: NDArray[np.float32], any_way_up: bool) -> bool:
+    turns = range(4 if any_way_up else 1)
+    return any(np.abs(np.rot90(one, turn) - other).max() < _SAME_LOOK for turn in turns)
+
+
+class Place:
+    """One card's place: as it was with the card at rest, as it is now, and as it was without it."""
+
+    def __init__(
+        self, outline: Outline, before: Picture, now: Picture, beneath: Picture | None, noise: float
+    ) -> None:
+        self._outline = outline
+        self._before, self._now = patch(before, outline), patch(now, outline)
+        self._step = noise + _CONTRAST * float(np.percentile(self._before[::4, ::4], 95))
+        self._known = beneath is not None
+        around = ~_inside(grown(_SQUARE, RIM))
+        if beneath is None:
+            self._beneath = np.full_like(self._before, np.median(self._before[around], axis=0))
+        else:
+            gain = np.median(
+                (self._before[around][::7] + 1.0) / (beneath[around][::7] + 1.0), axis=0
+            )
+            self._beneath = (beneath * gain).clip(0, 255).astype(np.uint8)
+        self._noise = noise
+        self._as_before = difference(self._now, self._before) < self._step
+        self._as_beneath = difference(self._now, self._beneath) < self._step
+        self._telling = difference(self._before, self._beneath) > 1.5 * self._step
+
+    def is_as_it_was(self) -> bool:
+        """Nothing has changed on the card but the light."""
+        before, now = (flat[_FACE] + np.float32(8) for flat in (self._before, self._now))
+        ratio = now / before
+        gain = np.median(ratio[::4, ::4], axis=(0, 1))
+        if gain.max() > 1.3 * gain.min() or not 0.4 < gain.mean() < 2.5:
+            return False  # A plain tile of another colour.
+        return count(np.abs(now / gain - before) > 1.5 * self._step) < _LEAST_TRACE
+
+    def is_bare(self) -> bool:
+        """It shows what it did before the card came."""
+        off = difference(self._now, self._beneath)[_FACE]
+        return self._known and bool((off < self._step).mean() > _BARE and off.mean() < self._noise)
+
+    def glimpse(self) -> Fate:
+        """What the parts of the card that no hand covers say."""
+        telling = self._telling[_FACE]
+        there = count(telling & self._as_before[_FACE])
+        gone = count(telling & self._as_beneath[_FACE])
+        if there > max(_LEAST_TRACE, 0.3 * count(telling), 2 * gone):
+            return Fate.STAYED
+        if self._known and gone > max(_LEAST_TRACE, 0.6 * count(telling)):
+            return Fate.LEFT
+        return Fate.UNKNOWN
+
+    def has_moved_to(self, outline: Outline) -> bool:
+        """The face fits the picture better there than where it was. Readers' corners wander."""
+        moved, inside = self._moved(outline)
+        return bool(
+            difference(self._now, moved)[inside].sum()
+            < difference(self._now, self._before)[inside].sum()
+        )
+
+    def under(self, outline: Outline) -> Fate:
+        """Whether the card still lies here, now that one is seen at `outline`.
+
+        If this card moved there, each pixel beside it shows the table or the moved card's own rim.
+        So only pixels that differed from both can tell.
+        """
+        moved, inside = self._moved(outline)
+        kernel = np.ones((3, 3), np.uint8)
+        low, high = cv2.erode(moved, kernel), cv2.dilate(moved, kernel)
+
+        def unlike_moved(flat: Picture) -> Mask:
+            return (
+                strongest(cv2.max(cv2.subtract(low, flat), cv2.subtract(flat, high))) > self._step
+            )
+
+        beside = self._telling & _inside(grown(_SQUARE, RIM)) & ~widened(inside, 1)
+        clear_of_it = ~_inside(grown(self._in_patch(outline), RIM))
+        there = count(beside & self._as_before & (clear_of_it | unlike_moved(self._before)))
+        gone = count(beside & ~self._as_before & (clear_of_it | self._as_beneath))
+        if there > max(_LEAST_TRACE, (1.5 if self._known else 4) * gone):
+            return Fate.STAYED
+        return Fate.LEFT if gone > max(_LEAST_TRACE, there) else Fate.UNKNOWN
+
+    def without_card(self, outline: Outline, backdrop: Picture) -> Picture | None:
+        """The patch at `outline` as it would be with this card lifted off, if that is known."""
+        if not self._known:
+            return None
+        flat = patch(backdrop, outline)
+        matrix = cv2.getPerspectiveTransform(self._in_patch(outline), _SQUARE)
+        lifted = _inside(cv2.perspectiveTransform(grown(_SQUARE, RIM)[None], matrix)[0])
+        flat[lifted] = cv2.warpPerspective(self._beneath, matrix, (_SIDE, _SIDE))[lifted]
+        return flat
+
+    def _in_patch(self, outline: Outline) -> Outline:
+        matrix = cv2.getPerspectiveTransform(self._outline, _SQUARE)
+        return np.asarray(cv2.perspectiveTransform(outline[None], matrix)[0], np.float32)
+
+    def _moved(self, outline: Outline) -> tuple[Picture, Mask]:
+        """The patch as it would be with everything in it moved to `outline`, and the face there."""
+        target = self._in_patch(from_corner(outline, nearest_start(outline, self._outline)))
+        matrix = cv2.getPerspectiveTransform(_SQUARE, target)
+        moved = cv2.warpPerspective(
+            self._before, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE
+        )
+        return np.asarray(moved, np.uint8), _inside(target)
+
+
+def covered_share(now: Picture, before: Picture, hands: Mask, outline: Outline) -> float:
+    """How much of a card is the colour of a hand beside it, and joined to that hand."""
+    cell = np.array(hands.shape[::-1]) / now.shape[1::-1]
+    matrix = cv2.getPerspectiveTransform((outline * cell - 0.5).astype(np.float32), _SQUARE)
+    beside = cv2.warpPerspective(hands.view(np.uint8), matrix, (_SIDE, _SIDE)) > 0
+    flat, table = patch(now, outline), patch(before, outline)
+    ratio = (flat + np.float32(4)) / (table + np.float32(4))
+    least, most = ratio.min(axis=2), ratio.max(axis=2)
+    beside &= (most > 1.12 * least) | (least < 0.55) | (most > 1.15)  # Not just its shadow.
+    if count(beside) < 2 * _LEAST_TRACE:
+        return 0.0
+    skin = np.median(flat[beside], axis=0) + 4
+    shade = (flat + np.float32(4)) / skin.astype(np.float32)
+    least, most = shade.min(axis=2), shade.max(axis=2)
+    alike = (most < (1 + _SKIN_RANGE) * least) & (least > 0.7) & (most < 1.35)
+    _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
+    return float(np.isin(labels[_FACE], np.unique(labels[beside & alike])).mean())
+
+
+def _inside(outline: NDArray[np.generic]) -> Mask:
+    mask = np.zeros((_SIDE, _SIDE), np.uint8)
+    cv2.fillConvexPoly(mask, np.rint(np.asarray(outline, float)).astype(np.int32), 1)
+    return mask.view(bool)

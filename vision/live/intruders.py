@@ -1,0 +1,62 @@
+"""Hands, and other things on the table that are not known to be cards."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.card import Picture
+from vision.live.backdrop import Backdrop
+from vision.live.cells import Mask, count, parts, reaches_edge, widened
+
+_LEAST_CELLS = 24  # Outside every card: about two fingertips.
+_ARM_PATIENCE = 8.0  # Seconds that an arm may lie still before it counts as part of the table.
+_THING_PATIENCE = 1.0  # The same for a mug or a pile, which do not reach the picture's edge.
+_SAMPLES = 48  # Cells whose colours stand for an area.
+
+
+@dataclass(frozen=True, eq=False)
+class Blob:
+    """A connected area that differs from the table at rest."""
+
+    cells: Mask
+    intrudes: bool
+    """Something has come there. Otherwise something has gone, or only cards have changed."""
+    still_for: float
+    is_arm: bool
+
+    @property
+    def has_settled(self) -> bool:
+        """It may be taken as part of the table."""
+        patience = _ARM_PATIENCE if self.is_arm else _THING_PATIENCE
+        return self.still_for > (patience if self.intrudes else 0)
+
+
+def blobs(backdrop: Backdrop, objects: Mask, cards: Mask, at: float) -> list[Blob]:
+    found = []
+    for joined in parts(widened(objects, 1)):
+        cells = joined & objects
+        outside = cells & ~cards
+        still_for = at - float(backdrop.moved_at[joined].max())
+        intrudes = count(outside) >= _LEAST_CELLS and not (
+            still_for > 0 and _has_gone(backdrop, outside, widened(joined, 3) & ~objects & ~cards)
+        )
+        found.append(Blob(cells, intrudes, still_for, reaches_edge(joined)))
+    return found
+
+
+def _has_gone(backdrop: Backdrop, area: Mask, around: Mask) -> bool:
+    """The area is much more like the table round it than it was."""
+    if not around.any():
+        return False
+    table = _some(backdrop.now, around, 3 * _SAMPLES)
+
+    def strangeness(small: Picture) -> float:
+        gaps = np.abs(_some(small, area, _SAMPLES)[:, None] - table).sum(axis=2)
+        return float(gaps.min(axis=1).mean())
+
+    return 2 * strangeness(backdrop.now) < strangeness(backdrop.small)
+
+
+def _some(small: Picture, mask: Mask, number: int) -> np.ndarray:
+    colours = small[mask]
+    return colours[:: max(1, len(colours) // number)].astype(np.int16)

@@ -1,0 +1,245 @@
+"""Which card is which: the one place where ids are given and kept."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from vision.card import Picture, Region
+from vision.live import evidence
+from vision.live.backdrop import Backdrop
+from vision.live.evidence import Fate, Place
+from vision.live.outlines import distance, meet, overlap
+from vision.live.tracks import Sighting, Track
+
+TOUCHING = 0.1  # Of a card's area. Less overlap is the corners' error.
+STACKED = 0.35  # With more overlap than this, only the upper card is a top card.
+
+_SAME_SPOT = 0.04  # Sides: how far a reader's corners wander on a card that lies still.
+_DRAGGED = 0.25  # Sides that a card may be dragged by the one that is lifted off it.
+_ALIBI_WAIT = 0.7  # Seconds that a card waits to learn whether its hidden twin is still there.
+_CARRY_LIMIT = 5.0  # Seconds that a card may be in a hand and still be known when put down.
+_TRAIL_FRAMES = 2  # A card is read in the first still frame, so its trail must outlast the motion.
+_MOST_BURIED = 120  # Two whole decks.
+
+
+@dataclass(eq=False)
+class Moment:
+    """One frame, as the ledger needs it."""
+
+    at: float
+    picture: Picture
+    backdrop: Backdrop
+    sudden: bool
+    """The table changed from one frame to the next, with no movement seen."""
+    sightings: list[Sighting] = field(default_factory=list)
+    _places: dict[Sighting, Place] = field(default_factory=dict)
+
+    def place(self, track: Track) -> Place:
+        if track.seen not in self._places:
+            before, noise = self.backdrop.picture, self.backdrop.least_change
+            self._places[track.seen] = Place(
+                track.outline, before, self.picture, track.beneath, noise
+            )
+        return self._places[track.seen]
+
+    def came_to_rest(self, sighting: Sighting) -> float:
+        return float(self.backdrop.moved_at[sighting.cells].max(initial=-float("inf")))
+
+
+class Ledger:
+    """The cards on top, those under them, and those that have just been picked up."""
+
+    def __init__(self, ids: Iterator[int]) -> None:
+        self.ids = ids
+        self.tops: list[Track] = []
+        self.buried: list[Track] = []
+        self.lifted: list[Track] = []
+
+    def over(self, sighting: Sighting, share: float = TOUCHING) -> list[Track]:
+        """The top cards that share a sighting's place, nearest first."""
+        return _overlapping(self.tops, sighting, share)
+
+    def unmoved(self, sighting: Sighting, moment: Moment) -> Track | None:
+        """The top card that this is, lying just where it was."""
+        for track in self.over(sighting, 0.6)[:1]:
+            if not track.hidden or moment.place(track).is_as_it_was():
+                return track
+            if (
+                sighting.resembles(track.seen)
+                and not sighting.is_turned_from(track.seen)
+                and not moment.place(track).has_moved_to(sighting.outline)
+                and distance(track.outline, sighting.outline) < _DRAGGED
+            ):
+                return track
+        return None
+
+    def identify(self, sighting: Sighting, moment: Moment, spare_id: int | None) -> Track | None:
+        """Enter a card that lies where none like it did. None if it is too soon to say."""
+        track = self._uncovered(sighting, moment) or self._nudged(sighting, moment)
+        if track is None:
+            track, undecided = self._carried(sighting, moment)
+            if undecided:
+                return None
+            beneath = evidence.patch(moment.backdrop.picture, sighting.outline)
+            if track is None:
+                number = next(self.ids) if spare_id is None else spare_id
+                track = Track(number, sighting, moment.came_to_rest(sighting))
+            else:
+                track.disturbed = moment.at
+            self._forget(track)
+            track.beneath, track.covers = beneath, self._cover(sighting, moment)
+        self._forget(track)
+        track.see(sighting)
+        self.tops.append(track)
+        return track
+
+    def take_away(self, track: Track, at: float, alone: bool) -> None:
+        """A card's place is clear. If it went `alone`, the card that it lay on is back on top."""
+        self._lift(track, at)
+        for under in reversed(_overlapping(self.buried, track.seen, TOUCHING)):
+            if alone and under.id == track.covers and not self.over(under.seen):
+                self.buried.remove(under)
+                under.hidden = False
+                self.tops.append(under)
+        for under in list(self.buried) if not alone else ():
+            if not self.over(under.seen):
+                under.trail, under.trail_fades = track.trail, track.trail_fades
+                self._lift(under, at)
+
+    def follow_hands(self, busy: Sequence[Region], at: float) -> None:
+        """Keep up with where each hidden or lifted card may have got to."""
+        for track in self.lifted + [top for top in self.tops if top.hidden]:
+            reach = track.trail if track in self.lifted else [*track.trail, track.seen.region]
+            trail = [region for region in busy if any(meet(region, known) for known in reach)]
+            if trail:
+                track.trail, track.trail_fades = trail, _TRAIL_FRAMES
+            else:
+                track.trail_fades -= 1
+        self.lifted = [
+            track
+            for track in self.lifted
+            if track.trail_fades > 0 and at - track.left_at < _CARRY_LIMIT
+        ]
+
+    def _uncovered(self, sighting: Sighting, moment: Moment) -> Track | None:
+        """A buried card, if this is it and what lay on it has gone."""
+        for track in _overlapping(self.buried[::-1], sighting, 0.6):
+            if not sighting.resembles(track.seen) or sighting.is_turned_from(track.seen):
+                continue
+            covers = self.over(sighting, STACKED)
+            fates = [moment.place(top).under(sighting.outline) for top in covers]
+            dragged = (
+                any(top.covers == track.id for top in covers)
+                and all(fate is Fate.LEFT for fate in fates)
+                and not any(sighting.resembles(top.seen) for top in covers)
+            )
+            limit = _DRAGGED if dragged else _SAME_SPOT
+            if Fate.STAYED not in fates and distance(track.outline, sighting.outline) < limit:
+                for top in covers:
+                    self._lift(top, moment.at)
+                for later in _overlapping(
+                    self.buried[self.buried.index(track) + 1 :], sighting, STACKED
+                ):
+                    self._lift(later, moment.at)
+                track.disturbed = moment.at
+                return track
+        return None
+
+    def _nudged(self, sighting: Sighting, moment: Moment) -> Track | None:
+        """A top card that has moved a little, unless this is its twin laid on it."""
+        for track in self.over(sighting):
+            if not track.hidden or not sighting.resembles(track.seen):
+                continue
+            place = moment.place(track)
+            fate = place.under(sighting.outline)
+            if fate is Fate.LEFT or (
+                fate is Fate.UNKNOWN and not sighting.is_turned_from(track.seen)
+            ):
+                self._forget(track)
+                track.beneath = place.without_card(sighting.outline, moment.backdrop.picture)
+                track.covers = self._cover(sighting, moment) or track.covers
+                return track
+        return None
+
+    def _carried(self, sighting: Sighting, moment: Moment) -> tuple[Track | None, bool]:
+        """The card from elsewhere that this is, and whether one still might be."""
+        if self._is_turned_over(sighting) or self._is_fresh_deal(sighting, moment):
+            return None, False
+
+        def may_be(track: Track) -> bool:
+            reached = moment.sudden or any(meet(sighting.region, part) for part in track.trail)
+            return reached and sighting.resembles(track.seen)
+
+        if lifted := [track for track in self.lifted if may_be(track)]:
+            return min(lifted, key=lambda track: distance(track.outline, sighting.outline)), False
+        undecided = False
+        for track in self.tops:
+            if track.hidden and may_be(track) and not _overlapping_any(moment.sightings, track):
+                fate = moment.place(track).glimpse()
+                if fate is Fate.LEFT:
+                    self.take_away(track, moment.at, alone=track.covers is not None)
+                    return track, False
+                undecided |= fate is Fate.UNKNOWN
+        return None, undecided and moment.at - moment.came_to_rest(sighting) < _ALIBI_WAIT
+
+    def _is_turned_over(self, sighting: Sighting) -> bool:
+        """A back where a face lay, or the reverse. Only a 3×3 face is rare enough to be known."""
+        return len(sighting.card.shows) == 1 and any(
+            top.seen.card.face_down != sighting.card.face_down
+            for top in self.over(sighting, STACKED)
+        )
+
+    def _is_fresh_deal(self, sighting: Sighting, moment: Moment) -> bool:
+        """It came in the same instant as cards that were not on the table, so it is new too."""
+        known = [
+            track
+            for track in self.tops + self.lifted + self.buried
+            if track.seen not in moment.sightings
+        ]
+        return moment.sudden and any(
+            not any(other.resembles(track.seen) for track in known)
+            for other in moment.sightings
+            if other is not sighting
+        )
+
+    def _cover(self, sighting: Sighting, moment: Moment) -> int | None:
+        """Deal with the cards in a new arrival's place. Returns the id of the one that it is on."""
+        covers = None
+        for top in reversed(self.over(sighting)):
+            stacked = overlap(top.outline, sighting.outline) > STACKED
+            if not top.hidden and not stacked:
+                continue
+            fate = moment.place(top).under(sighting.outline)
+            turned = stacked and top.seen.card.face_down != sighting.card.face_down
+            if turned and (top.seen.card.face_down or fate is not Fate.STAYED):
+                self._forget(top)
+                covers = top.covers
+            elif moment.sudden and fate is not Fate.STAYED:
+                self._forget(top)
+            elif fate is Fate.LEFT:
+                self._lift(top, moment.at)
+            else:
+                self._forget(top)
+                self.buried = [*self.buried[1 - _MOST_BURIED :], top]
+                covers = top.id
+        return covers
+
+    def _lift(self, track: Track, at: float) -> None:
+        self._forget(track)
+        track.left_at = at
+        track.trail_fades = max(track.trail_fades, 1)
+        self.lifted.append(track)
+
+    def _forget(self, track: Track) -> None:
+        for tracks in (self.tops, self.buried, self.lifted):
+            if track in tracks:
+                tracks.remove(track)
+
+
+def _overlapping(tracks: Sequence[Track], sighting: Sighting, share: float) -> list[Track]:
+    near = (track for track in tracks if meet(track.seen.region, sighting.region))
+    shares = {track: overlap(track.outline, sighting.outline) for track in near}
+    return sorted((t for t in shares if shares[t] > share), key=lambda track: -shares[track])
+
+
+def _overlapping_any(sightings: Sequence[Sighting], track: Track) -> bool:
+    return any(_overlapping([track], sighting, STACKED) for sighting in sightings)

@@ -1,0 +1,69 @@
+"""The geometry of cards' outlines, in pixels."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Card, Region
+
+Outline = NDArray[np.float32]
+"""Four corners, clockwise."""
+
+Size = tuple[int, int]
+
+
+def outline_of(card: Card, size: Size) -> Outline:
+    return (np.array(card.corners) * size).astype(np.float32)
+
+
+def side(outline: Outline) -> float:
+    """The side of a square of the same area."""
+    return max(1.0, float(np.sqrt(cv2.contourArea(outline))))
+
+
+def grown(outline: Outline, scale: float) -> Outline:
+    middle = outline.sum(axis=0) / 4
+    return np.asarray(middle + (outline - middle) * scale, np.float32)
+
+
+def overlap(one: Outline, other: Outline) -> float:
+    """The share of the smaller outline that lies within the larger."""
+    area, _ = cv2.intersectConvexConvex(one, other)
+    return area / min(side(one), side(other)) ** 2 if area > 0 else 0.0
+
+
+def from_corner(outline: Outline, first: int) -> Outline:
+    return outline[np.arange(first, first + 4) % 4]
+
+
+def nearest_start(outline: Outline, to: Outline) -> int:
+    """Which corner of `outline` answers to the first of `to`, if it has turned the least."""
+    spokes, theirs = outline - outline.mean(axis=0), to - to.mean(axis=0)
+    return max(range(4), key=lambda first: float((from_corner(spokes, first) * theirs).sum()))
+
+
+def distance(one: Outline, other: Outline) -> float:
+    """How far the corners are apart on average, in sides."""
+    paired = from_corner(other, nearest_start(other, one))
+    return float(np.linalg.norm(one - paired, axis=1).mean()) / side(one)
+
+
+def region_of(outline: Outline, size: Size) -> Region:
+    fractions = (outline / size).clip(0, 1)
+    (left, top), (right, bottom) = fractions.min(axis=0).tolist(), fractions.max(axis=0).tolist()
+    return left, top, right, bottom
+
+
+def meet(one: Region, other: Region) -> bool:
+    return one[0] <= other[2] and other[0] <= one[2] and one[1] <= other[3] and other[1] <= one[3]
+
+
+def hull(regions: Iterable[Region]) -> Region:
+    lefts, tops, rights, bottoms = zip(*regions, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def area(region: Region) -> float:
+    return (region[2] - region[0]) * (region[3] - region[1])

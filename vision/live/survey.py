@@ -1,0 +1,135 @@
+"""Bringing the ledger up to date with one frame in which something has changed."""
+
+from vision.card import Region
+from vision.live.cells import Mask, count, parts, widened
+from vision.live.evidence import RIM, Fate, covered_share
+from vision.live.intruders import blobs
+from vision.live.ledger import STACKED, TOUCHING, Ledger, Moment
+from vision.live.outlines import meet, overlap
+from vision.live.tracks import Sighting, Track
+
+_STIRRED = 0.03  # Of a card's cells. With more changed, it is not simply lying there.
+_FINGERTIP = 0.04  # Of a card under a hand. Less is the error in finding the hand.
+_HALF_COVERED = 0.2  # With more, no reading is trusted.
+_FINGERTIP_WAIT = 0.3  # Seconds that a card must lie still if a finger stays on it.
+
+
+def is_stirred(cells: Mask, changes: Mask) -> bool:
+    return count(cells & changes) > max(1.0, _STIRRED * count(cells))
+
+
+class Survey:
+    """Takes the frame's sightings in turn, then the cards that were not seen, then the rest."""
+
+    def __init__(self, ledger: Ledger, moment: Moment, objects: Mask, waiting: list[Track]) -> None:
+        self._ledger, self._moment, self._objects = ledger, moment, objects
+        self._backdrop = moment.backdrop
+        self._cells = moment.backdrop.cells
+        self._waited = waiting
+        self.waiting: list[Track] = []
+        """Cards that are seen, but are still held or may be one from elsewhere."""
+        self.doubtful = False
+        self._at_rest = self._cells.none()
+
+    def run(self, sightings: list[Sighting], changed: Mask) -> list[Region]:
+        """Returns where the table is busy."""
+        arrivals = [seen for seen in sightings if self._is_arrival(seen)]
+        tracks = self._ledger.tops + self._ledger.buried
+        outlines = [track.outline for track in tracks] + [seen.outline for seen in arrivals]
+        cards = self._cells.within(outlines, RIM)
+        self._blobs = blobs(self._backdrop, self._objects, cards, self._moment.at)
+        self._hands = self._cells.none()
+        for blob in self._blobs:
+            if blob.intrudes:
+                self._hands |= blob.cells
+        self._beside = self._hands & ~cards
+
+        self._moment.sightings = arrivals
+        for track in [top for top in self._ledger.tops if top.hidden]:
+            self._account_for(track, arrivals)
+        for seen in arrivals:
+            self._enter(seen)
+        return self._tidy(changed & ~self._objects)
+
+    def _is_arrival(self, seen: Sighting) -> bool:
+        """Deal with a card that has not moved. Any other that lies still is new here."""
+        if not seen.cells.any() or is_stirred(seen.cells, self._backdrop.moving):
+            return False
+        if track := self._ledger.unmoved(seen, self._moment):
+            if track.hidden and not self._moment.place(track).is_as_it_was():
+                return True
+            if seen.card.sure and not track.seen.card.sure:
+                track.see(seen)
+            if track.hidden:
+                self._accept(track)
+            return False
+        if is_stirred(seen.cells, self._objects):
+            return True
+        # Nothing has changed there, so it was missed before, or it is under a top card.
+        return seen.card.sure and not self._ledger.over(seen, STACKED)
+
+    def _account_for(self, track: Track, arrivals: list[Sighting]) -> None:
+        """A card whose place has changed, and where no card is seen."""
+        if is_stirred(track.seen.cells, self._backdrop.moving):
+            return
+        near = (seen for seen in arrivals if meet(seen.region, track.seen.region))
+        if any(overlap(seen.outline, track.outline) > TOUCHING for seen in near):
+            return
+        place = self._moment.place(track)
+        if place.is_as_it_was():
+            self._accept(track)
+        elif place.is_bare():
+            self._ledger.take_away(track, self._moment.at, alone=True)
+            self._at_rest |= track.seen.cells
+        elif not (track.seen.cells & self._hands).any() and place.glimpse() is not Fate.STAYED:
+            self._ledger.take_away(track, self._moment.at, alone=False)
+            self.doubtful = True
+
+    def _enter(self, seen: Sighting) -> None:
+        waited = next((w for w in self._waited if overlap(w.outline, seen.outline) > 0.6), None)
+        held = self._is_held(seen)
+        if track := self._ledger.unmoved(seen, self._moment):
+            if not held:
+                if not track.seen.card.sure:
+                    track.see(seen)
+                self._accept(track)
+            return
+        spare_id = waited.id if waited else None
+        if not held and (track := self._ledger.identify(seen, self._moment, spare_id)):
+            self._accept(track)
+        else:
+            number = next(self._ledger.ids) if spare_id is None else spare_id
+            self.waiting.append(Track(number, seen, self._moment.came_to_rest(seen)))
+
+    def _is_held(self, seen: Sighting) -> bool:
+        if not (self._beside & self._cells.within([seen.outline], RIM + 0.3)).any():
+            return False
+        picture, before = self._moment.picture, self._backdrop.picture
+        share = covered_share(picture, before, self._beside, seen.outline)
+        rested = self._moment.at - self._moment.came_to_rest(seen) >= _FINGERTIP_WAIT
+        return share > (_HALF_COVERED if rested and seen.card.sure else _FINGERTIP)
+
+    def _accept(self, track: Track) -> None:
+        track.hidden = False
+        self.doubtful |= not track.seen.card.sure
+        self._at_rest |= self._cells.within([track.outline], RIM)
+
+    def _tidy(self, light: Mask) -> list[Region]:
+        """Take what has come to rest into the backdrop, and say where something has not."""
+        moving = self._backdrop.moving
+        unsettled = [top for top in self._ledger.tops if top.hidden] + self.waiting
+        guarded = self._cells.within(track.outline for track in unsettled)
+        busy = moving | self._cells.within(track.outline for track in self.waiting)
+        for blob in self._blobs:
+            if blob.has_settled and not is_stirred(blob.cells, guarded):
+                self._at_rest |= widened(blob.cells, 1)
+            elif blob.intrudes and (blob.is_arm or not blob.has_settled):
+                busy |= blob.cells
+                self.doubtful |= not blob.is_arm and 0 < blob.still_for < _FINGERTIP_WAIT
+        clear = self._cells.none()
+        for top in self._ledger.tops:
+            if not top.hidden:
+                clear |= top.seen.cells
+        self._backdrop.absorb((self._at_rest | light) & ~moving & (clear | ~guarded))
+        # A hand beside a card that lies clear does not make that card's own place busy.
+        return [self._cells.region(part) for part in parts(widened(busy & ~clear, 1))]

@@ -1,0 +1,174 @@
+"""Frames in, scenes out."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Picture, Point
+from vision.live.backdrop import Backdrop
+from vision.live.bumps import camera_move
+from vision.live.cells import Mask, count, widened
+from vision.live.evidence import RIM
+from vision.live.ledger import Ledger, Moment
+from vision.live.looking import WHOLE, Finder, Lookout
+from vision.live.survey import Survey, is_stirred
+from vision.live.tracks import Sighting, Track
+from vision.scene import Scene
+
+_SMALL_BUMP = 0.1  # Of the picture's width, at the corner that moves most.
+_IDLE_CHECK = 0.5  # Seconds between looks for changes too slow to show from one frame to the next.
+_UPHEAVAL = 0.6  # Of the picture. No hands or cards change so much of it.
+_UPHEAVAL_WAIT = 2.0  # Seconds that a still picture with no known card may be a person leaning in.
+
+
+class Tracker:
+    """Follows the cards in one camera's frames. It keeps each frame until the next, unchanged."""
+
+    def __init__(self, reader: Finder, ids: Iterator[int] | None = None) -> None:
+        self._reader = reader
+        self._ids = itertools.count(1) if ids is None else ids
+        self._table: _Table | None = None
+
+    def update(self, picture: Picture, at: float) -> Scene:
+        """The scene in this frame, which was taken at `at` seconds on a monotonic clock."""
+        if self._table and (scene := self._table.update(picture, at)):
+            return replace(scene, picture=picture)
+        bumped = self._table is not None
+        self._table = _Table(self._reader, self._ids, picture, at)
+        return replace(self._table.scene, bumped=bumped, picture=picture)
+
+
+class _Table:
+    """All that is known while the camera stays roughly where it is."""
+
+    def __init__(self, reader: Finder, ids: Iterator[int], picture: Picture, at: float) -> None:
+        self._backdrop = Backdrop(picture, at)
+        self._cells = self._backdrop.cells
+        self._lookout = Lookout(reader, self._cells, at)
+        self._ledger = Ledger(ids)
+        self._ledger.tops = [
+            Track(next(ids), Sighting(card, picture, self._cells), at)
+            for card in reader.find(picture)
+        ]
+        self._waiting: list[Track] = []
+        self._objects = self._cells.none()
+        self._frames_moving = 0
+        self._surveyed_at = at
+        self._restless = False
+        self.scene = self._scene(at)
+
+    def update(self, picture: Picture, at: float) -> Scene | None:
+        """None if the camera has moved too far to follow."""
+        if picture.shape != self._backdrop.picture.shape:
+            return None
+        moved = self._backdrop.take(picture)
+        due = at - self._surveyed_at >= _IDLE_CHECK or self._lookout.review_is_due(at)
+        if not (moved or due or self._restless):
+            return replace(self.scene, at=at)
+        self._surveyed_at = at
+        if not self._backdrop.follow_light():
+            return self._blind(at)
+        self._backdrop.measure_noise()
+        shift = self._follow_camera(picture)
+        if shift is None:
+            return None
+        scene = self._survey(picture, at)
+        return scene and replace(scene, shift=shift)
+
+    def _survey(self, picture: Picture, at: float) -> Scene | None:
+        backdrop, ledger = self._backdrop, self._ledger
+        moving = backdrop.moving
+        backdrop.moved_at[moving] = at
+        sudden = self._frames_moving == 1 and not moving.any()
+        self._frames_moving = self._frames_moving + 1 if moving.any() else 0
+        changed = backdrop.changed()
+        objects = backdrop.objects(changed)
+        self._mark_unread(objects, moving)
+        for track in ledger.tops:
+            was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
+            if track.hidden:
+                track.disturbed = at
+                track.trail = track.trail if was_hidden else []
+
+        cards = self._lookout.look(picture, objects, moving, ledger.tops, at)
+        sightings = [Sighting(card, picture, self._cells) for card in cards]
+        if count(objects) > _UPHEAVAL * objects.size and self._is_elsewhere(sightings, at):
+            return None
+        survey = Survey(ledger, Moment(at, picture, backdrop, sudden), objects, self._waiting)
+        busy = survey.run(sightings, changed)
+        self._waiting = survey.waiting
+        if survey.doubtful:
+            self._lookout.doubt(at)
+        ledger.follow_hands(busy, at)
+        self._restless = bool(moving.any() or self._waiting or ledger.lifted)
+        self.scene = replace(self._scene(at), busy=tuple(busy))
+        return self.scene
+
+    def _mark_unread(self, objects: Mask, moving: Mask) -> None:
+        crept = objects & ~widened(self._objects, 1)
+        self._objects = objects
+        self._lookout.unread |= widened(moving, 3) | crept
+        for track in self._waiting:
+            self._lookout.unread |= track.seen.cells
+
+    def _is_elsewhere(self, sightings: list[Sighting], at: float) -> bool:
+        """Nearly all the picture has changed. Is that because the camera points somewhere new?"""
+        tops = self._ledger.tops
+        if not sightings:
+            return at - float(np.median(self._backdrop.moved_at)) > _UPHEAVAL_WAIT
+        displaced = [
+            seen
+            for seen in sightings
+            if any(seen.resembles(top.seen) for top in tops) and not self._ledger.over(seen, 0.8)
+        ]
+        return 2 * len(displaced) >= len(sightings)
+
+    def _follow_camera(self, picture: Picture) -> Point | None:
+        """How far the picture's middle has moved, or None if that is too far to follow."""
+        if not self._backdrop.moving.any():
+            return 0.0, 0.0
+        tracks = self._ledger.tops + self._ledger.buried
+        cards = self._cells.within((track.outline for track in tracks), RIM)
+        matrix = camera_move(self._backdrop, picture, cards)
+        if matrix is None:
+            return 0.0, 0.0
+        size = self._cells.size
+        frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
+        travel = _moved(frame, matrix, size) - frame
+        if np.linalg.norm(travel * size, axis=1).max() > _SMALL_BUMP * size[0]:
+            return None
+        self._backdrop.follow_camera(matrix)
+        for track in tracks:
+            card, look = track.seen.card, track.seen.look
+            centre, *corners = map(
+                tuple, _moved(np.array([card.centre, *card.corners]), matrix, size).tolist()
+            )
+            card = replace(card, centre=centre, corners=tuple(corners))
+            track.seen = Sighting(card, picture, self._cells)
+            track.seen.look = look
+        across, down = travel.mean(axis=0).tolist()
+        return across, down
+
+    def _blind(self, at: float) -> Scene:
+        for track in self._ledger.tops:
+            track.hidden, track.disturbed = True, at
+        self._waiting, self._restless = [], True
+        self.scene = replace(self._scene(at), busy=(WHOLE,))
+        return self.scene
+
+    def _scene(self, at: float) -> Scene:
+        cards = [track.tracked() for track in self._ledger.tops]
+        cards += [track.tracked(settled=False) for track in self._waiting]
+        width, height = self._cells.size
+        return Scene(at, tuple(sorted(cards, key=lambda card: card.id)), width / height)
+
+
+def _moved(
+    points: NDArray[np.float64], matrix: NDArray[np.float64], size: tuple[int, int]
+) -> NDArray[np.float64]:
+    """Fractions of the picture, after the camera's move."""
+    return np.asarray(cv2.transform((points * size)[None], matrix)[0] / size, np.float64)

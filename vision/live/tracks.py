@@ -1,0 +1,92 @@
+"""What is remembered about each card."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Card, Picture, Region
+from vision.live import evidence
+from vision.live.cells import Cells, Mask
+from vision.live.outlines import Outline, nearest_start, outline_of, region_of
+from vision.scene import Tracked
+
+_GRID = 9
+_NEARLY = 7  # Cells of nine on which a doubtful reading agrees with a good one of the same card.
+
+
+class Sighting:
+    """A card as a reader found it in one frame."""
+
+    def __init__(self, card: Card, picture: Picture, cells: Cells) -> None:
+        self.card = card
+        self.outline = outline_of(card, cells.size)
+        self.region = region_of(self.outline, cells.size)
+        self.cells: Mask = cells.within([self.outline])
+        self.look: NDArray[np.float32] = evidence.look(evidence.patch(picture, self.outline))
+
+    @cached_property
+    def turns(self) -> list[tuple[str, ...]]:
+        """What it shows, read from each corner in turn."""
+        if len(self.card.shows) != _GRID:
+            return [self.card.shows] * 4
+        grid = np.array(self.card.shows).reshape(3, 3)
+        return [tuple(np.rot90(grid, turn).ravel().tolist()) for turn in range(4)]
+
+    def resembles(self, other: "Sighting") -> bool:
+        """They may be one card: they read the same, or a doubt or their look explains why not."""
+        if other.card.shows in self.turns:
+            return True
+        if self.card.face_down != other.card.face_down:
+            return False
+        grids = len(self.card.shows) == len(other.card.shows) == _GRID
+        nearly = grids and max(map(other._agreement, self.turns)) >= _NEARLY
+        if self.card.sure and other.card.sure:
+            return nearly and evidence.look_alike(self.look, other.look, any_way_up=True)
+        return nearly or evidence.look_alike(self.look, other.look, any_way_up=True)
+
+    def is_turned_from(self, other: "Sighting") -> bool:
+        """Its pattern lies more than an eighth of a turn from the other's."""
+        agreements = [other._agreement(turn) for turn in self.turns]
+        return agreements[nearest_start(self.outline, other.outline)] < max(agreements) - 1
+
+    def _agreement(self, shows: tuple[str, ...]) -> int:
+        return sum(mine == theirs for mine, theirs in zip(self.card.shows, shows, strict=False))
+
+
+@dataclass(eq=False)
+class Track:
+    id: int
+    seen: Sighting
+    since: float
+    beneath: Picture | None = None
+    """The patch of its place before it came, if that was seen."""
+    covers: int | None = None
+    hidden: bool = False
+    disturbed: float | None = None
+    trail: list[Region] = field(default_factory=list)
+    """Where the hand that last covered it may have taken it."""
+    trail_fades: int = 0
+    """How many more frames the trail lasts with nothing moving on it."""
+    left_at: float = 0.0
+
+    @property
+    def outline(self) -> Outline:
+        return self.seen.outline
+
+    def see(self, sighting: Sighting) -> None:
+        """Take a new position, and the new reading unless it is a doubtful one after a sure one."""
+        if self.seen.card.sure and not sighting.card.sure:
+            shows = max(self.seen.turns, key=sighting._agreement)
+            sighting.card = replace(
+                sighting.card, shows=shows, sure=True, doubt="", alternatives=()
+            )
+            vars(sighting).pop("turns", None)
+        self.seen = sighting
+        self.hidden = False
+
+    def tracked(self, settled: bool = True) -> Tracked:
+        return Tracked(
+            self.id, self.seen.card, self.since, settled, self.hidden, self.covers, self.disturbed
+        )
