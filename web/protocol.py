@@ -25,7 +25,7 @@ class Table(Protocol):
     def snapshot(self) -> Snapshot: ...
 
     def wait(self, serial: int, timeout: float) -> Snapshot:
-        """The newest snapshot, as soon as it is not `serial` or the time is up."""
+        """The snapshot after `serial`, or the newest if that is long gone or the time is up."""
 
     def catalogue(self) -> list[Json]:
         """The games that can be started, with their options."""

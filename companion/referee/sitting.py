@@ -12,15 +12,15 @@ from companion.frame.match import Match
 from companion.frame.questions import Exhibit
 from companion.frame.watcher import Timing
 from companion.referee.referee import Referee
+from companion.sight.showing import jpeg_of
 from companion.store import Preferences, Store, StoredGame
 from vision.annotate import annotate, cards_only
-from vision.pictures import encode_jpeg
 
 
 def exhibit_jpeg(exhibit: Exhibit) -> bytes:
     """The cards alone with their reading, or the whole frame if there are none to show."""
     draw = cards_only if exhibit.cards else annotate
-    return encode_jpeg(draw(exhibit.picture, exhibit.cards))
+    return jpeg_of(draw(exhibit.picture, exhibit.cards))
 
 
 class Sitting:

@@ -53,8 +53,9 @@ class LiveTable:
             raise Malformed(f"An action must be a JSON object, not {quote(action)}.")
         return self._change(rev, lambda: self._act(action, seat))
 
-    def long_press(self, held_since: float) -> None:
-        """Confirms a ruling, or starts a rematch. It does not wait."""
+    def long_press(self, seconds: float) -> None:
+        """A button has been down this long. It confirms a ruling, or starts a rematch."""
+        held_since = time.monotonic() - seconds
 
         def confirm() -> None:
             owner, referee = self._owner, self._owner.referee

@@ -1,0 +1,1 @@
+"""Puts the store, the referee, the devices and the page together into a running table."""

@@ -1,0 +1,197 @@
+"""Opens every part of a table in order, and connects them."""
+
+import errno
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+from flask import Blueprint
+
+from companion import errors
+from companion.devices.buttons import Panel
+from companion.devices.phones import Phones
+from companion.devices.status import DeviceStatus
+from companion.frame.game import Game
+from companion.games import GAMES
+from companion.history import History
+from companion.referee.inbox import Inbox
+from companion.referee.owner import Owner
+from companion.referee.table import LiveTable
+from companion.serving.credentials import Credentials
+from companion.serving.demo import DemoStage
+from companion.settings import SETTINGS_FILE, load_settings
+from companion.sight import CameraSetup, Classroom, Sight
+from companion.store import Backups, Preferences, Store, finish_restore
+from vision import load_deck
+from vision.errors import VisionError
+from web import create_app
+from web.gate import Gate
+from web.routes import buttons, camera, history, phones, teach
+from web.server import Server
+
+REFUSALS: Mapping[type[Exception], int] = {
+    errors.Malformed: 400,
+    errors.SettingsError: 400,
+    VisionError: 400,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Stale: 409,
+    errors.Illegal: 422,
+    errors.DeviceError: 422,
+    errors.Busy: 429,
+    errors.StoreError: 424,
+}
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What `companion serve` was asked for."""
+
+    data: Path
+    host: str = "0.0.0.0"
+    port: int = 8000
+    camera: str | None = None
+    serial_ports: Sequence[str] = ()
+    deck: str | None = None
+    demo: str | None = None
+    """The game that plays by itself."""
+    voice: bool = False
+    pin: str | None = None
+    settings_file: Path | None = None
+    games: Mapping[str, Game] = field(default_factory=lambda: GAMES)
+    pin_factory: Any = None
+    """A gpiozero pin factory, in place of the Pi's own."""
+
+
+class Part(Protocol):
+    @property
+    def alive(self) -> bool: ...
+
+
+class Assembly:
+    """A whole table, listening once it is entered. `server.serve()` then answers requests."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.inbox = Inbox()
+        self._parts: list[Part] = []
+        self._blueprints: list[Blueprint] = []
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._open_store(stack)
+            self._connect_referee()
+            self._connect_buzzers()
+            self._connect_camera()
+            gate = Gate(self.credentials.pin, self.credentials.secret)
+            self.app = create_app(self.table, gate, self._blueprints, REFUSALS, self.phones.seat_of)
+            self.server = self._listen()
+            stack.callback(self.server.stop)
+            for part in (self.owner, self.panel, self.sight):
+                self._parts.append(stack.enter_context(part))
+            if self.demo:
+                stack.enter_context(self.demo)
+            self._opened = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()
+
+    @property
+    def alive(self) -> bool:
+        return all(part.alive for part in self._parts)
+
+    def report(self, status: DeviceStatus) -> None:
+        """Each new fault is one line on the terminal too, and so is its end."""
+        before = self.inbox.statuses.get(status.name)
+        if not status.ok and status != before:
+            logger.warning("%s: %s", status.name, status.detail)
+        elif status.ok and before and not before.ok:
+            logger.warning("%s: working again.", status.name)
+        self.inbox.report(status)
+
+    def _open_store(self, stack: ExitStack) -> None:
+        plan = self.plan
+        finish_restore(plan.data)
+        self.settings = load_settings(plan.settings_file or plan.data / SETTINGS_FILE)
+        budget = self.settings.pictures.budget_mb * 1_000_000
+        self.store = stack.enter_context(Store(plan.data, budget, self.report))
+        self.history = stack.enter_context(History(self.store, plan.games))
+        self.preferences = Preferences(plan.data)
+        self.credentials = Credentials(self.preferences, plan.pin)
+        self.backups = stack.enter_context(Backups(plan.data, self.report))
+        self._parts += [self.store, self.history, self.backups]
+        self._blueprints.append(history.blueprint(self.history))
+
+    def _connect_referee(self) -> None:
+        plan, timing = self.plan, self.settings.timing.in_seconds()
+        self.owner = Owner(
+            self.inbox, self.store, self.preferences, plan.games, timing, bool(plan.demo)
+        )
+        self.table = LiveTable(self.owner)
+        self.demo = (
+            DemoStage(self.table, self.inbox.press, plan.games, plan.demo) if plan.demo else None
+        )
+
+    def _connect_buzzers(self) -> None:
+        settings, inbox, wiring = self.settings.buttons, self.inbox, self.owner.wiring
+        long_press = settings.long_press_ms / 1000
+        self.panel = Panel(
+            settings.pins,
+            settings.lamps,
+            self.plan.serial_ports,
+            self.preferences,
+            inbox.press,
+            lambda seat: self.table.long_press(long_press),
+            self.report,
+            self.plan.pin_factory,
+            settings.debounce_ms / 1000,
+            long_press,
+        )
+        self.phones = Phones(self.preferences, inbox.press, inbox.wake, self.table.seat_count)
+        wiring.hold = lambda: max(self.panel.hold(), self.phones.hold())
+        wiring.show_lamps, wiring.seated_phones = self.panel.show_lamps, self.phones.held
+        self._blueprints += [
+            buttons.blueprint(self.panel.switchboard),
+            phones.blueprint(self.phones),
+        ]
+
+    def _connect_camera(self) -> None:
+        plan, settings = self.plan, self.settings.camera
+        self.sight = Sight(
+            plan.camera,
+            plan.data,
+            self.preferences,
+            plan.games,
+            load_deck(plan.deck) if plan.deck else None,
+            self.inbox.see,
+            self.inbox.lose_sight,
+            self.report,
+            self.demo.camera if self.demo else None,
+            (settings.width, settings.height),
+            settings.fps,
+            settings.mains_hz,
+        )
+        self.owner.wiring.watch = self.sight.watch
+        if not self.demo:
+            self.owner.wiring.learn = self.sight.learn
+        self._blueprints += [
+            camera.blueprint(CameraSetup(self.sight)),
+            teach.blueprint(Classroom(self.sight)),
+        ]
+
+    def _listen(self) -> Server:
+        host, port = self.plan.host, self.plan.port
+        try:
+            return Server(self.app, host, port)
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                cause = f"Port {port} is in use by another program. Stop it, or use --port."
+            else:
+                cause = f"Cannot listen on {host}, port {port}: {error.strerror}."
+            raise errors.DeviceError(cause) from error
