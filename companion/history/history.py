@@ -69,9 +69,15 @@ class History:
         return {"games": games, "behind": self._index.behind, **paging}
 
     def players(self, page: int = 1) -> Json:
-        """One page of players, with the most wins first."""
-        players, paging = _page(self._players(PAGE_WORK_S), page, PLAYERS_A_PAGE)
-        return {"players": [p.as_json() for p in players], "behind": self._index.behind, **paging}
+        """One page of players, with the most wins first, and the names of them all."""
+        everyone = self._players(PAGE_WORK_S)
+        players, paging = _page(everyone, page, PLAYERS_A_PAGE)
+        return {
+            "players": [player.as_json() for player in players],
+            "names": [player.name for player in everyone],
+            "behind": self._index.behind,
+            **paging,
+        }
 
     def game(self, game_id: str, host: bool, page: int = 1) -> Json:
         """A game with its scores over time, and one page of its rounds."""

@@ -13,6 +13,8 @@ VERSION = 1
 APPLICATION_ID = 0x54436F6D  # "TCom"
 WAL_BYTES = 8_000_000
 """The write-ahead log shrinks back to this after a large upload."""
+CHECKPOINT_EVERY = 50
+"""Writes. This comes well before SQLite's own checkpoint, which a move would have to wait for."""
 
 SCHEMA = """
 CREATE TABLE counter (rev INTEGER NOT NULL);
@@ -58,6 +60,7 @@ class Database:
         self.path = path
         self._turnstile = threading.Lock()
         self._turn = threading.Lock()
+        self._writes = 0
         with storing():
             self._writer = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             try:
@@ -79,8 +82,13 @@ class Database:
                 self._writer.execute("BEGIN IMMEDIATE")
                 with self._writer:
                     yield self._writer
+            self._writes += 1
         finally:
             self._turn.release()
+        if not durable and self._writes >= CHECKPOINT_EVERY:
+            self._writes = 0
+            with storing(), closing(sqlite3.connect(self.path)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def close(self) -> None:
         with self._turn:
