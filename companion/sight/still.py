@@ -1,5 +1,7 @@
 """A frozen picture that the host teaches from."""
 
+from contextlib import suppress
+
 import cv2
 import numpy as np
 
@@ -25,20 +27,20 @@ class Still:
         return self._unlabelled(point).picture
 
     def guess(self, point: Point) -> tuple[str, ...] | None:
-        """Raises DeckError when the point is on no card."""
-        example = self._unlabelled(point)
-        if self._is_grid and example.shows == (BACK,):
-            return example.shows
+        """What the deck in use reads there. Raises DeckError when the point is on no card."""
+        self._unlabelled(point)
         return next((card.shows for card in self.cards if _covers(card, point)), None)
 
     def _unlabelled(self, point: Point) -> Example:
-        """Cut out before anyone has said what it shows. A card with no cells may be a back."""
-        if not self._is_grid:
-            return self.cut(point, (COLOURS[0],))
+        """Cut out before anyone has said what it shows. A blank card may be a back."""
+        with suppress(DeckError):
+            return self.cut(point, COLOURS[:1] * (CELLS if self._is_grid else 1))
         try:
-            return self.cut(point, (COLOURS[0],) * CELLS)
-        except DeckError:
             return self.cut(point, (BACK,))
+        except DeckError as error:
+            raise DeckError(
+                "there is no card there. Tap one that lies clear, with all its edges in view"
+            ) from error
 
 
 def _covers(card: Card, point: Point) -> bool:

@@ -1,0 +1,90 @@
+// Choosing the camera, and locking its exposure.
+import { get, post } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { attempt } from "../lib/ui.js";
+
+const EXPOSURE = {
+  settling: "Measuring the light. Keep hands out of the picture…",
+  locked: "Locked, so that hands do not change the colours.",
+  automatic: "This camera would not lock, so it follows the light by itself.",
+};
+
+export function sourcePicker(draw, onChanged) {
+  let found = [];
+  let typing = false;
+
+  async function search() {
+    found = (await attempt(get("/api/camera/sources"))) ?? found;
+    draw();
+  }
+
+  async function choose(source) {
+    if (!(await attempt(post("/api/camera/source", { source })))) return;
+    await onChanged();
+    typing = false;
+    draw();
+  }
+
+  function connect(event) {
+    event.preventDefault();
+    const typed = event.currentTarget.elements.address.value.trim();
+    choose(typed.includes("://") ? typed : `http://${typed}`);
+  }
+
+  function addressForm() {
+    const input = h("input", {
+      name: "address",
+      required: true,
+      inputmode: "url",
+      autocomplete: "off",
+      autocapitalize: "none",
+      spellcheck: "false",
+      placeholder: "http://192.168.1.20:8080/video",
+    });
+    return h(
+      "form.stack.tight",
+      { onsubmit: connect },
+      h("label.field", "The stream's address", input),
+      h("p.small.muted", "Run an MJPEG camera app on a spare phone, and copy the address it shows."),
+      h("button.primary", "Connect"),
+    );
+  }
+
+  function options(status) {
+    const streaming = status.source.includes("://");
+    const option = ({ source, name }) =>
+      h("button", { key: source, "aria-pressed": !typing && source === status.source, onclick: () => choose(source) }, name);
+    const type = () => {
+      typing = true;
+      draw();
+    };
+    return h(
+      ".grid",
+      [{ source: "auto", name: "Automatic" }, ...found].map(option),
+      h("button", { key: "stream", "aria-pressed": typing || streaming, onclick: type }, "A phone's stream"),
+      option({ source: "none", name: "No camera" }),
+    );
+  }
+
+  function exposure(status) {
+    if (!(status.exposure in EXPOSURE)) return null;
+    const lock = () => attempt(post("/api/camera/lock", {})).then(onChanged);
+    return [
+      h("h3", "Exposure and white balance"),
+      h("p.muted", { role: "status" }, EXPOSURE[status.exposure]),
+      h("button", { key: "lock", onclick: lock }, "Lock to the light as it is now"),
+    ];
+  }
+
+  search();
+  return (status) =>
+    status.fixed
+      ? [h("h2", "Which camera"), h("p.muted", "The demo films its own drawn table.")]
+      : [
+          h(".row.spread", h("h2", "Which camera"), h("button.quiet", { onclick: search }, "Look again")),
+          status.name && h("p.muted.address", `Using ${status.name}`),
+          options(status),
+          typing && addressForm(),
+          exposure(status),
+        ];
+}
