@@ -1,0 +1,5 @@
+"""Runs when the Pico is powered."""
+
+from firmware.box import run
+
+run()
