@@ -21,10 +21,18 @@ SOURCE_PITCH = 14
 """Pixels. A patch is cut from the smallest level that has this many from cell to cell."""
 MAX_FILL = 0.9
 """Pitches. Samples stay clear of the gap even when cells seem to touch."""
+LOGO_LEAD = 0.12
+"""By this share, a cell with a logo is darkened more in its middle than round its rim."""
 
 _SPOKES = 16
-_RINGS = np.outer([0.12, 0.24, 0.35], np.exp(2j * np.pi * (np.arange(_SPOKES) + 0.5) / _SPOKES))
-"""Where a cell's colour is sampled, in cell sizes from its middle. The last ring is its rim."""
+_RINGS = np.outer(
+    [0.12, 0.24, 0.34, 0.41], np.exp(2j * np.pi * (np.arange(_SPOKES) + 0.5) / _SPOKES)
+)
+"""Where a cell's colour is sampled, in cell sizes from its middle.
+
+The last ring is so near the edge that it is used only to see round a logo.
+"""
+_BODY = 3 * _SPOKES
 _OUTWARDS = np.array([1, 1j, -1, -1j])
 INNER_SIDES = np.abs((PLACES[:, None] + _OUTWARDS)) < 1.5
 
@@ -39,7 +47,11 @@ def _indices(offsets: Spots) -> Indices:
 _LANES = np.array([-0.17j, 0, 0.17j])
 _CROSSINGS = _indices(np.multiply.outer(_OUTWARDS, np.add.outer(_LANES, np.arange(6, 14) / PITCH)))
 """Cell × side × lane × step: short walks out of each cell and across the gap."""
-_GAPS = _indices(np.multiply.outer(_OUTWARDS, _LANES + 0.49))[INNER_SIDES].ravel()
+BESIDE = np.array([(a, a + 1) for a in range(9) if a % 3 < 2] + [(a, a + 3) for a in range(6)])
+"""The two cells beside each of the twelve gaps."""
+_ALONG = np.add.outer(np.arange(-3, 4) * 1j, (10, 11)).ravel() / PITCH
+_GAPS = np.concatenate([_indices(_ALONG)[BESIDE[:6, 0]], _indices(_ALONG * 1j)[BESIDE[6:, 0]]])
+_EVENLY = np.full(len(_ALONG), 1 / len(_ALONG), np.float32)
 _FILLS = np.linspace(0.5, MAX_FILL, 9)
 _SAMPLES = [_indices(_RINGS.ravel() * fill) for fill in _FILLS]
 
@@ -54,14 +66,11 @@ class Look:
     """How much paler each cell is in one part than another, as under a highlight."""
     uneven: Reals
     """The share of each cell that is of some other colour."""
-    rim_uneven: Reals
-    """The same for its rim, which a logo does not reach."""
-    walls: Reals
-    """Cell × side: the weakest step in colour met on the way out."""
+    logo: Flags
     gaps: Reals
-    """Cell × side: the colour half way to the next cell."""
-    stock: Reals
-    """The usual colour between the cells."""
+    """The colour half way between each pair of cells in `BESIDE`."""
+    crossings: Reals
+    """Cell × side × lane × step: the colours met on the way out of each cell."""
 
 
 def straighten(levels: Sequence[Picture], lattice: Lattice) -> Picture:
@@ -103,18 +112,21 @@ def tolerance(colours: Reals) -> Reals:
 def look_at(patch: Picture, fill: float) -> Look:
     pixels = patch.reshape(-1, 3).astype(np.float32)
     samples = pixels.take(_SAMPLES[int(np.abs(_FILLS - fill).argmin())], axis=0)
-    rim = _median(samples[:, -_SPOKES:])
-    strays: Flags = difference(samples, rim[:, None]) > tolerance(rim)[:, None]
-    uneven = strays.sum(axis=1) / _RINGS.size
-    rim_uneven = strays[:, -_SPOKES:].sum(axis=1) / _SPOKES
-    logo = (uneven > rim_uneven + 0.1) & (rim_uneven < 0.3)
-    colours = np.where(logo[:, None], rim, _richest(samples))
-    paleness = np.sort(-brightest(-samples), axis=1)[:, _RINGS.size * 9 // 10]
-    sheen = np.maximum(paleness + brightest(-colours), 0) / (brightest(colours) + 20)
-    crossings = pixels.take(_CROSSINGS, axis=0)
-    walls = difference(crossings, colours[:, None, None, None]).max(axis=3).min(axis=2)
-    stock = _median(pixels.take(_GAPS, axis=0)[None])[0]
-    return Look(colours, sheen, uneven, rim_uneven, walls, crossings[:, :, 1, 4], stock)
+    paleness = -brightest(-samples)
+    # A highlight only washes a colour out, so the richer part of a cell is the truer.
+    body = _top(samples[:, :_BODY], chroma(samples[:, :_BODY]), _BODY // 3)
+    ground = _top(samples[:, -2 * _SPOKES :], paleness[:, -2 * _SPOKES :], _SPOKES)
+    darker = brightest(ground[:, None] - samples) > 1.5 * tolerance(ground)[:, None]
+    inked = darker.reshape(9, 4, _SPOKES).sum(axis=2) / _SPOKES
+    logo = inked[:, :2].sum(axis=1) / 2 > inked[:, 2:].min(axis=1) + LOGO_LEAD
+    colours = np.where(logo[:, None], ground, body)
+
+    strays = difference(samples[:, :_BODY], colours[:, None]) > tolerance(colours)[:, None]
+    palest = np.sort(paleness[:, :_BODY], axis=1)[:, _BODY * 9 // 10]
+    sheen = np.maximum(palest + brightest(-colours), 0) / (brightest(colours) + 20)
+    gaps = _EVENLY @ pixels.take(_GAPS, axis=0)
+    uneven = strays.sum(axis=1) / _BODY
+    return Look(colours, sheen, uneven, logo, gaps, pixels.take(_CROSSINGS, axis=0))
 
 
 def seams(patch: Picture) -> Reals:
@@ -130,8 +142,6 @@ def _median(samples: Reals) -> Reals:
     return np.sort(samples, axis=1)[:, samples.shape[1] // 2]
 
 
-def _richest(samples: Reals) -> Reals:
-    """The colour of the more colourful part of each cell, since a highlight only washes it out."""
-    count = samples.shape[1]
-    order = np.argsort(chroma(samples), axis=1)[:, count * 2 // 3 :]
-    return _median(samples[np.arange(len(samples))[:, None], order])
+def _top(samples: Reals, rank: Reals, count: int) -> Reals:
+    """For each cell, the middle colour of the samples that rank highest."""
+    return _median(samples[np.arange(len(samples))[:, None], np.argsort(rank, axis=1)[:, -count:]])

@@ -29,7 +29,7 @@ CLEAR_LEAD = 0.25
 """Quality by which a sighting must beat another over the same cells to be sure."""
 ALIGNED = 0.15
 """Pitches within which a cell beside a card carries its pattern on."""
-CARRIES_ON, ENDLESS = 2, 5
+CARRIES_ON, ENDLESS = 4, 6
 """Such cells that make a card unsure, and that make it tiles or keys."""
 
 CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])

@@ -1,0 +1,166 @@
+"""Pictures of 3×3 cards with their right answers, real and drawn, and their scoring."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+
+import cv2
+import numpy as np
+
+from benchmarks.faces_scenes import PHOTOS, Tally
+from companion.drawing import Conditions, DrawnTable
+from companion.games.rubiks_battle import art
+from vision import Card, Deck, load_picture
+from vision.card import Picture, Point
+from vision.labels import COLOURS
+from vision.teaching import Lesson, teach
+
+Shows = tuple[str, ...]
+ART_WIDTH = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    name: str
+    picture: Picture
+    cards: list[tuple[Shows, Point]]
+    radius: float
+    """How near its centre a card must be found, in pixels."""
+    source: str = "drawn"
+
+    def at(self, centre: Point, found: Sequence[Card]) -> list[Card]:
+        size = self.picture.shape[1::-1]
+        return [c for c in found if np.hypot(*np.subtract(c.centre, centre) * size) <= self.radius]
+
+
+def turns(shows: Shows) -> list[Shows]:
+    grid = np.reshape(shows, (3, 3))
+    return [tuple(np.rot90(grid, turn).ravel().tolist()) for turn in range(4)]
+
+
+def score(tally: Tally, shot: Shot, found: Sequence[Card]) -> None:
+    spare = list(found)
+    for shows, centre in shot.cards:
+        tally.cards += 1
+        for card in [card for card in shot.at(centre, spare) if card.shows in turns(shows)][:1]:
+            spare.remove(card)
+            tally.right += 1
+            tally.sure_and_right += card.sure
+    tally.sure_but_wrong += sum(card.sure for card in spare)
+
+
+def real_sets(gaps: bool = True) -> dict[str, list[Shot]]:
+    """The photos of cube faces with gaps, or of those without, by the table they were taken on."""
+    sets = defaultdict(list)
+    for line in map(json.loads, (PHOTOS / "cube-faces.jsonl").read_text().splitlines()):
+        if (line["gaps"] != "none") == gaps:
+            picture = load_picture(PHOTOS / line["file"])
+            centres = np.array(line["centres"])
+            pitch = np.hypot(*(centres[4] - centres[3]) * picture.shape[1::-1])
+            cards = [(tuple(line["cells"]), tuple(centres[4]))]
+            source = line["source"].split("/")[0]
+            sets[line["set"]].append(Shot(line["file"], picture, cards, pitch / 2, source))
+    return dict(sets)
+
+
+def taught_from(shots: Sequence[Shot]) -> Deck:
+    return teach(Lesson(s.picture, centre, shows) for s in shots for shows, centre in s.cards)
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a maker might print the cards. Lengths are shares of the card's width."""
+
+    inks: art.Palette = field(default_factory=lambda: art.PALETTE)
+    white_stock: bool = False
+    border: float = 0.06
+    gap: float = 0.04
+    rounding: float = 0.1
+    """The radius of a cell's corners, as a share of its side. At a half it is a disc."""
+    logo: bool = False
+
+    @classmethod
+    def random(cls, rng: Random, inks: art.Palette = art.PALETTE) -> "Style":
+        white_stock = rng.random() < 0.45
+        border = rng.uniform(0.04, 0.1) if white_stock or rng.random() < 0.6 else 0
+        rounding = rng.choice([0, 0.08, 0.15, 0.25, 0.5])
+        return cls(
+            inks, white_stock, border, rng.uniform(0.015, 0.07), rounding, rng.random() < 0.2
+        )
+
+    def face(self, shows: Shows) -> Picture:
+        """White cells on white stock get no outline."""
+        stock = self.inks["white"] if self.white_stock else (24, 22, 22)
+        card = np.full((ART_WIDTH, ART_WIDTH, 3), stock, np.uint8)
+        side = (1 - 2 * self.border - 2 * self.gap) / 3 * ART_WIDTH
+        radius = self.rounding * side
+        arcs = np.exp(0.5j * np.pi * (np.arange(4)[:, None] + np.linspace(0, 1, 9)))
+        hubs = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])[:, None] * (side / 2 - radius)
+        for cell, colour in enumerate(shows):
+            place = complex(cell % 3 - 1, cell // 3 - 1) * (side + self.gap * ART_WIDTH)
+            outline = (hubs + radius * arcs).ravel() + place + (ART_WIDTH - 1) * (0.5 + 0.5j)
+            points = np.round(np.c_[outline.real, outline.imag]).astype(np.int32)
+            cv2.fillConvexPoly(card, points, self.inks[colour])
+        if self.logo and shows[4] == "white":
+            middle = (ART_WIDTH // 2, ART_WIDTH // 2)
+            cv2.drawMarker(card, middle, (140, 50, 20), cv2.MARKER_STAR, int(side / 2), 4)
+        return card
+
+
+def pattern(rng: Random) -> Shows:
+    return tuple(rng.choices(rng.sample(COLOURS, rng.choice([3, 3, 4, 4, 6])), k=9))
+
+
+def laid_out(
+    style: Style,
+    faces: Sequence[Shows],
+    conditions: Conditions,
+    seed: int,
+    layout: str = "apart",
+    pixels: float | None = None,
+) -> Shot:
+    """Up to six cards: `apart`, each on an untidy `stack`, or `touching` in two rows."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    width = (pixels or rng.choice([rng.uniform(66, 90), rng.uniform(90, 150)])) / 1280
+    cards = []
+    for place, shows in enumerate(faces):
+        column, row = place % 3 - 1, place // 3 - 0.5
+        if layout == "touching":
+            x, y, angle = 0.5 + column * width, 0.5 + row * width * 16 / 9, 90 * rng.randrange(4)
+        else:
+            x, y, angle = 0.5 + 0.2 * column, 0.5 + 0.4 * row, rng.uniform(0, 360)
+        for _ in range(rng.randint(1, 3) if layout == "stack" else 0):
+            under = art.back(ART_WIDTH) if rng.random() < 0.2 else style.face(pattern(rng))
+            at = (x + rng.gauss(0, 0.16 * width), y + rng.gauss(0, 0.28 * width))
+            table.put(under, at, width, angle + rng.gauss(0, 15))
+        piece = table.put(style.face(shows), (x, y), width, angle)
+        corners = np.array(table.corners(piece)) * table.size
+        cards.append((turns(shows)[np.hypot(*corners.T).argmin()], table.locate(piece)))
+    name = f"{seed} {layout} {width * 1280:.0f}px {replace(style, inks={})} {conditions}"
+    return Shot(name, table.frame(), cards, width * 1280 / 6)
+
+
+LESSON = [
+    tuple(COLOURS[(start + step * cell) % 6] for cell in (0, 1, 2, 3, 4, 5, 0, 2, 3))
+    for start, step in ((0, 1), (2, 5), (4, 1))
+]
+"""Three cards that show every colour."""
+
+
+def hard_tables(
+    count: int, palettes: Sequence[art.Palette], seed: int = 0
+) -> Iterator[tuple[Shot, list[Shot]]]:
+    """For each table, a picture to teach from, and three of six cards with the light moved."""
+    for number in range(1000 * seed, 1000 * seed + count):
+        rng = Random(f"grid table {number}")
+        style, room = Style.random(rng, rng.choice(palettes)), Conditions.hard(rng)
+        lesson = laid_out(style, LESSON, replace(room, glare=0), 4 * number, pixels=120)
+        yield (
+            lesson,
+            [
+                laid_out(style, [pattern(rng) for _ in range(6)], room, 4 * number + step, layout)
+                for step, layout in enumerate(("apart", "stack", "touching"), start=1)
+            ],
+        )
