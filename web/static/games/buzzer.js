@@ -1,0 +1,62 @@
+// Buzzer rounds: who has the floor, and the host's verdict under one thumb.
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { list, ordinal, plural } from "../lib/words.js";
+
+export const buzzes = true;
+export const camera = false;
+export const hint = "Wait for the host to open the round. A press before then is a false start.";
+
+const roundOf = (state) => (state.rounds.at(-1)?.number ?? 0) + 1;
+
+export const target = ({ view }) => view.to;
+
+export const status = ({ state, view }) => `Round ${roundOf(state)} · first to ${view.to}`;
+
+export function headline(ctx) {
+  const { open, queue, buzzed, penalty } = ctx.view;
+  const [floor, ...waiting] = queue.map(ctx.name);
+  if (!open) return null;
+  if (queue.length) {
+    const text = waiting.length ? `Then ${list(waiting)}.` : "Nobody else is waiting.";
+    return { tone: "floor", eyebrow: "Your answer, please", title: floor, text };
+  }
+  const cost = penalty ? `A wrong answer costs ${plural(penalty, "point")}.` : "";
+  const everyone = buzzed.length === ctx.state.players.length;
+  const title = everyone ? "Nobody is left to answer" : "Buzz now!";
+  return { tone: "go", eyebrow: `Round ${roundOf(ctx.state)} is open`, title, text: cost };
+}
+
+export function seatNote({ view }, seat) {
+  const place = view.queue.indexOf(seat);
+  if (place === 0) return h("span.tag.good", "Answering");
+  if (place > 0) return h("span.tag", `${ordinal(place + 1)} in line`);
+  return view.buzzed.includes(seat) && h("span.tag.bad", "Wrong");
+}
+
+export function buzzerHint({ view, seat }) {
+  if (!view.open) return "Wait for the round to open";
+  if (view.queue[0] === seat) return "Your answer, please!";
+  if (view.queue.includes(seat)) return null;
+  return view.buzzed.includes(seat) ? "Wait for the next round" : "The round is open";
+}
+
+export function controls(ctx) {
+  if (!ctx.host) return null;
+  const { state, view } = ctx;
+  // Others may buzz while the host's thumb comes down. The verdict holds if the floor is the same.
+  const still = (now) =>
+    now.id === state.id && roundOf(now) === roundOf(state) && now.view.queue[0] === view.queue[0];
+  const button = (move, style, name, label, disabled) => {
+    const onclick = () => ctx.move({ move }, { still });
+    return h("button.big", { key: move, class: style, onclick, disabled }, name && icon(name), label);
+  };
+  if (!view.open) return button("open", "primary", "play", "Open the round");
+  const nobody = view.queue.length === 0;
+  return h(
+    ".verdicts",
+    button("wrong", "danger", "cross", "Wrong", nobody),
+    button("pass", "", null, "Pass"),
+    button("right", "good", "check", "Right", nobody),
+  );
+}

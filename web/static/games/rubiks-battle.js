@@ -1,0 +1,110 @@
+// Rubik's Battle: each seat's card and pile, and the host's ways to tap in and put right.
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { player, seatsOf } from "../lib/people.js";
+import { plural } from "../lib/words.js";
+import { seatTags } from "../table/scores.js";
+import { face } from "./rubiks-battle/face.js";
+
+export { face };
+export const unit = "card";
+export const buzzes = true;
+export const scoreboard = false;
+export const hint = "Everyone flips a card together. Then be first to call the odd colour out.";
+
+const tapping = () => import("./rubiks-battle/tapping.js");
+const rulings = () => import("./rubiks-battle/rulings.js");
+const lastRound = (state) => state.rounds.at(-1)?.number ?? 0;
+
+export function status({ state, view }) {
+  return `Round ${lastRound(state) + 1} · ${view.in_play ? "cards are up" : "flip a card"}`;
+}
+
+export function seatNote({ view }, seat) {
+  if (!view.still_in.includes(seat)) return h("span.tag", "Out");
+  return view.barred.includes(seat) && h("span.tag.bad", "Wrong call");
+}
+
+export function buzzerHint({ view, seat, state }) {
+  if (!view.still_in.includes(seat)) return "You are out";
+  if (view.barred.includes(seat)) return "Wrong call. Wait for the next flip";
+  if (state.buzzes.some((buzz) => buzz.seat === seat)) return null;
+  return view.in_play ? "Tap your call" : "Flip, then tap your call";
+}
+
+/** A finished round's cards stay on show until new ones come, so that the ruling can be checked. */
+function cardOf({ state, view, local }, seat) {
+  const at = seat - 1;
+  const laying = view.tapped.some(Boolean) || view.seen.some(Boolean);
+  if (view.tapped[at]) return { shows: view.tapped[at], note: "Tapped in" };
+  if (view.seen[at]) return { shows: view.seen[at].shows, note: view.seen[at].sure ? "" : "Not sure" };
+  if (view.in_play) return { shows: state.cards[at] };
+  const ruledOn = !laying && local.flip?.round === lastRound(state);
+  return ruledOn ? { shows: local.flip.cards[at], old: true } : {};
+}
+
+function place(ctx, seat) {
+  const { state } = ctx;
+  const { shows, note, old } = cardOf(ctx, seat);
+  const pile = state.scores[seat - 1];
+  const won = old && state.rounds.at(-1).winner === seat;
+  const card = shows ? face(shows) : h("span.face.none");
+  const tap = async () => (await tapping()).tapCards(ctx, [seat]);
+  const editable = ctx.host && !state.over && ctx.view.still_in.includes(seat);
+  return h(
+    "li.battle-seat",
+    { key: seat, class: [old && "old", won && "won", note === "Not sure" && "unsure"] },
+    player(state, seat),
+    editable
+      ? h("button.card", { onclick: tap }, h("span.visually-hidden", `Tap in ${ctx.name(seat)}’s card`), card)
+      : h(".card", card),
+    h("p.pile", h("strong", pile), pile === 1 ? " card" : " cards"),
+    h(".tags", note && h("span.tag.warn", note), seatTags(ctx, seat)),
+  );
+}
+
+export function board(ctx) {
+  const { state, view, local } = ctx;
+  if (view.in_play) local.flip = { round: lastRound(state) + 1, cards: state.cards };
+  const count = state.players.length;
+  return h(
+    "section.battle.panel.stack.tight",
+    h(
+      ".row.spread",
+      h("h2.eyebrow", view.in_play ? "Cards in play" : "Piles"),
+      view.pot > 0 && h("span.tag.warn", `Pot: ${plural(view.pot, "card")}`),
+    ),
+    h("ul.battle-seats", { "data-seats": count }, seatsOf(state).map((seat) => place(ctx, seat))),
+  );
+}
+
+export function controls(ctx) {
+  if (!ctx.host) return null;
+  const { view } = ctx;
+  const button = (label, onclick, style) => h("button", { key: label, onclick, class: style }, label);
+  const flip = async () => (await tapping()).tapFlip(ctx);
+  const overturn = async () => (await rulings()).overturn(ctx);
+  return h(
+    ".battle-controls",
+    view.overturn && button("Overturn", overturn, "danger"),
+    view.in_play
+      ? [
+          button("Call", async () => (await rulings()).tapCall(ctx), "primary"),
+          button("Award", async () => (await rulings()).award(ctx)),
+          button("Pass", () => ctx.move({ move: "pass" })),
+        ]
+      : button("Tap in the cards", flip, !view.camera && "primary"),
+  );
+}
+
+export function tools(ctx) {
+  const run = async () => (await rulings()).adjust(ctx);
+  return [{ label: "Adjust piles", icon: "sliders", run }];
+}
+
+export function question(ctx, { detail }) {
+  const seats = detail.cards_of ?? (detail.card_of ? [detail.card_of] : []);
+  if (!ctx.host || !seats.length) return null;
+  const onclick = async () => (await tapping()).tapCards(ctx, seats, detail.shows);
+  return h("button", { onclick }, icon("cards"), seats.length > 1 ? "Tap them in" : "Tap it in");
+}

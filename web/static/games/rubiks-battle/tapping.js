@@ -1,0 +1,99 @@
+// Tapping in cards. Their colours are enough for the rules. All nine cells also settle a
+// Battle exactly, and teach the camera.
+import { colourKey, symbol } from "../../lib/colours.js";
+import { h } from "../../lib/dom.js";
+import { player } from "../../lib/people.js";
+import { sheet } from "../../lib/ui.js";
+import { CELLS, COLOURS, coloursOf } from "./face.js";
+
+function draftOf(shows) {
+  const whole = shows?.length === CELLS;
+  const cells = whole ? [...shows] : Array(CELLS).fill(null);
+  return { whole, cells, at: 0, colours: new Set(shows ?? []) };
+}
+
+function showsOf(draft) {
+  if (draft.whole) return draft.cells.every(Boolean) ? draft.cells : null;
+  return draft.colours.size ? coloursOf([...draft.colours]) : null;
+}
+
+function colourTapper(draft, change) {
+  const toggle = (colour) => draft.colours.delete(colour) || draft.colours.add(colour);
+  const key = (colour) =>
+    colourKey(colour, { "aria-pressed": draft.colours.has(colour), onclick: change(toggle, colour) });
+  return [h("p.muted", "Tap every colour on the card."), h(".palette", COLOURS.map(key))];
+}
+
+function cellTapper(draft, change) {
+  function paint(colour) {
+    draft.cells[draft.at] = colour;
+    draft.at = (draft.at + 1) % CELLS;
+  }
+  const cell = (colour, at) => {
+    const props = {
+      "data-colour": colour,
+      "aria-label": `Cell ${at + 1}: ${colour ?? "empty"}`,
+      "aria-pressed": draft.at === at,
+      onclick: change(() => (draft.at = at)),
+    };
+    return h("button.cell", props, colour && symbol(colour));
+  };
+  return [
+    h("p.muted", "Tap a cell, then its colour."),
+    h(".face.editable", draft.cells.map(cell)),
+    h(".palette", COLOURS.map((colour) => colourKey(colour, { onclick: change(paint, colour) }))),
+  ];
+}
+
+function known({ state, view }, seat) {
+  const laying = view.tapped.some(Boolean) || view.seen.some(Boolean);
+  return view.tapped[seat - 1] ?? view.seen[seat - 1]?.shows ?? (laying ? null : state.cards[seat - 1]);
+}
+
+/** Ask for each of `seats` in turn. `reading` is what the camera made of the first. */
+export function tapCards(ctx, seats, reading) {
+  const { id } = ctx.state;
+  const left = [...seats];
+  let draft = draftOf(reading ?? known(ctx, left[0]));
+  let rev = ctx.state.rev;
+  return sheet("Tap in a card", ({ close, refresh }) => {
+    if (ctx.state.id !== id || !left.length) return close();
+    const change = (edit, value) => () => {
+      edit(value);
+      refresh();
+    };
+    async function save() {
+      const state = await ctx.act({ action: "card", seat: left[0], shows: showsOf(draft) });
+      if (!state) return;
+      left.shift();
+      rev = state.rev;
+      draft = draftOf(left.length ? known(ctx, left[0]) : null);
+      refresh();
+    }
+    function swap() {
+      if (draft.whole && draft.cells.some(Boolean)) draft.colours = new Set(coloursOf(draft.cells));
+      draft.whole = !draft.whole;
+    }
+    return [
+      h(
+        ".row.spread",
+        h("h3.grow", { "aria-live": "polite" }, player(ctx.state, left[0])),
+        h("button.quiet", { onclick: change(swap) }, draft.whole ? "Colours only" : "All nine cells"),
+      ),
+      ctx.state.rev !== rev && h("p.notice.warn", "Play has moved on since you opened this."),
+      (draft.whole ? cellTapper : colourTapper)(draft, change),
+      h(
+        "button.primary.big",
+        { disabled: !showsOf(draft), onclick: save },
+        left.length > 1 ? "Next card" : "Done",
+      ),
+    ];
+  });
+}
+
+/** The cards that the coming flip still lacks. */
+export function tapFlip(ctx) {
+  const { still_in: seats, tapped, seen } = ctx.view;
+  const lacking = seats.filter((seat) => !tapped[seat - 1] && !seen[seat - 1]?.sure);
+  return tapCards(ctx, lacking.length ? lacking : seats);
+}

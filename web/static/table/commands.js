@@ -1,0 +1,50 @@
+// Sending moves and actions so that each tap acts once, on the state that the person saw.
+import { get, post } from "../lib/api.js";
+import { attempt } from "../lib/ui.js";
+
+const DOUBLE_TAP_MS = 350;
+
+export function commands(ctx, onState) {
+  const inFlight = new Set();
+  let last = { key: null, at: -Infinity };
+  let doubleTap = false;
+  let byTouch = false;
+
+  // The table answers faster than a finger bounces, so `rev` alone would let the second tap in.
+  addEventListener("pointerdown", (event) => (byTouch = event.pointerType === "touch"), true);
+  addEventListener("click", (event) => (doubleTap = event.detail > 1 || byTouch), true);
+
+  function isRepeat(key) {
+    const soon = performance.now() - last.at < DOUBLE_TAP_MS;
+    return inFlight.has(key) || (doubleTap && soon && last.key === key);
+  }
+
+  async function deliver(path, body, { rev = true, still }) {
+    try {
+      return await post(path, body, { rev: rev ? ctx.state.rev : null });
+    } catch (error) {
+      if (error.status !== 409 || !still) throw error;
+      const now = await get("/api/state");
+      if (!still(now)) throw error;
+      return post(path, body, { rev: now.rev });
+    }
+  }
+
+  /** `still(state)` says whether the tap means the same in a state that has moved on. */
+  async function send(path, body, options = {}) {
+    const key = path + JSON.stringify(body);
+    if (isRepeat(key)) return undefined;
+    last = { key, at: performance.now() };
+    inFlight.add(key);
+    const state = await attempt(deliver(path, body, options)).finally(() => inFlight.delete(key));
+    if (state) await onState(state);
+    return state;
+  }
+
+  return {
+    move: (move, options) => send("/api/moves", move, options),
+    act: (action, options) => send("/api/actions", action, options),
+    undo: () => send("/api/undo", {}),
+    start: (header) => send("/api/games", header, { rev: false }),
+  };
+}

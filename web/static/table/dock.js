@@ -1,0 +1,56 @@
+// Everything that is tapped in play, under the thumb. The buzzer is last, so it never moves.
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { openMenu, signIn } from "./menu.js";
+import { questions } from "./questions.js";
+import { ownSeat, pickSeat } from "./seat.js";
+import { standIns } from "./stand-ins.js";
+
+const newGame = async (ctx) => (await import("./start.js")).startGame(ctx);
+
+function big(label, name, onclick, primary = true) {
+  return h("button.big", { key: label, class: primary && "primary", onclick }, icon(name), label);
+}
+
+function toolbar(ctx) {
+  const { paused, over, moves } = ctx.state;
+  const tool = (label, name, onclick, disabled) =>
+    h("button", { key: name === "play" ? "pause" : name, onclick, disabled }, icon(name), label);
+  const pause = () => ctx.act({ action: paused ? "resume" : "pause" }, { rev: false });
+  return h(
+    ".toolbar",
+    tool("Undo", "undo", ctx.undo, moves === 0),
+    !over && tool(paused ? "Resume" : "Pause", paused ? "play" : "pause", pause),
+    tool("More", "menu", () => openMenu(ctx)),
+  );
+}
+
+function afterTheGame(ctx) {
+  return h(
+    ".row.fill.after",
+    big("Rematch", "undo", () => ctx.act({ action: "rematch" })),
+    big("New game", "play", () => newGame(ctx), false),
+  );
+}
+
+export function dock(ctx) {
+  const { state, host, seat } = ctx;
+  if (!state.game) {
+    return host
+      ? big("Start a game", "play", () => newGame(ctx))
+      : big("I’m the host", "key", () => signIn(ctx));
+  }
+  if (!host && !seat) {
+    return !state.over && big("Take a seat", "person", () => pickSeat(ctx));
+  }
+  return [
+    h(
+      ".dock-scroll.stack.tight",
+      questions(ctx),
+      !state.over && h(".controls.stack.tight", ctx.game.controls?.(ctx)),
+      standIns(ctx),
+    ),
+    host && [state.over && afterTheGame(ctx), toolbar(ctx)],
+    seat && ownSeat(ctx),
+  ];
+}

@@ -1,0 +1,68 @@
+// The largest words on the page: who won the last round and why, or who won the game.
+import { chip } from "../lib/colours.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { list } from "../lib/words.js";
+
+const isolated = (name) => `\u2068${name}\u2069`;
+
+function ofGame(ctx) {
+  const { winners, rounds } = ctx.state;
+  const names = list(winners.map((seat) => isolated(ctx.name(seat))));
+  return {
+    tone: "victory",
+    eyebrow: "Game over",
+    title: `${names} ${winners.length > 1 ? "win" : "wins"}!`,
+    text: rounds.length ? `Last round: ${rounds.at(-1).why}` : "",
+  };
+}
+
+function ofRound(ctx) {
+  const round = ctx.state.rounds.at(-1);
+  if (!round) return { tone: "calm", eyebrow: "New game", title: "Ready to play", text: ctx.game.hint };
+  return {
+    tone: round.winner ? "won" : "calm",
+    eyebrow: `Round ${round.number}${round.winner ? " goes to" : ""}`,
+    title: round.winner ? ctx.name(round.winner) : "No winner",
+    text: round.why,
+    hands: round.hands,
+  };
+}
+
+function heard(ctx) {
+  const { seat, call, sure } = ctx.state.heard;
+  const name = h("bdi", ctx.name(seat));
+  const words = call
+    ? h("span", sure ? "Heard " : "Perhaps heard ", name, " say ", chip(call))
+    : h("span", "Could not make out what ", name, " said.");
+  return h("p.notice", { key: "heard" }, icon("microphone"), words);
+}
+
+function notices(ctx) {
+  const { paused, news, waiting, questions } = ctx.state;
+  const asking = waiting && (ctx.role === "tv" || !questions.length);
+  const line = (key, name, text) => h("p.notice.warn", { key }, icon(name), h("span", text));
+  return [
+    paused && line("paused", "pause", "Paused. Cards and presses do not count."),
+    news && h("p.notice", { key: "news" }, icon("flag"), h("span", news)),
+    ctx.state.heard && heard(ctx),
+    asking && line("waiting", "clock", "The referee has a question for the host."),
+  ];
+}
+
+export function headline(ctx) {
+  const { state } = ctx;
+  const shown = state.over ? ofGame(ctx) : (ctx.game.headline?.(ctx) ?? ofRound(ctx));
+  const { tone, eyebrow, title, text, hands } = shown;
+  return [
+    h(
+      "section.headline",
+      { key: `${eyebrow} ${title}`, class: tone },
+      state.over && icon("trophy"),
+      h("h2", h("span.eyebrow", eyebrow), " ", h("bdi.title", title)),
+      text && h("p.why", text),
+      hands && h("p.hands", icon("cards"), h("span", hands)),
+    ),
+    !state.over && h(".notices.stack.tight", notices(ctx)),
+  ];
+}

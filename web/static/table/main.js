@@ -1,0 +1,45 @@
+// The page for spectators, players and the host.
+import { byId, h, render } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { connect } from "./context.js";
+import { cameraPanel, deviceWarnings, watchCamera } from "./devices.js";
+import { dock } from "./dock.js";
+import { photoFinish } from "./finish.js";
+import { header } from "./header.js";
+import { headline } from "./headline.js";
+import { openMenu } from "./menu.js";
+import { othersQuestions } from "./questions.js";
+import { rounds } from "./rounds.js";
+import { scores } from "./scores.js";
+import { listenForKeys } from "./stand-ins.js";
+import { welcome } from "./welcome.js";
+
+function game(ctx) {
+  return [
+    headline(ctx),
+    othersQuestions(ctx),
+    h(".board.stack", { key: ctx.state.id }, ctx.game.board?.(ctx)),
+    photoFinish(ctx),
+    scores(ctx),
+    rounds(ctx),
+  ];
+}
+
+function draw(ctx) {
+  const menu = { "aria-label": "Menu", onclick: () => openMenu(ctx) };
+  const warnings = deviceWarnings(ctx);
+  const content = [
+    ctx.host && warnings,
+    ctx.state.game ? game(ctx) : welcome(ctx),
+    cameraPanel(ctx),
+    !ctx.host && warnings,
+  ];
+  document.body.dataset.role = ctx.role;
+  render(byId("top"), header(ctx, h("button.quiet.round", menu, icon("menu"))));
+  render(byId("main"), h(".page.stack", content));
+  render(byId("dock"), dock(ctx));
+}
+
+const ctx = connect(draw);
+listenForKeys(ctx);
+watchCamera(ctx);

@@ -1,0 +1,93 @@
+// The menu: this phone's seat and preferences, other pages, and the host's tools.
+import { post } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { pinForm } from "../lib/pin.js";
+import { recall, remember } from "../lib/remember.js";
+import { attempt, sheet } from "../lib/ui.js";
+import { capitalise } from "../lib/words.js";
+import { joinCode } from "./join.js";
+import { leave, pickSeat } from "./seat.js";
+import { setSounds, soundsOn } from "./sounds.js";
+import { setStandIns, standInsOn } from "./stand-ins.js";
+
+const PAGES = [
+  ["/history", "History", "chart"],
+  ["/tv", "TV view", "tv"],
+];
+const HOST_PAGES = [
+  ["/camera", "Camera", "camera"],
+  ["/teach", "Teach cards", "cards"],
+  ["/buttons", "Buttons", "press"],
+  ["/microphone", "Microphone", "microphone"],
+  ["/system", "System", "sliders"],
+];
+
+export async function signIn(ctx) {
+  if (await sheet("Host sign-in", ({ close }) => pinForm(() => close(true)))) ctx.rejoin();
+}
+
+async function signOut(ctx) {
+  await attempt(post("/api/sign-out", {}));
+  ctx.rejoin();
+}
+
+function preferences(ctx) {
+  const toggle = (label, checked, set) => {
+    const onchange = (event) => {
+      set(event.currentTarget.checked);
+      ctx.refresh();
+    };
+    return h("label.check", h("input", { type: "checkbox", checked, onchange }), label);
+  };
+  const theme = (name) => {
+    const onclick = () => {
+      remember("theme", name);
+      dispatchEvent(new CustomEvent("themechoice", { detail: name }));
+      ctx.refresh();
+    };
+    const chosen = recall("theme", "auto") === name;
+    return h("button", { onclick, "aria-pressed": chosen }, capitalise(name));
+  };
+  return [
+    h(".row.fill", { role: "group", "aria-label": "Theme" }, ["auto", "light", "dark"].map(theme)),
+    h(
+      ".toggles",
+      toggle("Sounds", soundsOn(), setSounds),
+      ctx.host && toggle("Keys stand in for buttons", standInsOn(), setStandIns),
+    ),
+  ];
+}
+
+function ownItems(ctx) {
+  const invite = () => sheet("Invite players", () => joinCode(ctx));
+  return [
+    ctx.seat && { label: "Leave my seat", icon: "person", run: leave },
+    !ctx.seat && ctx.state.game && { label: "Take a seat", icon: "person", run: pickSeat },
+    { label: "Invite players", icon: "phone", run: invite },
+    ctx.host
+      ? { label: "Sign out", icon: "key", run: signOut }
+      : { label: "Host sign-in", icon: "key", run: signIn },
+  ];
+}
+
+export async function openMenu(ctx) {
+  const hosting = ctx.host && (await import("./host-tools.js"));
+  await sheet("Menu", ({ close }) => {
+    const item = ({ label, icon: name = "next", run }) => {
+      const onclick = () => {
+        close();
+        run(ctx);
+      };
+      return h("button", { key: label, onclick }, icon(name), label);
+    };
+    const link = ([href, label, name]) => h("a.button", { href }, icon(name), label);
+    const group = (title, ...nodes) =>
+      h("section.stack.tight", { key: title }, h("h3.eyebrow", title), nodes);
+    return [
+      hosting && group("Game", h(".menu", hosting.tools(ctx).filter(Boolean).map(item))),
+      group("This device", h(".menu", ownItems(ctx).filter(Boolean).map(item)), preferences(ctx)),
+      group("More", h(".menu", [...PAGES, ...(ctx.host ? HOST_PAGES : [])].map(link))),
+    ];
+  });
+}

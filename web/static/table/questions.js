@@ -1,0 +1,41 @@
+// What the referee asks when it will not guess.
+import { colourKey, isColour } from "../lib/colours.js";
+import { h } from "../lib/dom.js";
+import { sheet } from "../lib/ui.js";
+
+function answerButton(ctx, question, answer) {
+  // The question's id is never used again, so a second tap cannot answer another question.
+  const action = { action: "answer", question: question.id, answer: answer.id };
+  const props = { key: answer.id, onclick: () => ctx.act(action, { rev: false }) };
+  const face = answer.shows.length > 0 && ctx.game.face?.(answer.shows);
+  if (!face && isColour(answer.id)) return colourKey(answer.id, props, answer.label);
+  const likely = answer.id === question.confirms && "primary";
+  return h("button", { ...props, class: [likely, face && "with-face"] }, face, h("span", answer.label));
+}
+
+function picture(question) {
+  const src = `/api/questions/${encodeURIComponent(question.id)}/picture`;
+  const shown = () => h("img", { src, alt: "What the camera saw" });
+  const enlarge = () => sheet("What the camera saw", shown);
+  return h("button.exhibit", { onclick: enlarge, "aria-label": "Enlarge the picture" }, shown());
+}
+
+export function questions(ctx) {
+  const mine = ctx.state.questions.filter(({ seat }) => ctx.host || (seat && seat === ctx.seat));
+  if (!mine.length) return null;
+  const card = (question) =>
+    h(
+      ".question.stack.tight",
+      { key: question.id },
+      h(".asked", h("h2", question.text), question.picture && picture(question)),
+      h(".answers", question.answers.map((answer) => answerButton(ctx, question, answer))),
+      ctx.game.question?.(ctx, question),
+    );
+  return h(".questions.stack.tight", mine.map(card));
+}
+
+/** Questions that are another player's to answer. */
+export function othersQuestions(ctx) {
+  const others = ctx.host ? [] : ctx.state.questions.filter(({ seat }) => seat && seat !== ctx.seat);
+  return others.map(({ id, text }) => h("p.notice.warn", { key: id }, text));
+}

@@ -1,0 +1,75 @@
+// One finished round: the picture, the presses and the rule. The host can correct it.
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { player, seatsOf } from "../lib/people.js";
+import { attempt, sheet, toast } from "../lib/ui.js";
+import { timeLine } from "./finish.js";
+
+function changes({ state }, correction) {
+  const row = (seat) => {
+    const [now, after] = [state.scores[seat - 1], correction.scores[seat - 1]];
+    const cells = [h("td", now), h("td", now === after ? after : h("strong.changed", after))];
+    return h("tr", h("th", { scope: "row" }, player(state, seat)), cells);
+  };
+  const head = h("tr", ["Player", "Now", "After"].map((name) => h("th", { scope: "col" }, name)));
+  return h("table.changes", h("thead", head), h("tbody", seatsOf(state).map(row)));
+}
+
+export async function openReplay(ctx, number) {
+  const { id } = ctx.state;
+  let replay, rev, chosen;
+
+  async function load() {
+    rev = ctx.state.rev;
+    replay = await attempt(get(`/api/rounds/${number}`));
+    chosen = replay?.corrections.find((correction) => correction.id === chosen?.id);
+  }
+
+  function correcting({ close, refresh }) {
+    const choose = (correction) => () => {
+      chosen = correction;
+      refresh();
+    };
+    async function correct() {
+      const action = { action: "correct", round: number, correction: chosen.id };
+      if (!(await ctx.act(action))) return;
+      close();
+      toast(`Round ${number} is corrected.`, "good");
+    }
+    if (!chosen) {
+      const offer = (one) => h("button", { key: one.id, onclick: choose(one) }, one.label);
+      return [h("h3.eyebrow", "Correct this round"), h(".stack.tight", replay.corrections.map(offer))];
+    }
+    return [
+      h("h3", chosen.label),
+      h("p.notice.warn", { role: "status" }, chosen.effect),
+      changes(ctx, chosen),
+      h(
+        ".row.fill",
+        h("button", { key: "back", onclick: choose(null) }, "Back"),
+        h("button.primary", { key: "correct", onclick: correct }, "Make the correction"),
+      ),
+    ];
+  }
+
+  function draw(handle) {
+    if (!replay || ctx.state.id !== id) return handle.close();
+    // Play goes on meanwhile, and the effect that is shown must be the one that would happen.
+    if (ctx.host && ctx.state.rev !== rev) load().then(handle.refresh);
+    if (chosen) return correcting(handle);
+    const src = `/api/rounds/${number}/picture`;
+    return [
+      replay.picture && h("img.picture", { src, alt: `The cards of round ${number}, as read` }),
+      replay.winner && h("p.row", player(ctx.state, replay.winner), h("span.tag.good", "Won")),
+      h("p", replay.why, " ", h("span.muted", replay.hands)),
+      replay.buzzes.length > 0 && [
+        h("h3.eyebrow", { key: "presses" }, "Presses"),
+        timeLine(ctx, replay.buzzes, { detailed: true }),
+      ],
+      replay.corrections.length > 0 && correcting(handle),
+    ];
+  }
+
+  await load();
+  if (replay) await sheet(`Round ${number}`, draw);
+}

@@ -1,0 +1,49 @@
+// The scoreboard. It stays in seat order, so that nobody's row jumps about.
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { player, seatsOf } from "../lib/people.js";
+import { capitalise, duration, ordinal, plural } from "../lib/words.js";
+
+export function headStartTag(state, seat) {
+  const ms = state.head_starts[seat - 1];
+  return ms > 0 && h("span.tag.accent", `${duration(ms)} head start`);
+}
+
+export function seatTags(ctx, seat) {
+  const { state } = ctx;
+  const early = state.dead.includes(seat) || state.false_starts.includes(seat);
+  return [
+    state.winners.includes(seat) && h("span.tag.good", icon("trophy"), "Winner"),
+    ctx.seat === seat && h("span.tag.accent", "You"),
+    early && h("span.tag.bad", "False start"),
+    ctx.game.buzzes && headStartTag(state, seat),
+    ctx.game.seatNote?.(ctx, seat),
+  ];
+}
+
+/** "2nd of 4 · 12 cards" */
+export function standing({ state, game }, seat) {
+  const score = state.scores[seat - 1];
+  const place = ordinal(state.scores.filter((other) => other > score).length + 1);
+  const shared = state.scores.filter((other) => other === score).length > 1;
+  return `${shared ? "Joint " : ""}${place} · ${plural(score, game.unit)}`;
+}
+
+export function scores(ctx) {
+  const { state, game } = ctx;
+  if (!game.scoreboard) return null;
+  const full = game.target?.(ctx) ?? Math.max(1, ...state.scores);
+  const row = (seat) =>
+    h(
+      "li.score-row",
+      { key: seat, style: { "--share": Math.min(1, Math.max(0, state.scores[seat - 1] / full)) } },
+      h(".who", player(state, seat), seatTags(ctx, seat)),
+      h("strong.score", String(state.scores[seat - 1]).replace("-", "−")),
+    );
+  return h(
+    "section.scores.panel.stack.tight",
+    { class: state.players.length > 6 && "crowded" },
+    h("h2.eyebrow", capitalise(`${game.unit}s`)),
+    h("ul.score-rows", seatsOf(state).map(row)),
+  );
+}

@@ -1,0 +1,73 @@
+// Taking a seat, and the buzzer that a seated phone becomes.
+import { buzz, keepClock, leaveSeat, takeSeat } from "../lib/buzzer.js";
+import { colourKey, isColour } from "../lib/colours.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { player, seatsOf } from "../lib/people.js";
+import { attempt, sheet } from "../lib/ui.js";
+import { capitalise, duration, ordinal } from "../lib/words.js";
+import { onPress } from "./pressing.js";
+import { standing } from "./scores.js";
+
+export function pickSeat(ctx) {
+  return sheet("Which player are you?", ({ close }) => {
+    const { state } = ctx;
+    async function take(seat) {
+      await takeSeat(seat);
+      close();
+      ctx.rejoin();
+    }
+    const button = (seat) => {
+      const taken = state.phones.includes(seat) && seat !== ctx.seat;
+      const props = { key: seat, disabled: taken, onclick: () => attempt(take(seat)) };
+      return h("button.seat-choice", props, player(state, seat), taken && h("span.tag", "Taken"));
+    };
+    return [
+      h(".stack.tight", seatsOf(state).map(button)),
+      state.phones.length > 0 && h("p.muted.small", "The host can free a seat that is taken."),
+    ];
+  });
+}
+
+export async function leave(ctx) {
+  await attempt(leaveSeat());
+  ctx.rejoin();
+}
+
+function hint(ctx) {
+  const { state, seat } = ctx;
+  const place = state.buzzes.findIndex((press) => press.seat === seat);
+  if (state.paused) return "Paused";
+  if (state.dead.includes(seat) || state.false_starts.includes(seat)) return "False start!";
+  const own = ctx.game.buzzerHint?.(ctx);
+  if (own || place < 0) return own;
+  const { ms } = state.buzzes[place];
+  if (place === 0) return "You pressed first";
+  return `You were ${ordinal(place + 1)}${ms === null ? "" : `, ${duration(ms)} behind`}`;
+}
+
+function keys(ctx) {
+  const pressing = (call) =>
+    onPress((event) => {
+      attempt(buzz(event, call));
+      if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(25);
+    });
+  const key = (call) =>
+    isColour(call)
+      ? colourKey(call, pressing(call))
+      : h("button.call-key", { key: call, ...pressing(call) }, icon("bolt"), capitalise(call));
+  const { calls } = ctx.state;
+  if (calls.length) return h(".call-keys", { role: "group", "aria-label": "Call" }, calls.map(key));
+  return h("button.buzzer", pressing(), "Buzz");
+}
+
+export function ownSeat(ctx) {
+  const { state, seat } = ctx;
+  const live = ctx.game.buzzes && !state.over;
+  if (live) keepClock();
+  return h(
+    ".own-seat.stack.tight",
+    h(".standing", player(state, seat), h("span.muted", standing(ctx, seat))),
+    live && [h("p.hint", { role: "status" }, hint(ctx)), keys(ctx)],
+  );
+}

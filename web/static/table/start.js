@@ -1,0 +1,110 @@
+// Starting a game: pick it, check the names, go.
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { seatBadge } from "../lib/people.js";
+import { recall, remember } from "../lib/remember.js";
+import { attempt, sheet } from "../lib/ui.js";
+import { chosenOptions, optionFields } from "./options.js";
+
+const NAME_CHARACTERS = 64;
+const KNOWN_NAMES = 30;
+
+function newDraft(ctx, game) {
+  const { players, demo } = ctx.state;
+  const [fewest, most] = game.players;
+  const names = (players.length && !demo ? players : recall("players", [])).slice(0, most);
+  while (names.length < fewest) names.push("");
+  const options = recall(`options ${game.name}`, {});
+  return { game, options, seats: names.map((name, key) => ({ name, key })) };
+}
+
+const namesOf = (draft) => draft.seats.map(({ name }, at) => name.trim() || `Player ${at + 1}`);
+
+function gameChoices(catalogue, onPick) {
+  const choice = (game) =>
+    h(
+      "button.game-choice",
+      { key: game.name, onclick: () => onPick(game) },
+      h("span.row.spread", h("strong", game.title), h("span.tag", `${game.players.join("–")} players`)),
+      h("span.muted.small", game.summary),
+    );
+  return catalogue.map(choice);
+}
+
+function nameFields(draft, refresh) {
+  const { seats } = draft;
+  const [fewest, most] = draft.game.players;
+  const field = (seat, at) => {
+    const input = h("input.grow", {
+      value: seat.name,
+      placeholder: `Player ${at + 1}`,
+      "aria-label": `Player ${at + 1}`,
+      maxlength: NAME_CHARACTERS,
+      list: "known-names",
+      dir: "auto",
+      autocapitalize: "words",
+      oninput: (event) => (seat.name = event.currentTarget.value),
+      onchange: refresh,
+    });
+    const onclick = () => {
+      seats.splice(at, 1);
+      refresh();
+    };
+    const remove = { type: "button", "aria-label": `Remove player ${at + 1}`, onclick };
+    const removable = seats.length > fewest && h("button.quiet.round", remove, icon("cross"));
+    return h(".row", { key: seat.key }, seatBadge(at + 1), input, removable);
+  };
+  function add(event) {
+    const { form } = event.currentTarget;
+    seats.push({ name: "", key: Math.max(...seats.map(({ key }) => key)) + 1 });
+    refresh();
+    form.querySelectorAll("input[list]")[seats.length - 1].focus();
+  }
+  return h(
+    "fieldset.stack.tight",
+    h("legend", "Players, clockwise round the table"),
+    seats.map(field),
+    seats.length < most && h("button", { type: "button", onclick: add }, icon("plus"), "Add a player"),
+    h("datalist", { id: "known-names" }, recall("names", []).map((value) => h("option", { value }))),
+  );
+}
+
+async function begin(ctx, draft) {
+  const players = namesOf(draft);
+  const options = chosenOptions(draft.game, draft.options, players);
+  if (!(await ctx.start({ game: draft.game.name, players, options }))) return false;
+  const typed = draft.seats.map(({ name }) => name.trim()).filter(Boolean);
+  remember("players", players);
+  remember("names", [...new Set([...typed, ...recall("names", [])])].slice(0, KNOWN_NAMES));
+  remember(`options ${draft.game.name}`, options);
+  return true;
+}
+
+export async function startGame(ctx) {
+  const catalogue = await attempt(get("/api/catalogue"));
+  if (!catalogue) return;
+  let draft;
+  await sheet("New game", ({ close, refresh }) => {
+    function pick(game) {
+      draft = game && newDraft(ctx, game);
+      refresh();
+    }
+    async function onsubmit(event) {
+      event.preventDefault();
+      if (await begin(ctx, draft)) close();
+    }
+    if (!draft) return gameChoices(catalogue, pick);
+    const { state } = ctx;
+    const change = h("button.quiet", { type: "button", onclick: () => pick(null) }, "Change");
+    return h(
+      "form.stack",
+      { onsubmit },
+      h(".row.spread", h("h3", draft.game.title), change),
+      nameFields(draft, refresh),
+      optionFields(draft.game, draft.options, namesOf(draft), refresh),
+      state.moves > 0 && !state.over && h("p.notice.warn", "The game in play will be left unfinished."),
+      h("button.primary.big", "Start"),
+    );
+  });
+}

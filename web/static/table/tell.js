@@ -1,0 +1,28 @@
+// What a change of state says to screen readers, and how it sounds.
+import { announce } from "../lib/ui.js";
+import { play } from "./sounds.js";
+
+function soundOf(state, before) {
+  const round = state.rounds.at(-1);
+  if (state.id !== before.id) return null;
+  if (state.over && !before.over) return "victory";
+  if (round?.number > (before.rounds.at(-1)?.number ?? 0)) return round.winner ? "won" : "passed";
+  if (state.false_starts.some((seat) => !before.false_starts.includes(seat))) return "wrong";
+  if (state.buzzes.length && !before.buzzes.length) return "buzz";
+  return null;
+}
+
+export function tell({ state }, before) {
+  const asked = state.questions.filter(({ id }) => !before.questions.some((old) => old.id === id));
+  const ruled = state.id !== before.id || state.announcement?.id !== before.announcement?.id;
+  const ruling = (ruled && state.announcement?.text) || "";
+  const lines = [
+    ruling,
+    state.news !== before.news && !ruling.includes(state.news) && state.news,
+    state.paused !== before.paused && (state.paused ? "Paused." : "Play on."),
+    ...asked.map((question) => question.text),
+  ].filter(Boolean);
+  if (lines.length) announce(lines.join(" "));
+  const sound = soundOf(state, before) ?? (asked.length ? "question" : null);
+  if (sound) play(sound);
+}
