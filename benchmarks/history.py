@@ -34,6 +34,9 @@ from web.routes.history import blueprint
 NAMES = [f"Player {number}" for number in range(1, 31)]
 OPENINGS = 15
 
+Taken = tuple[float, float]
+"""Milliseconds on the clock, and of the processor."""
+
 
 def header(chance: random.Random) -> dict[str, Any]:
     return {"game": "buzzer", "players": chance.sample(NAMES, 4), "options": {"to": 1000}}
@@ -61,26 +64,31 @@ def fill(folder: Path, games: int, chance: random.Random) -> None:
                 log.add_entry(connection, game_id, Change(count, (move,)), "move", 0)
 
 
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def timed(work: Callable[[], object]) -> Taken:
+    start, busy = time.perf_counter(), time.thread_time()
     work()
-    return (time.perf_counter() - start) * 1000
+    return (time.perf_counter() - start) * 1000, (time.thread_time() - busy) * 1000
 
 
-def show(what: str, times: list[float]) -> None:
-    print(f"{what:<48}{statistics.median(times):>10.2f}{max(times):>10.2f}")
+def show(what: str, times: list[Taken]) -> None:
+    wall, cpu = zip(*times, strict=True)
+    figures = statistics.median(wall), max(wall), statistics.median(cpu)
+    print(f"{what:<48}" + "".join(f"{figure:>10.2f}" for figure in figures))
 
 
-def long_game(store: Store, length: int, chance: random.Random) -> tuple[str, list[float]]:
+def long_game(store: Store, length: int, chance: random.Random) -> tuple[str, list[Taken]]:
     game_id, _ = store.start(header(chance))
     changes = (Change(n, (move,)) for n, move in zip(range(length), moves(chance), strict=False))
     return game_id, [timed(partial(store.append, game_id, change, "move")) for change in changes]
 
 
-def bare_syncs(path: Path, count: int) -> list[float]:
+def bare_syncs(path: Path, count: int) -> list[Taken]:
+    def write() -> None:
+        file.write(b'{"move":"buzz","seat":1,"reaction_ms":500}\n')
+        os.fsync(file.fileno())
+
     with path.open("wb", buffering=0) as file:
-        line = b'{"move":"buzz","seat":1,"reaction_ms":500}\n'
-        return [timed(lambda: (file.write(line), os.fsync(file.fileno()))) for _ in range(count)]
+        return [timed(write) for _ in range(count)]
 
 
 def measure_moves(store: Store, length: int, chance: random.Random) -> str:
@@ -95,8 +103,9 @@ def measure_moves(store: Store, length: int, chance: random.Random) -> str:
 def measure_rebuilding(store: Store, chance: random.Random) -> None:
     """The worst that the history does: every summary from scratch, with a backup beside it."""
     history = History(store, GAMES)
-    workers = [threading.Thread(target=work) for work in (history.csv, Backups(store.folder).make)]
-    start = time.perf_counter()
+    rebuilds: list[Taken] = []
+    works = (lambda: rebuilds.append(timed(history.csv))), Backups(store.folder).make
+    workers = [threading.Thread(target=work) for work in works]
     for worker in workers:
         worker.start()
     times = []
@@ -107,7 +116,7 @@ def measure_rebuilding(store: Store, chance: random.Random) -> None:
         if not any(worker.is_alive() for worker in workers):
             break
     show("store a move during a rebuild and a backup", times)
-    show("rebuild every summary", [(time.perf_counter() - start) * 1000])
+    show("rebuild every summary, and export", rebuilds)
 
 
 def measure_pages(store: Store, long_id: str, chance: random.Random) -> None:
@@ -130,7 +139,7 @@ def measure_pages(store: Store, long_id: str, chance: random.Random) -> None:
         "page of the long game": f"/history/games/{long_id}",
         "CSV of all results": "/api/results.csv",
     }
-    times: dict[str, list[float]] = {name: [] for name in pages}
+    times: dict[str, list[Taken]] = {name: [] for name in pages}
     for _ in range(OPENINGS):
         for name, path in pages.items():
             store.append(game_id, Change(0, ({"move": "open"},)), "correction")
@@ -149,19 +158,14 @@ def main() -> None:
         folder = Path(name)
         fill(folder, size.games, chance)
         megabytes = (folder / DATABASE).stat().st_size / 1e6
-        print(f"{f'{size.games} games, {megabytes:.0f} MB':<48}{'median ms':>10}{'worst ms':>10}")
-        show("open the store", [timed_opening(folder)])
-        with Store(folder) as store:
+        print(f"{f'{size.games} games, {megabytes:.0f} MB':<48} median ms  worst ms    CPU ms")
+        opened: list[Store] = []
+        show("open the store", [timed(lambda: opened.append(Store(folder)))])
+        with opened[0] as store:
             store.settle()
             long_id = measure_moves(store, size.moves, chance)
             measure_rebuilding(store, chance)
             measure_pages(store, long_id, chance)
-
-
-def timed_opening(folder: Path) -> float:
-    start = time.perf_counter()
-    with Store(folder):
-        return (time.perf_counter() - start) * 1000
 
 
 if __name__ == "__main__":

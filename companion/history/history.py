@@ -11,7 +11,7 @@ from companion.frame.game import Game
 from companion.frame.header import parse_name
 from companion.frame.moves import quote
 from companion.history.index import Entry, Index
-from companion.history.players import Player, standings
+from companion.history.players import Standings
 from companion.history.spreadsheet import results_csv
 from companion.history.summary import Story, digest, retell
 from companion.records import RECORD_BYTES, RecordError, dump_record, parse_record
@@ -43,7 +43,7 @@ class History:
         self._index = Index(store, games)
         self._in_play: str | None = None
         self._last_story: tuple[object, Story] | None = None
-        self._standings: tuple[Sequence[Entry], list[Player]] = (), []
+        self._standings = Standings()
         self._editing = threading.Lock()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="history", daemon=True)
@@ -70,7 +70,7 @@ class History:
 
     def players(self, page: int = 1) -> Json:
         """One page of players, with the most wins first, and the names of them all."""
-        everyone = self._players(PAGE_WORK_S)
+        everyone = self._standings.after(self._entries(PAGE_WORK_S))
         players, paging = _page(everyone, page, PLAYERS_A_PAGE)
         return {
             "players": [player.as_json() for player in players],
@@ -149,7 +149,7 @@ class History:
         """Rename a player in all games so far. Taking another player's name needs `merge`."""
         old, new = parse_name(name), parse_name(to)
         with self._editing:
-            names = {player.name for player in self._players()}
+            names = {player for entry in self._entries() for player in entry.players}
             if old not in names:
                 raise NotFound(f"There is no player named {quote(old)}.")
             if new == old:
@@ -167,14 +167,6 @@ class History:
     def _entries(self, seconds: float = math.inf) -> Sequence[Entry]:
         self._index.catch_up(seconds)
         return self._index.entries()
-
-    def _players(self, seconds: float = math.inf) -> list[Player]:
-        entries = self._entries(seconds)
-        counted, players = self._standings
-        if counted is not entries:
-            players = standings(entries)
-            self._standings = entries, players
-        return players
 
     def _story(self, game: StoredGame) -> Story:
         """The last one is kept, since everyone opens the game that has just ended."""

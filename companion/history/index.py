@@ -76,7 +76,7 @@ class Index:
             return self._entries.get(game_id)
 
     def entries(self) -> tuple[Entry, ...]:
-        """Oldest first, less those in which nobody moved. The same object until one changes."""
+        """Oldest first, less those in which nobody moved."""
         with self._lock:
             if self._ordered is None:
                 played = (e for e in self._entries.values() if e.summary.moves or e.uploaded)

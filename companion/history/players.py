@@ -1,7 +1,7 @@
 """Each player's record over all games. A player is a name."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.history.index import Entry
@@ -52,15 +52,31 @@ class Player:
         }
 
 
-def standings(entries: Iterable[Entry]) -> list[Player]:
-    """The players of games given oldest first, with the most wins first."""
-    players: dict[str, Player] = {}
+class Standings:
+    """Play changes only the newest game, so the totals of those before it are kept."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[Sequence[Entry], dict[str, Player]] = (), {}
+
+    def after(self, entries: Sequence[Entry]) -> list[Player]:
+        """The players of games given oldest first, with the most wins first."""
+        counted, totals = self._kept
+        earlier = entries[:-1]
+        if earlier[: len(counted)] != counted:
+            counted, totals = (), {}
+        totals = _adding(totals, earlier[len(counted) :])
+        self._kept = earlier, totals
+        players = _adding(totals, entries[-1:]).values()
+        return sorted(players, key=lambda p: (-p.wins, -p.rounds_won, p.name))
+
+
+def _adding(totals: dict[str, Player], entries: Sequence[Entry]) -> dict[str, Player]:
+    names = {name for entry in entries for name in entry.players}
+    players = totals | {name: replace(totals.get(name, Player(name))) for name in names}
     for entry in entries:
         for name, tally in zip(entry.players, entry.summary.tallies, strict=True):
-            if name not in players:
-                players[name] = Player(name)
             players[name].add_play(tally)
         if winners := [entry.players[seat - 1] for seat in entry.summary.winners]:
             for name in set(entry.players):
                 players[name].add_result(name in winners)
-    return sorted(players.values(), key=lambda p: (-p.wins, -p.rounds_won, p.name.casefold()))
+    return players

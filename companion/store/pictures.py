@@ -53,11 +53,18 @@ class Pictures:
         if len(jpeg) > self._budget:
             return
         self._shrink_to(self._budget - len(jpeg))
-        if shutil.disk_usage(self._folder).free > RESERVE_BYTES + len(jpeg):
+        if self.make_room(len(jpeg)):
             self._serial += 1
             file = _File(f"{self._serial}-{game_id}-{round_number}.jpg", len(jpeg))
             write_atomically(self._folder / file.name, jpeg)
             self._note((game_id, round_number), file)
+
+    def make_room(self, size: int = 0) -> bool:
+        """On a disk that is nearly full, old pictures give way to moves. True if `size` fits."""
+        lacking = RESERVE_BYTES + size - shutil.disk_usage(self._folder).free
+        fits = lacking <= self._used
+        self._shrink_to(self._used - lacking)
+        return fits
 
     def forget(self, game_id: str, after: int) -> None:
         for key in [key for key in self._files if key[0] == game_id and key[1] > after]:

@@ -1,11 +1,14 @@
 """Opening the database, whatever state it was left in."""
 
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from companion.devices.status import DeviceStatus, Report
 from companion.store import database, log
 from companion.store.backups import offer_latest
 from companion.store.folder import DATABASE, DATABASE_FILES, Damaged, set_aside, times_set_aside
+from vision.files import write_atomically
 
 CHECKED_AT_START_BYTES = 16_000_000
 """An SD card reads this in under a second. A larger database is checked once play has begun."""
@@ -13,12 +16,17 @@ CHECKED_AT_START_BYTES = 16_000_000
 SUSPECT = "games.suspect"
 """This file asks the next start to check every page, however long that takes."""
 
+BALLAST = "ballast"
+BALLAST_BYTES = 256_000
+"""Opening a database takes a little room. This file gives it up when the disk has no other."""
+
 REVS_A_DATABASE = 1_000_000_000
 """More than one database ever uses, so that `rev` still rises after one is replaced."""
 
 
 def open_database(folder: Path, report: Report) -> tuple[database.Database, bool]:
     """The database, and whether its every page has been checked."""
+    _trim_ballast(folder / BALLAST)
     path = folder / DATABASE
     small = not path.exists() or path.stat().st_size <= CHECKED_AT_START_BYTES
     every_page = small or (folder / SUSPECT).exists()
@@ -47,6 +55,16 @@ def note_damage(folder: Path, report: Report) -> None:
     detail = "The games database is damaged. Restart the table to set it aside and use a backup."
     report(DeviceStatus("database", False, detail))
     (folder / SUSPECT).touch()
+
+
+def _trim_ballast(path: Path) -> None:
+    free = shutil.disk_usage(path.parent).free
+    if free < BALLAST_BYTES:
+        path.unlink(missing_ok=True)
+    elif free > 4 * BALLAST_BYTES and not path.exists():
+        # A table that may not write this much at present can do without.
+        with suppress(OSError):
+            write_atomically(path, bytes(BALLAST_BYTES))
 
 
 def _retire(folder: Path, report: Report) -> None:

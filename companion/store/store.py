@@ -143,6 +143,7 @@ class Store:
             raise
         except StoreError as error:
             self._refusing = True
+            self._chores.put(self._pictures.make_room)
             self._report(DeviceStatus("storage", False, str(error)))
             raise
         if self._refusing:

@@ -38,6 +38,7 @@ def column(history, *keys):
 def test_wins_and_streaks_count_finished_games_in_order(store, history):
     for winner in ("Ann", "Ann", "Ann", "Bo", "Ann"):
         win(store, winner)
+        assert column(history, "streak")[winner] > (0,)
     play(store, won_round(2))
     play(store, [END])
     play(store, won_round(2) * 2, demo=True)
@@ -141,6 +142,7 @@ def test_an_upload_counts_once_and_leaves_the_table_alone(store, history):
 def test_deleting_takes_a_game_and_its_pictures_but_not_the_one_in_play(store, history):
     old, current = win(store, "Bo"), win(store, "Ann")
     store.keep_picture(old, 1, lambda: b"jpeg")
+    assert column(history, "wins") == {"Ann": (1,), "Bo": (1,)}
     with pytest.raises(Illegal, match="still on the table"):
         history.delete(current)
     history.delete(old)

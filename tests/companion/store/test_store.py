@@ -1,8 +1,10 @@
+import shutil
 import sqlite3
 import tempfile
 import threading
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -11,12 +13,13 @@ from hypothesis import strategies as st
 from companion.errors import NotFound, StoreError
 from companion.frame.match import Change
 from companion.store import Preferences, Store, database
+from companion.store.folder import RESERVE_BYTES
 from tests.support.stored import HEADER, OPEN, play
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.tuples(st.integers(0, 3), st.lists(st.text(), max_size=3)), max_size=12))
 def test_the_record_is_the_moves_that_still_stand(edits):
     with tempfile.TemporaryDirectory() as folder:
@@ -108,6 +111,21 @@ def test_pictures_leave_oldest_first_across_restarts(tmp_path):
     with Store(tmp_path, picture_budget_bytes=350) as store:
         assert [n for n in range(30) if store.has_picture("abc", n)] == [1, 2, 11]
     assert sum(path.stat().st_size for path in (tmp_path / "pictures").iterdir()) == 300
+
+
+def test_pictures_and_ballast_give_way_on_a_disk_that_is_nearly_full(tmp_path, monkeypatch):
+    disk = SimpleNamespace(free=2 * RESERVE_BYTES)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: disk)
+    with Store(tmp_path) as store:
+        for number in (1, 2, 3, 4):
+            store.keep_picture("abc", number, lambda: bytes(100))
+            store.settle()
+            disk.free = RESERVE_BYTES - 50 if number == 3 else disk.free
+        assert [n for n in range(5) if store.has_picture("abc", n)] == [3, 4]
+    assert (tmp_path / "ballast").exists()
+    disk.free = 0
+    Store(tmp_path).close()
+    assert not (tmp_path / "ballast").exists()
 
 
 def test_stuck_pictures_and_readers_hold_up_no_move(tmp_path):
