@@ -2,8 +2,12 @@
 
 from companion.frame.game import Game
 from companion.frame.options import Option
+from companion.games.rookie.art import printable
 from companion.games.rookie.cards import COPIES, KINDS
+from companion.games.rookie.demo import DEMO
 from companion.games.rookie.rules import deal
+from companion.games.rookie.view import view
+from companion.games.rookie.watcher import RookieWatcher
 
 GAME = Game(
     name="rookie",
@@ -11,6 +15,8 @@ GAME = Game(
     summary="Find pairs in nine piles, and make them safe before someone steals them.",
     players=range(2, 7),
     deal=deal,
+    watcher=RookieWatcher,
+    view=view,
     options=(
         Option("mode", "Mode", "choice", "standard", ("standard", "team", "kids")),
         Option("edition", "Edition", "choice", "full", tuple(COPIES)),
@@ -19,4 +25,6 @@ GAME = Game(
     deck="rookie",
     labels=frozenset(KINDS),
     secret_pictures=True,
+    demo=DEMO,
+    printable=printable,
 )

@@ -1,0 +1,204 @@
+"""Reads a lay, a steal or a spread from the top cards of the discard piles.
+
+Nothing is remembered of where a seat keeps its piles. They are whichever cards on its side of
+the table show the tops that the record has, and if there are none such, they are out of view.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from companion.frame.moves import Move
+from companion.games.rookie.cards import DISCARD_PILES, X
+from companion.games.rookie.choices import after
+from companion.games.rookie.rules import Rookie
+from companion.games.rookie.sightings import Diary, Sighting
+
+CLEARING_S = 1.5
+"""How long after the next card the hands get to uncover the discard piles."""
+
+Piles = dict[int, Sighting]
+"""The top card of each of a seat's discard piles that holds any."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    move: Move
+    until: float
+    """Cards that arrived up to this time are accounted for by the move."""
+
+
+@dataclass(frozen=True)
+class DiscardReader:
+    state: Rookie
+    diary: Diary
+    owner: Callable[[Sighting], int]
+    since: float
+    """When the discard piles last agreed with the record."""
+    next_card: Sighting | None
+    """The first card turned since the pair, which shows that the player has finished."""
+
+    @property
+    def finished(self) -> bool:
+        card = self.next_card
+        return card is not None and (
+            card.gone
+            or self.diary.still_at >= card.up_at
+            or self.diary.at >= card.up_at + CLEARING_S
+        )
+
+    @property
+    def end(self) -> float:
+        """Once the next card has gone, it may be on a discard pile itself."""
+        gone_at = self.next_card.gone_at if self.next_card else None
+        return math.inf if gone_at is None else gone_at
+
+    def read(self) -> Seen | None:
+        """The move that is owed, if the table shows it beyond doubt."""
+        if self.state.owed is None:
+            return None
+        read = {"lay": self._lay, "steal": self._steal, "spread": self._spread}
+        seen = read[self.state.owed.move](self.state.owed.cards)
+        return seen if seen and after(self.state, seen.move) else None
+
+    def _lay(self, pair: Sequence[str]) -> Seen | None:
+        team = self.state.team(self.state.player)
+        piles = {seat: found for seat in team if (found := self._piles(seat)) is not None}
+        end = min(self.end, self._robbed_at()) if pair[0] == X else self.end
+        arrived = self._arrivals(team, end)
+        if len(piles) < len(team) or not arrived or any(one.kind != pair[0] for one in arrived):
+            return None
+        spots = [self._put(piles[self.owner(one)], one) for one in arrived]
+        on = list(dict.fromkeys(zip(map(self.owner, arrived), spots, strict=True)))
+        if None in spots or len(on) > 2:
+            return None
+        move = {"move": "lay", "on": [list(on[0]), list(on[-1])]}
+        if len(on) == 1 and not self._both_on_one(move, piles, end):
+            return None
+        return Seen(move, arrived[-1].up_at)
+
+    def _both_on_one(self, move: Move, piles: dict[int, Piles], end: float) -> bool:
+        """One new top means both cards, once the player has gone on and the other piles agree."""
+        result = self.state.apply(move)
+        seat = move["on"][0][0]
+        if not result.discards[seat - 1].cards:
+            return all(one.gone for one in piles[seat].values()) or self.finished
+        if not (self.finished or end < self.end) or not all(map(self._in_view, piles)):
+            return False
+        at = min(end, self.diary.at)
+        return all(
+            any(other.is_at(one.spot) for other in self._lying(seat, at))
+            for seat, tops in piles.items()
+            for one in tops.values()
+        )
+
+    def _steal(self, _: Sequence[str]) -> Seen | None:
+        piles = {seat: self._piles(seat) for seat in self.state.victims}
+        robbed = [seat for seat, tops in piles.items() if tops and self._taken_at(tops) < self.end]
+        if len(robbed) == 1:
+            return Seen({"move": "steal", "from": robbed[0]}, self.since)
+        card = self.next_card
+        untouched = card is not None and all(
+            tops is not None and all(one.seen_at >= card.up_at for one in tops.values())
+            for tops in piles.values()
+        )
+        if card and untouched and card.up_at > self.since:
+            return Seen({"move": "steal", "from": None}, self.since)
+        return None
+
+    def _spread(self, _: Sequence[str]) -> Seen | None:
+        seat = self.state.actor
+        arrived = self._arrivals([seat], self.end)
+        for one in arrived:
+            piles = self._spread_at(seat, one.up_at)
+            alike = len(piles) == len(DISCARD_PILES) and len({p.kind for p in piles.values()}) == 1
+            if alike and self._taken_at(piles) < self.end:
+                return Seen(_spread_move(piles), one.up_at)
+        if not (arrived and self.finished and self._in_view(seat)):
+            return None
+        piles = self._spread_at(seat, min(self.end, self.diary.at))
+        return Seen(_spread_move(piles), arrived[-1].up_at) if piles else None
+
+    def _spread_at(self, seat: int, at: float) -> Piles:
+        """The seat's tops at one moment, or none if they cannot all be read."""
+        piles = self._piles(seat)
+        if piles is None:
+            return {}
+        lying = self._lying(seat, at)
+        for one in lying:
+            if one.up_at > self.since and not (one.card.sure and self._put(piles, one)):
+                return {}
+        return piles if all(one in lying for one in piles.values()) else {}
+
+    def _piles(self, seat: int) -> Piles | None:
+        """Where the seat's piles were before this move, or None if one is out of view."""
+        lying = self._lying(seat, self.since)[::-1]
+        piles = {}
+        for pile in reversed(DISCARD_PILES):
+            if top := self.state.discards[seat - 1].tops[pile - 1]:
+                found = next((one for one in lying if one.kind == top), None)
+                if found is None:
+                    return None
+                piles[pile] = found
+                lying.remove(found)
+        return piles
+
+    def _in_view(self, seat: int) -> bool:
+        """Whether a card could not have gone unseen on another of this seat's piles.
+
+        A seat that has shown no card yet is judged by its partner, who sits opposite.
+        """
+        cards = [one for one in self.diary.beside if self.owner(one) == seat]
+        cards = cards or [o for o in self.diary.beside if self.owner(o) in self.state.team(seat)]
+        return any(self.diary.has_room_beside(one) for one in cards)
+
+    @staticmethod
+    def _put(piles: Piles, card: Sighting) -> int | None:
+        """Make `card` the top of the pile that it lies on, or of one that was empty."""
+        covered = [pile for pile, top in piles.items() if top.is_at(card.spot)]
+        empty = [pile for pile in DISCARD_PILES if pile not in piles]
+        pile = next(iter(covered or empty), None)
+        if pile:
+            piles[pile] = card
+        return pile
+
+    def _lying(self, seat: int, at: float) -> list[Sighting]:
+        return [one for one in self.diary.beside if one.lay_at(at) and self.owner(one) == seat]
+
+    def _arrivals(self, seats: Sequence[int], end: float) -> list[Sighting]:
+        """New top cards, without piles that were only pushed about or stops along the way."""
+        new = [one for one in self.diary.beside if self.since < one.up_at <= end]
+        stops = [one.moved_from for one in new]
+        return [
+            one
+            for one in sorted(new, key=lambda one: one.up_at)
+            if self.owner(one) in seats and one not in stops and not self._pushed(one)
+        ]
+
+    def _pushed(self, card: Sighting) -> bool:
+        old = card.moved_from
+        if old is None or old.place is not None or self.owner(old) != self.owner(card):
+            return False
+        return old.up_at <= self.since or self._pushed(old)
+
+    def _taken_at(self, piles: Piles) -> float:
+        """When the last of these piles left the table, or infinity if one is still there."""
+        at = max(math.inf if one.gone_at is None else one.gone_at for one in piles.values())
+        seat = self.owner(next(iter(piles.values())))
+        moved = [one.moved_from for one in self.diary.beside if self.owner(one) == seat]
+        remains = any(
+            top in moved or any(top.is_at(one.spot) for one in self._lying(seat, at))
+            for top in piles.values()
+        )
+        return math.inf if remains else at
+
+    def _robbed_at(self) -> float:
+        """When an opponent's piles first left, after which new tops are a spread and no lay."""
+        team = self.state.team(self.state.player)
+        others = (self._piles(seat) for seat in self.state.seats if seat not in team)
+        return min((self._taken_at(piles) for piles in others if piles), default=math.inf)
+
+
+def _spread_move(piles: Piles) -> Move:
+    tops = [piles[pile].kind if pile in piles else None for pile in DISCARD_PILES]
+    return {"move": "spread", "tops": tops}

@@ -1,0 +1,137 @@
+"""Lays, steals and spreads, seen or tapped."""
+
+from companion.games.rookie.choices import RESTART, turn
+from tests.support.rookie import lay, pair, spread, steal
+from tests.support.rookie_scenes import Tabletop
+
+
+def win(table, kind, *places):
+    table.pair(kind)
+    for place in places:
+        table.up(place, kind)
+
+
+def after_cy_has_cards():
+    """Cy has red on two piles, and Bo has just laid two X on one."""
+    table = Tabletop(first=3)
+    win(table, "red", (3, 1), (3, 2))
+    table.miss()
+    win(table, "x", (2, 1))
+    return table
+
+
+def test_a_lay_on_two_piles_is_recorded_at_once():
+    table = Tabletop()
+    table.up(1, "red")
+    table.up(2, "red")
+    table.carry(1, (1, 1))
+    table.film(3)
+    assert len(table.moves) == 2
+    table.carry(2, (1, 2))
+    assert (table.moves[2:], table.asked) == ([lay((1, 1), (1, 2))], {})
+
+
+def test_one_new_top_is_both_cards_once_the_next_card_is_turned():
+    table = Tabletop()
+    win(table, "red", (1, 1), (1, 2))
+    win(table, "blue", (1, 2))
+    table.up(5, "green")
+    assert (table.moves[5:], table.asked) == ([lay((1, 2), (1, 2)), turn(5, "green")], {})
+
+
+def test_securing_is_seen_when_the_piles_leave():
+    table = Tabletop()
+    win(table, "red", (1, 1), (1, 2))
+    win(table, "red", (1, 3))
+    table.clear((1, 1), (1, 2), (1, 3))
+    assert table.match.state.scores == (4, 0, 0)
+
+
+def test_piles_that_leave_with_a_card_unseen_are_asked_about():
+    table = Tabletop()
+    win(table, "red", (1, 1))
+    win(table, "red", (1, 2))
+    table.clear((1, 1), (1, 2))
+    table.up(5, "green")
+    assert table.match.state.owed
+    table.answer(table.question.id, table.question.answers[0].id)
+    assert (table.match.state.scores, table.moves[-1]) == ((4, 0, 0), turn(5, "green"))
+
+
+def test_a_pair_may_go_on_the_partners_piles():
+    table = Tabletop(4, mode="team")
+    win(table, "red", (3, 2), (1, 3))
+    assert table.moves[2:] == [lay((3, 1), (1, 1))]
+
+
+def test_a_steal_and_its_spread_are_seen():
+    table = after_cy_has_cards()
+    table.clear((3, 1), (3, 2))
+    assert table.moves[-2:] == [lay((2, 1), (2, 1)), steal(3)]
+    table.up((2, 3), "red")
+    table.up(5, "green")
+    assert (table.moves[-2:], table.asked) == ([spread("x", "red", None), turn(5, "green")], {})
+
+
+def test_going_on_declines_the_steal():
+    table = after_cy_has_cards()
+    table.up(5, "green")
+    assert (table.moves[-2:], table.asked) == ([steal(None), turn(5, "green")], {})
+
+
+def test_a_rookie_and_its_spread_are_seen():
+    table = after_cy_has_cards()
+    win(table, "x", (2, 2), (2, 3))
+    table.clear((2, 1), (2, 2), (2, 3))
+    assert table.shown()["view"]["event"]["kind"] == "rookie"
+    table.clear((3, 1), (3, 2))
+    table.up((2, 2), "red")
+    table.up(5, "green")
+    assert (table.moves[-2:], table.asked) == ([spread("red", None, None), turn(5, "green")], {})
+
+
+def test_cards_turned_while_a_tap_is_owed_are_queued_with_their_restart():
+    table = Tabletop()
+    table.pair("red")
+    table.up(3, "x")
+    table.up(4, "blue")
+    table.down(3, 4)
+    table.miss()
+    assert (len(table.moves), table.shown(host=False)["view"]["queued"]) == (2, 4)
+    assert [question["seat"] for question in table.shown(host=False)["questions"]] == [1]
+    table.tap(lay((1, 1), (1, 2)), seat=1)
+    later = [turn(3, "x"), turn(4, "blue"), RESTART, turn(1, "red"), turn(2, "blue")]
+    assert (table.moves[3:], table.referee.questions) == (later, [])
+
+
+def test_undoing_a_wrong_tap_keeps_the_queue():
+    table = Tabletop()
+    table.pair("x")
+    table.up(5, "green")
+    table.tap(lay((1, 1), (1, 1)))
+    table.undo()
+    table.tap(lay((1, 1), (1, 2)))
+    table.tap(steal(None))
+    assert table.moves == [*pair("x"), lay((1, 1), (1, 2)), steal(None), turn(5, "green")]
+
+
+def test_the_camera_does_not_redo_an_undone_lay():
+    table = Tabletop()
+    win(table, "red", (1, 1), (1, 2))
+    table.undo()
+    table.film(3)
+    assert table.moves == [*pair("red")]
+
+
+def test_a_seat_with_a_pile_out_of_view_is_asked():
+    table = Tabletop(moves=[*pair("red"), lay((1, 1), (1, 1))])
+    win(table, "blue", (1, 2))
+    table.up(5, "green")
+    assert (len(table.moves), table.question.seat) == (5, 1)
+
+
+def test_the_camera_picks_up_piles_that_were_tapped_in():
+    table = Tabletop(moves=[*pair("red"), lay((1, 3), (1, 3))])
+    table.up((1, 1), "red")
+    win(table, "blue", (1, 1), (1, 2))
+    assert table.moves[-1] == lay((1, 3), (1, 1))
