@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 
 from vision.card import Picture
 from vision.live.cells import Mask, count, difference, strongest, widened
-from vision.live.outlines import Outline, from_corner, grown, nearest_start
+from vision.live.outlines import Outline, from_corner, grown, nearest_start, side
 
 _CARD = 72  # Pixels across the card in a patch.
 _MARGIN = 20
 _SIDE = _CARD + 2 * _MARGIN
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * _CARD + _MARGIN
 _FACE = np.s_[_MARGIN : _MARGIN + _CARD, _MARGIN : _MARGIN + _CARD]
+# A reader may outline only the uncovered part of a card, which then ends just at the fingers.
+_REACH = np.s_[_MARGIN - 7 : _MARGIN + _CARD + 7, _MARGIN - 7 : _MARGIN + _CARD + 7]
 
 RIM = 1.25
 """How far a card and its shadow may reach beyond the corners that a reader gives, as a scale."""
@@ -84,6 +86,24 @@ class Place:
             return False  # A plain tile of another colour.
         return count(np.abs(now / gain - before) > 1.5 * self._step) < _LEAST_TRACE
 
+    def slip(self) -> float:
+        """How many pixels the card's corners have moved, when that is only a few."""
+        before, now = (
+            cv2.cvtColor(flat[_FACE], cv2.COLOR_BGR2GRAY).astype(np.float64)
+            for flat in (self._before, self._now)
+        )
+        down, across = np.gradient((before + now) / 2)
+        y, x = np.mgrid[-1 : 1 : _CARD * 1j, -1 : 1 : _CARD * 1j]
+        causes = np.stack(
+            [across, down, x * down - y * across, before, before * x, before * y, x * 0 + 1]
+        ).reshape(7, -1)
+        amounts = np.linalg.lstsq(causes @ causes.T, causes @ (now - before).ravel())[0]
+        return (
+            float(np.hypot(*amounts[:2]) + np.sqrt(2) * abs(amounts[2]))
+            * side(self._outline)
+            / _CARD
+        )
+
     def is_bare(self) -> bool:
         """It shows what it did before the card came."""
         off = difference(self._now, self._beneath)[_FACE]
@@ -126,10 +146,12 @@ class Place:
         beside = self._telling & _inside(grown(_SQUARE, RIM)) & ~widened(inside, 1)
         clear_of_it = ~_inside(grown(self._in_patch(outline), RIM))
         there = count(beside & self._as_before & (clear_of_it | unlike_moved(self._before)))
-        gone = count(beside & ~self._as_before & (clear_of_it | self._as_beneath))
-        if there > max(_LEAST_TRACE, (1.5 if self._known else 4) * gone):
+        gone = beside & ~self._as_before & (clear_of_it | self._as_beneath)
+        # A dark rim or a shadow can pass for a dark table, so those pixels cannot overrule.
+        surely_gone = count(gone & (clear_of_it | unlike_moved(self._now)) if self._known else gone)
+        if there > max(_LEAST_TRACE, (2 if self._known else 4) * surely_gone, count(gone) / 3):
             return Fate.STAYED
-        return Fate.LEFT if gone > max(_LEAST_TRACE, there) else Fate.UNKNOWN
+        return Fate.LEFT if count(gone) > max(_LEAST_TRACE, there) else Fate.UNKNOWN
 
     def without_card(self, outline: Outline, backdrop: Picture) -> Picture | None:
         """The patch at `outline` as it would be with this card lifted off, if that is known."""
@@ -171,7 +193,7 @@ def covered_share(now: Picture, before: Picture, hands: Mask, outline: Outline) 
     least, most = shade.min(axis=2), shade.max(axis=2)
     alike = (most < (1 + _SKIN_RANGE) * least) & (least > 0.7) & (most < 1.35)
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
-    return float(np.isin(labels[_FACE], np.unique(labels[beside & alike])).mean())
+    return float(np.isin(labels[_REACH], np.unique(labels[beside & alike])).mean())
 
 
 def _inside(outline: NDArray[np.generic]) -> Mask:

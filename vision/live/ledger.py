@@ -15,9 +15,11 @@ STACKED = 0.35  # With more overlap than this, only the upper card is a top card
 
 _SAME_SPOT = 0.04  # Sides: how far a reader's corners wander on a card that lies still.
 _DRAGGED = 0.25  # Sides that a card may be dragged by the one that is lifted off it.
+_PILED = 0.12  # Sides. A back this near to where one lay is taken for the next of its pile.
 _ALIBI_WAIT = 0.7  # Seconds that a card waits to learn whether its hidden twin is still there.
 _CARRY_LIMIT = 5.0  # Seconds that a card may be in a hand and still be known when put down.
 _TRAIL_FRAMES = 2  # A card is read in the first still frame, so its trail must outlast the motion.
+_MISSES = 2
 _MOST_BURIED = 120  # Two whole decks.
 
 
@@ -89,8 +91,25 @@ class Ledger:
             track.beneath, track.covers = beneath, self._cover(sighting, moment)
         self._forget(track)
         track.see(sighting)
+        track.touched = False
         self.tops.append(track)
         return track
+
+    def renew(self, track: Track, moment: Moment) -> Track:
+        """Replace a back with the next card of its pile."""
+        self._forget(track)
+        self.tops.append(
+            Track(next(self.ids), track.seen, moment.came_to_rest(track.seen), disturbed=moment.at)
+        )
+        return self.tops[-1]
+
+    def drop_phantoms(self) -> None:
+        """Count a whole search against each doubtful card that nobody was seen to lay."""
+        for track in list(self.tops):
+            if track.beneath is None and not (track.seen.card.sure or track.hidden):
+                track.missed += 1
+                if track.missed > _MISSES:
+                    self._forget(track)
 
     def take_away(self, track: Track, at: float, alone: bool) -> None:
         """A card's place is clear. If it went `alone`, the card that it lay on is back on top."""
@@ -149,6 +168,9 @@ class Ledger:
         for track in self.over(sighting):
             if not track.hidden or not sighting.resembles(track.seen):
                 continue
+            if track.seen.card.face_down and distance(track.outline, sighting.outline) < _PILED:
+                self._forget(track)
+                return None
             place = moment.place(track)
             fate = place.under(sighting.outline)
             if fate is Fate.LEFT or (

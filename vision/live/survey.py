@@ -5,10 +5,13 @@ from vision.live.cells import Mask, count, parts, widened
 from vision.live.evidence import RIM, Fate, covered_share
 from vision.live.intruders import blobs
 from vision.live.ledger import STACKED, TOUCHING, Ledger, Moment
-from vision.live.outlines import meet, overlap
+from vision.live.outlines import meet, overlap, side
 from vision.live.tracks import Sighting, Track
 
 _STIRRED = 0.03  # Of a card's cells. With more changed, it is not simply lying there.
+_DOUBTFUL = 0.15  # Of an unsure card's cells, that must have changed for it to be believed.
+_PART = 0.85  # Of a card's side. An outline smaller than this is not the whole card.
+_SLIP = 0.6  # Pixels. Noise moves a back by less, and the next card of a pile lies further off.
 _FINGERTIP = 0.04  # Of a card under a hand. Less is the error in finding the hand.
 _HALF_COVERED = 0.2  # With more, no reading is trusted.
 _FINGERTIP_WAIT = 0.3  # Seconds that a card must lie still if a finger stays on it.
@@ -44,11 +47,12 @@ class Survey:
                 self._hands |= blob.cells
         self._beside = self._hands & ~cards
 
-        self._moment.sightings = arrivals
+        self._moment.sightings = arrivals = [seen for seen in arrivals if not self._is_part(seen)]
         for track in [top for top in self._ledger.tops if top.hidden]:
             self._account_for(track, arrivals)
         for seen in arrivals:
             self._enter(seen)
+        self._check_backs(bool(arrivals))
         return self._tidy(changed & ~self._objects)
 
     def _is_arrival(self, seen: Sighting) -> bool:
@@ -58,15 +62,36 @@ class Survey:
         if track := self._ledger.unmoved(seen, self._moment):
             if track.hidden and not self._moment.place(track).is_as_it_was():
                 return True
+            track.missed = 0
             if seen.card.sure and not track.seen.card.sure:
                 track.see(seen)
             if track.hidden:
                 self._accept(track)
             return False
         if is_stirred(seen.cells, self._objects):
-            return True
+            # An untidy pile's edge, or a cloth beside a hand, can look a little like a card.
+            return seen.card.sure or count(seen.cells & self._objects) > _DOUBTFUL * count(
+                seen.cells
+            )
         # Nothing has changed there, so it was missed before, or it is under a top card.
         return seen.card.sure and not self._ledger.over(seen, STACKED)
+
+    def _check_backs(self, something_came: bool) -> None:
+        """Look closely at each back that a hand has left, since a tidy pile hardly changes."""
+        for track in [top for top in self._ledger.tops if top.seen.card.face_down]:
+            if track.hidden or is_stirred(track.seen.cells, self._backdrop.moving):
+                continue
+            if track.touched or (something_came and self._moment.sudden):
+                if self._moment.place(track).slip() > _SLIP:
+                    self._accept(self._ledger.renew(track, self._moment))
+                track.touched = False
+
+    def _is_part(self, seen: Sighting) -> bool:
+        """It is only what a hand leaves in view of a card that is known."""
+        return any(
+            side(seen.outline) < _PART * side(top.outline) and (top.seen.cells & self._hands).any()
+            for top in self._ledger.over(seen, 0.8)
+        ) and bool((self._beside & self._cells.within([seen.outline], 2)).any())
 
     def _account_for(self, track: Track, arrivals: list[Sighting]) -> None:
         """A card whose place has changed, and where no card is seen."""
@@ -90,12 +115,13 @@ class Survey:
         held = self._is_held(seen)
         if track := self._ledger.unmoved(seen, self._moment):
             if not held:
-                if not track.seen.card.sure:
-                    track.see(seen)
+                track.see(seen)
                 self._accept(track)
             return
         spare_id = waited.id if waited else None
-        if not held and (track := self._ledger.identify(seen, self._moment, spare_id)):
+        # A doubtful card is often a hand or a blur, so it must be seen twice.
+        ready = not held and (seen.card.sure or waited is not None)
+        if ready and (track := self._ledger.identify(seen, self._moment, spare_id)):
             self._accept(track)
         else:
             number = next(self._ledger.ids) if spare_id is None else spare_id
@@ -104,9 +130,11 @@ class Survey:
     def _is_held(self, seen: Sighting) -> bool:
         if not (self._beside & self._cells.within([seen.outline], RIM + 0.3)).any():
             return False
+        rested = self._moment.at - self._moment.came_to_rest(seen) >= _FINGERTIP_WAIT
+        if not (rested or seen.card.sure):
+            return True
         picture, before = self._moment.picture, self._backdrop.picture
         share = covered_share(picture, before, self._beside, seen.outline)
-        rested = self._moment.at - self._moment.came_to_rest(seen) >= _FINGERTIP_WAIT
         return share > (_HALF_COVERED if rested and seen.card.sure else _FINGERTIP)
 
     def _accept(self, track: Track) -> None:

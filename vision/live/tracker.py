@@ -91,9 +91,11 @@ class _Table:
         for track in ledger.tops:
             was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
             if track.hidden:
-                track.disturbed = at
+                track.disturbed, track.touched = at, True
                 track.trail = track.trail if was_hidden else []
 
+        if self._lookout.review_is_due(at):
+            ledger.drop_phantoms()
         cards = self._lookout.look(picture, objects, moving, ledger.tops, at)
         sightings = [Sighting(card, picture, self._cells) for card in cards]
         if count(objects) > _UPHEAVAL * objects.size and self._is_elsewhere(sightings, at):

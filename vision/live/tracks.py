@@ -70,6 +70,10 @@ class Track:
     trail_fades: int = 0
     """How many more frames the trail lasts with nothing moving on it."""
     left_at: float = 0.0
+    touched: bool = False
+    """It has been hidden since it was last looked at closely."""
+    missed: int = 0
+    """Whole searches since a reader last found it."""
 
     @property
     def outline(self) -> Outline:
