@@ -1,1 +1,5 @@
 """A referee for real card games."""
+
+from companion.records import RecordError, Result, replay
+
+__all__ = ["RecordError", "Result", "replay"]

@@ -48,8 +48,9 @@ class State(ABC):
         if self.over:
             raise Illegal("The game is over.")
         state = replace(self, finished=None) if self.finished else self
-        moves = {**state.moves(), "end": lambda _: state.won_on_points()}
-        return moves[word(required(move, "move"), moves, "move")](move)
+        moves = state.moves()
+        name = word(required(move, "move"), (*moves, "end"), "move")
+        return state.won_on_points() if name == "end" else moves[name](move)
 
     def won_on_points(self) -> Self:
         """The highest score wins, and a tie is shared."""

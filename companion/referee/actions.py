@@ -42,7 +42,7 @@ def act(referee: Referee, action: Move, seat: int | None, now: float) -> Proposa
     if seat is not None and not referee.playing:
         raise Forbidden("The game is not being played just now.")
     change = referee.watcher.act(action, seat, now)
-    return change and referee.propose(change)
+    return referee.propose(change) if change else None
 
 
 def answer(referee: Referee, question_id: object, answer_id: object, seat: int | None) -> Proposal:

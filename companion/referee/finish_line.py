@@ -81,8 +81,10 @@ class FinishLine:
 
 
 def _too_close(first: _Entry, second: _Entry) -> bool:
+    """Rivals on one clock share its error. A seat's own repeat does not break up a tie."""
     one, other = first.buzz, second.buzz
-    doubt = 0.0 if one.clock == other.clock else math.hypot(one.uncertainty, other.uncertainty)
+    shared = one.clock == other.clock and one.seat != other.seat
+    doubt = 0.0 if shared else math.hypot(one.uncertainty, other.uncertainty)
     return one.late == other.late and second.ranked_at - first.ranked_at <= doubt + SAME_CLOCK_S
 
 

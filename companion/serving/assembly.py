@@ -92,8 +92,9 @@ class Assembly:
             self.app = create_app(self.table, gate, self._blueprints, REFUSALS, self.phones.seat_of)
             self.server = self._listen()
             stack.callback(self.server.stop)
-            for part in (self.owner, self.panel, self.sight):
-                self._parts.append(stack.enter_context(part))
+            self._parts.append(stack.enter_context(self.owner))
+            self._parts.append(stack.enter_context(self.panel))
+            self._parts.append(stack.enter_context(self.sight))
             if self.demo:
                 stack.enter_context(self.demo)
             self._opened = stack.pop_all()

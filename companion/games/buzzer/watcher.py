@@ -76,7 +76,7 @@ class BuzzerWatcher(Watcher[Quiz]):
         buzzes: list[Move] = [
             move for move in self.match.moves[played.start : played.end] if name_of(move) == "buzz"
         ]
-        endings: dict[int | None, list[Move]] = {
+        endings: dict[int | None, list[dict[str, str]]] = {
             seat: [{"move": "wrong"}] * ahead + [{"move": "right"}]
             for ahead, seat in enumerate(opened.buzzed)
         }
@@ -86,7 +86,7 @@ class BuzzerWatcher(Watcher[Quiz]):
             Correction(
                 f"winner-{seat}",
                 f"{opened.name(seat)} was right" if seat else "Nobody was right",
-                self.match.rewriting(played.start + 1, played.end, buzzes + ending),
+                self.match.rewriting(played.start + 1, played.end, [*buzzes, *ending]),
             )
             for seat, ending in endings.items()
             if seat != played.result.winner

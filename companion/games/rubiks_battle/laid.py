@@ -140,7 +140,10 @@ class LaidCards:
 
     @property
     def played_in_view(self) -> bool:
-        return any(card.id in self._played and not card.hidden for card in self._scene.cards)
+        return any(self._is_played(card) and not card.hidden for card in self._scene.cards)
+
+    def _is_played(self, card: Tracked) -> bool:
+        return card.id in self._played or card.id in self._maybe_carried
 
     def _follow_played(self) -> None:
         scene = self._scene
@@ -162,7 +165,7 @@ class LaidCards:
         seats = {
             self._seat_at(card.card.centre)
             for card in scene.cards
-            if card.id in self._played or card.covers in self._played
+            if self._is_played(card) or card.covers in self._played
         }
         if len(seats) >= min(2, len(self._played)):
             self.gone_since = None

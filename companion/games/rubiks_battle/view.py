@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from companion.games.rubiks_battle.correcting import overturnable
 from companion.games.rubiks_battle.watcher import BattleWatcher
 
 
@@ -12,7 +13,7 @@ def view(watcher: BattleWatcher, host: bool, now: float) -> dict[str, Any]:
         for seat, laid in watcher.laid.fresh.items()
         if laid.settled
     }
-    won = watcher.overturnable()
+    won = overturnable(watcher.match)
     return {
         "cards": [state.cards.get(seat) for seat in state.seats],
         "pot": state.pot,

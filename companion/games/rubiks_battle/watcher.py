@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from companion.errors import Illegal
 from companion.frame.match import Change, Match, PlayedRound
-from companion.frame.moves import Move, counted, listed, name_of, required, whole
+from companion.frame.moves import Move, name_of, required, whole
 from companion.frame.presses import Buzz, evidence, recorded_buzzes
 from companion.frame.questions import Answer, Correction, Lesson, Question
 from companion.frame.watcher import Timing, Watcher
-from companion.games.rubiks_battle import asking, calls
+from companion.games.rubiks_battle import asking, calls, correcting
 from companion.games.rubiks_battle.flips import NextFlip
 from companion.games.rubiks_battle.laid import LaidCards
 from companion.games.rubiks_battle.presses import PressQueue
@@ -67,7 +67,7 @@ class BattleWatcher(Watcher[Battle]):
         if seat is None and action.get("action") == "card":
             return self._tap_card(self.state.seat_in(action), parse_face(required(action, "shows")))
         if seat is None and action.get("action") == "overturn":
-            return self._overturn(whole(required(action, "round"), "round", 1))
+            return correcting.overturn(self, whole(required(action, "round"), "round", 1))
         return super().act(action, seat, now)
 
     def answered(self, question: Question, answer: Answer, now: float) -> None:
@@ -93,7 +93,7 @@ class BattleWatcher(Watcher[Battle]):
         elif name_of(move) == "call":
             seat = state.seat_in(move)
             self.add_buzz(Buzz(seat))
-            self.news = self._penalty_news(move, before, seat) if state.cards else ""
+            self.news = calls.penalty_news(move, before, seat) if state.cards else ""
         if state.finished:
             if name_of(move) == "pass" and self._cleared():
                 self._unclaimed = len(self.match.rounds)
@@ -150,42 +150,11 @@ class BattleWatcher(Watcher[Battle]):
             return f"{self.state.name(winner)} pressed first."
         return played.result.why
 
-    def overturnable(self) -> PlayedRound | None:
-        """The latest round, if it was won on an assumed call."""
-        last = self.match.rounds[-1] if self.match.rounds else None
-        return last if last and calls.is_assumed(self.match.moves[last.end - 1]) else None
-
     def corrections(self, played: PlayedRound) -> list[Correction]:
-        state, winner = self.match.states[played.end - 1], played.result.winner
-        endings: dict[str, tuple[str, Move]] = {
-            f"winner-{seat}": (f"{state.name(seat)} won it", {"move": "award", "seat": seat})
-            for seat in state.still_in
-            if seat != winner
-        }
-        if winner:
-            endings["pot"] = ("Nobody won it", asking.PASS)
-        found = [
-            Correction(id, label, self.match.rewriting(played.end - 1, played.end, [ending]))
-            for id, (label, ending) in endings.items()
-        ]
-        if winner and name_of(self.match.moves[played.end - 1]) == "call":
-            label = f"{state.name(winner)}'s call was wrong"
-            found.insert(0, Correction("overturn", label, self._overturned(played)))
-        return found
+        return correcting.corrections(self, played)
 
     def effect(self, before: Battle, after: Battle) -> str:
-        heaps = [*(before.name(seat) for seat in before.seats), "the pot"]
-        gains = [
-            new - old
-            for old, new in zip((*before.piles, before.pot), (*after.piles, after.pot), strict=True)
-        ]
-        changes = [
-            f"{heap} {'gets' if gain > 0 else 'hands back'} {counted(abs(gain), 'card')}"
-            for gain, heap in sorted(zip(gains, heaps, strict=True))
-            if gain
-        ]
-        text = listed(changes) or "No cards change hands"
-        return ("T" + text[1:] if text.startswith("the pot") else text) + "."
+        return correcting.handed_back(before, after)
 
     # Deciding.
 
@@ -307,15 +276,6 @@ class BattleWatcher(Watcher[Battle]):
     def _last_flip(self) -> dict[int, Face]:
         return dict(next((s.cards for s in reversed(self.match.states) if s.cards), {}))
 
-    def _penalty_news(self, move: Move, before: Battle, seat: int) -> str:
-        name, paid = before.name(seat), [before.name(other) for other in before.paid_by(seat)]
-        verdict = (
-            "called wrongly" if calls.is_assumed(move) else f"was wrong to call {move['call']}"
-        )
-        if not paid:
-            return f"{name} {verdict}, and has no cards to give."
-        return f"{name} {verdict}, and gives a card to {listed(paid)}."
-
     def _tap_card(self, seat: int, face: Face) -> Change | None:
         """Fill in the flip that is being laid, or else correct a card in play."""
         state = self.state
@@ -325,25 +285,6 @@ class BattleWatcher(Watcher[Battle]):
         if lying and not lying.hidden and len(face) == CELLS and (shown := self.show(())):
             self.lessons.append(Lesson(shown.picture, lying.card, face))
         if state.cards and not self.next_flip.begun:
-            return calls.with_card(self.match, seat, face)
+            return correcting.with_card(self.match, seat, face)
         self.next_flip.tapped[seat] = face
         return None
-
-    def _overturned(self, played: PlayedRound) -> Change:
-        """Only presses made before the page gave the answers away count."""
-        finish = self.finishes.get(played.number, [])
-        won = next((b["ms"] or 0 for b in finish if b["seat"] == played.result.winner), 0)
-        pressed = [b["seat"] for b in finish if (b["ms"] or 0) <= won + self.timing.shout * 1000]
-        return calls.overturned(self.match, played, pressed)
-
-    def _overturn(self, number: int) -> Change:
-        played = self.overturnable()
-        if played is None or played.number != number:
-            raise Illegal(
-                f"Round {number} is not the latest assumed win. Correct it in its replay."
-            )
-        change = self._overturned(played)
-        ended = self.match.preview(replace(change, moves=change.moves[:2]))
-        if not set(ended.still_in) >= set(self.match.states[played.end].still_in):
-            raise Illegal("That would put a player out. Confirm it in the round's replay.")
-        return change
