@@ -25,6 +25,8 @@ CLEAR_EDGE = 16.0
 """Levels across two steps. Such an edge counts whichever side is lighter."""
 FAINT_EDGE = 3.0
 """Levels. Such an edge counts if it runs the same way as the rest of its side."""
+OVER_GRAIN = 4.0
+"""An edge is this many times the calmer changes near it, or else it is only a table's grain."""
 FULL_EDGE = 60.0
 """Levels. A stronger edge pulls no harder, so that a bold pattern cannot drag a side away."""
 
@@ -85,7 +87,7 @@ def snap(view: View, guesses: Floats) -> list[Outline]:
     pull = np.sqrt(np.minimum(strongest, FULL_EDGE))
     best = (pull.reshape(len(pull), -1) @ LINE_MASKS).argmax(axis=1)
     on_line = slopes[np.arange(len(best))[:, None], np.arange(STATIONS), LINE_STEPS[best]]
-    seen = np.sort(_seen(on_line).reshape(-1, 4), axis=1)
+    seen = np.sort(_seen(on_line, _grain(strongest)).reshape(-1, 4), axis=1)
     ends = LINE_ENDS[best].reshape(-1, 4, 2)
     starts = guesses + outward * ends[..., :1]
     moved = _corners(starts, vectors + outward * (ends[..., 1:] - ends[..., :1]))
@@ -102,11 +104,20 @@ def _slopes(view: View, guesses: Floats, vectors: Floats, outward: Floats) -> Fl
     return colours[:, :, 2:] - colours[:, :, :-2]
 
 
-def _seen(slopes: Floats) -> Floats:
+def _grain(strongest: Floats) -> Floats:
+    """The lower quartile of the changes about each side, which its edges do not raise."""
+    changes = strongest.reshape(len(strongest), -1)
+    rank = changes.shape[1] // 4
+    return np.partition(changes, rank, axis=1)[:, rank : rank + 1]
+
+
+def _seen(slopes: Floats, grain: Floats) -> Floats:
     usual = np.clip(slopes, -CLEAR_EDGE, CLEAR_EDGE).sum(axis=1, keepdims=True)
     usual /= np.abs(usual).sum(axis=2, keepdims=True) + 1e-6
-    faint = (slopes * usual).sum(axis=2) > FAINT_EDGE
-    share: Floats = (faint | (np.abs(slopes).max(axis=2) > CLEAR_EDGE)).mean(axis=1)
+    least = np.clip(OVER_GRAIN * grain, FAINT_EDGE, CLEAR_EDGE)
+    faint = (slopes * usual).sum(axis=2) > least
+    clear = np.abs(slopes).max(axis=2) > np.clip(2 * OVER_GRAIN * grain, CLEAR_EDGE, 2 * CLEAR_EDGE)
+    share: Floats = (faint | clear).mean(axis=1)
     return share
 
 

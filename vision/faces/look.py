@@ -47,7 +47,7 @@ class Look:
     aspect: float
     """The card's long side over its short one."""
     flaw: float = 0.0
-    """How untidy the print is: 0 for a clean card, and 1 where it is no longer to be trusted."""
+    """How unlike any clean card it is: 0 for a clean one, and 1 where it cannot be trusted."""
     dark: float = 0.0
     """The share of a panel that is black, or how near to black an emblem's ground is."""
     border: float = 0.0
@@ -56,6 +56,18 @@ class Look:
     """How much light a solid mark takes from its weakest channel, or 0 if it is not solid."""
     extent: float = 1.0
     """The share of the card's length or width that the print spans, whichever is more."""
+    cover: float = 0.0
+    """The share of the card that a mark covers."""
+
+    @property
+    def symmetry(self) -> float:
+        """The shape's correlation with itself upside down."""
+        return float(self.shape[:-1] @ self.shape[-2::-1] + self.shape[-1] ** 2)
+
+
+def ramp(value: float, fine: float, bad: float, most: float = math.inf) -> float:
+    """0 up to `fine`, then rising through 1 at `bad`, which may be above or below it."""
+    return min(most, max(0.0, (value - fine) / (bad - fine)))
 
 
 def hue_and_purity(absorbed: tuple[float, ...]) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Describe a card as a mark on plain stock, pale or dark."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -17,6 +18,7 @@ from vision.faces.look import (
     hue_and_purity,
     least_and_most,
     level_at,
+    ramp,
     share_of,
 )
 from vision.faces.quads import Floats
@@ -39,14 +41,29 @@ CORNER = 0.25
 """Likewise near two sides, where cards have pips."""
 LEAST_EXTENT = 0.2
 """A mark spans at least this share of the card's length or width."""
-OFF_CENTRE = 0.17
-"""Share of the card's side. A mark this far from the middle is not to be trusted."""
-STRAY_INK = 0.14
-"""Share of the card. Nor is a card with this much ink beside its mark."""
-OFF_STOCK = 0.3
-"""Share of the card. Nor is one with this much that is neither stock nor mark."""
-MIXED_INK = 0.45
-"""Nor is a coloured mark when this share of its colour cancels out, as in a picture."""
+
+# Each pair runs from what real cards show to what makes a card untrustworthy by itself.
+OFF_CENTRE = (0.05, 0.15)
+"""How far the mark is from the middle, as a share of the card's side."""
+STRAY_INK = (0.05, 0.14)
+"""The share of the card that is ink but no part of the mark."""
+INKED_RIM = (0.4, 0.65)
+"""The share of a ring inside the card's edge that the mark fills. A panel fills most of it."""
+GAP = (0.1, 0.17)
+"""The widest gap across a mark, as a share of the card's side. Two touching cards leave more."""
+OFF_STOCK = (0.1, 0.3)
+"""The share of the card that is neither stock nor mark."""
+MIXED_INK = (0.1, 0.35)
+"""The share of a mark's colour that cancels out, as it does in a picture."""
+GRAIN = (0.04, 0.14)
+"""The unevenness of the bare stock over the strength of the ink. Wood and cloth have more."""
+WEAK_INK = (0.18, 0.07)
+"""The share of the light that the strongest ink takes."""
+DIM_STOCK = (0.62, 0.3, 0.8)
+"""The stock's whiteness over the picture's. A deep shadow alone never costs a card its trust."""
+TINTED_STOCK = (0.78, 0.48)
+"""The stock's weakest channel over its strongest, once the light's colour is taken out."""
+
 GROUND_CONTRAST = 24
 """Levels. An emblem differs from its ground by at least this."""
 PALE_GROUND = 0.6
@@ -64,7 +81,7 @@ class _Mark:
     flaw: float
 
 
-def mark_look(patch: Picture, aspect: float) -> Look | None:
+def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     """The look of a mark that is darker than its stock, if there is one."""
     face = cv2.GaussianBlur(_inside_border(patch), (3, 3), 0.6)
     stock = _stock(face)
@@ -83,7 +100,17 @@ def mark_look(patch: Picture, aspect: float) -> Look | None:
     bare = np.array(cv2.mean(absorbed, cv2.bitwise_not(cv2.dilate(inked, _THICK))))
     hue, purity = hue_and_purity(tuple((cv2.mean(absorbed, fringed) - bare) / 255))
     shade = cv2.convertScaleAbs(cv2.bitwise_and(ink, mark.mask), alpha=255 / (0.7 * peak + floor))
-    flaw = max(mark.flaw, _off_stock(stock) / OFF_STOCK, _mixed(absorbed, mark.mask) / MIXED_INK)
+    white = _stock_colour(stock)
+    relative = white / light
+    flaw = math.hypot(
+        mark.flaw,
+        ramp(_off_stock(stock, white), *OFF_STOCK),
+        ramp(_mixed(absorbed, mark.mask), *MIXED_INK),
+        ramp(max(bare.max(), floor) / peak, *GRAIN),
+        ramp(peak / 255, *WEAK_INK),
+        ramp(float(relative.min()), *DIM_STOCK),
+        ramp(float(relative.min() / relative.max()), *TINTED_STOCK),
+    )
     return Look(
         Style.MARK,
         hue,
@@ -93,6 +120,7 @@ def mark_look(patch: Picture, aspect: float) -> Look | None:
         flaw,
         depth=_depth(ink, mark.mask),
         extent=mark.extent,
+        cover=share_of(mark.mask),
     )
 
 
@@ -177,21 +205,36 @@ def _central(inked: MatLike) -> _Mark | None:
         return None
     off_centre = max(abs(left + right - 1), abs(top + bottom - 1)) / 2
     mask = cv2.LUT(pieces.astype(np.uint8), keep)
-    flaw = max(off_centre / OFF_CENTRE, stray / inked.size / STRAY_INK, _at_rim(mask))
+    flaw = math.hypot(
+        ramp(off_centre, *OFF_CENTRE),
+        ramp(stray / inked.size, *STRAY_INK),
+        ramp(_at_rim(mask), *INKED_RIM),
+        ramp(max(_gap(lefts, rights), _gap(tops, bottoms)), *GAP),
+    )
     return _Mark(mask, extent, flaw)
 
 
+def _gap(starts: tuple[float, ...], ends: tuple[float, ...]) -> float:
+    reached, widest = min(starts), 0.0
+    for start, end in sorted(zip(starts, ends, strict=True)):
+        reached, widest = max(reached, end), max(widest, start - reached)
+    return widest
+
+
 def _at_rim(mask: MatLike) -> float:
-    """1 if the ink fills half of a ring just inside the card's edge, as a panel does."""
     outer, inner = mask[3:-3, 3:-3], mask[6:-6, 6:-6]
-    return 2 * (cv2.countNonZero(outer) - cv2.countNonZero(inner)) / (outer.size - inner.size)
+    return (cv2.countNonZero(outer) - cv2.countNonZero(inner)) / (outer.size - inner.size)
 
 
-def _off_stock(stock: MatLike) -> float:
-    """The share of the unprinted card that is too dark or too coloured to be shadow."""
+def _stock_colour(stock: MatLike) -> Floats:
     whiteness = least_and_most(stock)[0]
-    white = cv2.mean(stock, above(whiteness, level_at(whiteness, 0.7) - 1))
-    least, most = least_and_most(cv2.transform(stock, np.diag(200 / np.maximum(white[:3], 1))))
+    colour = cv2.mean(stock, above(whiteness, level_at(whiteness, 0.7) - 1))
+    return np.array(colour[:3], np.float32) + 1
+
+
+def _off_stock(stock: MatLike, white: Floats) -> float:
+    """The share of the unprinted card that is too dark or too coloured to be shadow."""
+    least, most = least_and_most(cv2.transform(stock, np.diag(200 / white)))
     coloured = cv2.compare(least, cv2.convertScaleAbs(most, alpha=0.6), cv2.CMP_LT)
     return 1 - share_of(above(most, 60) & ~coloured)
 

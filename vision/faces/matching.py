@@ -14,7 +14,7 @@ import numpy as np
 
 from vision.card import BACK, Picture
 from vision.deck import Example
-from vision.faces.look import CORE, MARGIN, Look, Style, turned
+from vision.faces.look import CORE, MARGIN, Look, Style, ramp, turned
 from vision.faces.marks import emblem_look, mark_look
 from vision.faces.panels import panel_look
 from vision.faces.quads import Floats
@@ -33,8 +33,12 @@ DARK_TOLERANCE = 0.4
 """In the share of a panel that is black."""
 BORDER_TOLERANCE = 0.45
 """In the share of a white border that is missing."""
-ASPECT_SLACK, ASPECT_TOLERANCE = 0.18, 0.22
+ASPECT_SLACK, ASPECT_TOLERANCE = 0.2, 0.3
 """Natural logarithms. A tilt of 35° changes a card's proportions by the first at no cost."""
+LOOSE_ASPECT_TOLERANCE = 0.6
+"""For a label known by its colour alone, whose one example may have been taught at any tilt."""
+USUAL_COVER, COVER_TOLERANCE = 0.48, 0.15
+"""Three solid marks cover the first share of a card. Much more is a sticker or a lid."""
 SQUARE = 1.2
 """Aspect below which a card's long side cannot be told."""
 SHAPE_TOLERANCES = {Style.MARK: 0.2, Style.EMBLEM: 0.15, Style.PANEL: 0.45}
@@ -45,6 +49,10 @@ SAME_COLOUR = 0.55
 """Tolerances. Two labels nearer than this in colour need their shapes to tell them apart."""
 SAME_SHAPE = 0.9
 """Correlation above which two examples show the same shape."""
+LOPSIDED = (0.6, 0.1)
+"""A mark's symmetry, from fine to untrustworthy, in a deck whose marks look the same upside down."""
+SMALL_MARK = (0.75, 0.4)
+"""Likewise for a mark's size over that of the deck's smallest."""
 LEAD = 0.3
 """Tolerances by which a sure label leads the next."""
 LEAD_RATIO = 1.45
@@ -59,6 +67,8 @@ class Match:
     """Distances and labels, nearest first."""
     look: Look
     """The look that came nearest."""
+    by_shape: bool
+    """Its shape was checked as well as its colour, so a stray thing is unlikely to pass."""
 
     @property
     def label(self) -> str:
@@ -81,6 +91,10 @@ class _Known:
     look: Look
     shape_tolerance: float
 
+    @property
+    def by_shape(self) -> bool:
+        return self.shape_tolerance < LAYOUT_TOLERANCE
+
 
 class Matcher:
     """What a deck's examples look like, and whether colour or shape tells each from the rest."""
@@ -94,6 +108,11 @@ class Matcher:
             style: np.stack([turned(one.look.shape) for one in group])
             for style, group in self._known.items()
         }
+        marks = [one for one in known if one.look.style is Style.MARK]
+        unshaped = [one.look for one in marks if not one.by_shape]
+        self._symmetric = bool(unshaped) and all(one.look.symmetry > LOPSIDED[0] for one in marks)
+        self._least_extent = min((one.look.extent for one in marks), default=1.0)
+        self._by_shape = frozenset(one.label for one in known if one.by_shape)
         self.labels = frozenset(label for label, _ in looks)
         self.looks = [look for _, look in looks]
 
@@ -113,7 +132,8 @@ class Matcher:
                 break
         if best is None:
             return None
-        return Match(tuple(sorted((far, label) for label, far in nearest.items())), best[1])
+        ranked = tuple(sorted((far, label) for label, far in nearest.items()))
+        return Match(ranked, best[1], ranked[0][1] in self._by_shape)
 
     def confusable(self) -> list[tuple[str, str]]:
         """The pairs of labels whose examples a small change of light would mix up."""
@@ -126,36 +146,47 @@ class Matcher:
         }
         return sorted(pairs)
 
+    def _unlike_deck(self, look: Look) -> float:
+        """How far a mark breaks habits that all the deck's marks keep, whatever their shapes."""
+        if look.style is not Style.MARK:
+            return 0.0
+        lopsided = ramp(look.symmetry, *LOPSIDED) if self._symmetric else 0.0
+        return math.hypot(lopsided, ramp(look.extent / self._least_extent, *SMALL_MARK))
+
     def _distances(self, look: Look, flawless: bool = False) -> list[tuple[float, str]]:
         by_turn = (self._shapes[look.style] @ look.shape).tolist()
-        flaw = 0.0 if flawless else max(0.0, 2 * look.flaw - 1)
+        flaw = 0.0 if flawless else math.hypot(look.flaw, self._unlike_deck(look))
         found = []
         for one, turns in zip(self._known[look.style], by_turn, strict=True):
             oblong = min(look.aspect, one.look.aspect) > SQUARE
             unlike = (1 - max(turns[::2] if oblong else turns)) / one.shape_tolerance
-            colour, build = colour_distance(look, one.look), _build_distance(look, one.look)
+            colour, build = colour_distance(look, one.look), _build_distance(look, one)
             found.append((math.hypot(colour, unlike, build, flaw), one.label))
         return found
 
 
 def describe(style: Style, patch: Picture, aspect: float, light: Floats) -> Look | None:
-    if style is Style.MARK:
-        return mark_look(patch, aspect)
-    return (panel_look if style is Style.PANEL else emblem_look)(patch, aspect, light)
+    describers = {Style.MARK: mark_look, Style.PANEL: panel_look, Style.EMBLEM: emblem_look}
+    return describers[style](patch, aspect, light)
 
 
 def colour_distance(a: Look, b: Look) -> float:
     turn = abs((a.hue - b.hue + 180) % 360 - 180)
     hue = turn / HUE_TOLERANCE * min(1.0, min(a.purity, b.purity) / GREY) ** 2
     purity = math.log((a.purity + PURITY_FLOOR) / (b.purity + PURITY_FLOOR)) / PURITY_TOLERANCE
-    depth = (a.depth - b.depth) / DEPTH_TOLERANCE if a.depth and b.depth else 0.0
-    return math.hypot(hue, purity * abs(purity), depth, (a.dark - b.dark) / DARK_TOLERANCE)
+    return math.hypot(hue, purity * abs(purity), (a.dark - b.dark) / DARK_TOLERANCE)
 
 
-def _build_distance(look: Look, example: Look) -> float:
+def _build_distance(look: Look, known: _Known) -> float:
+    """How unlike the example a card is in its proportions, border and weight of ink."""
+    example = known.look
     stretch = max(0.0, abs(math.log(look.aspect / example.aspect)) - ASPECT_SLACK)
-    missing = max(0.0, example.border - look.border)
-    return math.hypot(stretch / ASPECT_TOLERANCE, missing / BORDER_TOLERANCE)
+    missing = max(0.0, example.border - look.border) / BORDER_TOLERANCE
+    if not known.by_shape:
+        heavy = ramp(look.cover - max(example.cover, USUAL_COVER), 0, COVER_TOLERANCE)
+        return math.hypot(stretch / LOOSE_ASPECT_TOLERANCE, missing, heavy)
+    depth = look.depth - example.depth if look.depth and example.depth else 0.0
+    return math.hypot(stretch / ASPECT_TOLERANCE, missing, depth / DEPTH_TOLERANCE)
 
 
 def _shape_tolerance(label: str, look: Look, deck: list[tuple[str, Look]]) -> float:

@@ -31,11 +31,20 @@ MIN_SOLIDITY = 0.3
 SAME_OUTLINE = 0.05
 """Guesses whose bounds differ by less than this share of their size are one guess."""
 
-GRID = quads.weights(
-    [(u, v) for u in np.linspace(0.14, 0.86, 9) for v in np.linspace(0.14, 0.86, 9)]
-)
-PLAIN_RANGE = 22
-"""Levels. An outline whose inside varies less than this has nothing printed in it."""
+LEAST_PRINT = 0.012
+"""The share of a card's inside that is edge. One large mark on a large card gives twice this."""
+FAINT_PRINT = 15.0
+"""Levels. A line too thin to trace is still this much darker than its stock somewhere."""
+
+_ACROSS = np.linspace(0.2, 0.8, 12).tolist()
+GRID = quads.weights([(u, v) for u in _ACROSS for v in _ACROSS])
+
+SAME_TABLE = 24.0
+"""Levels. Two places that differ by less show the same table."""
+
+_OUT = 0.14
+BESIDE = quads.weights([(0.5, -_OUT), (1 + _OUT, 0.5), (0.5, 1 + _OUT), (-_OUT, 0.5)])
+BEYOND = quads.weights([(-_OUT, -_OUT), (1 + _OUT, -_OUT), (1 + _OUT, 1 + _OUT), (-_OUT, 1 + _OUT)])
 
 
 @dataclass(frozen=True)
@@ -114,9 +123,20 @@ def distinct(guesses: Floats) -> Floats:
     return np.delete(guesses, second[same], axis=0)
 
 
-def printed(view: View, guesses: Floats) -> np.ndarray:
-    """Which outlines have something inside them, unlike the squares of a checked cloth."""
+def stand_alone(view: View, guesses: Floats) -> np.ndarray:
+    """Which have the same table beside them as beyond their corners. A cloth's checks do not."""
     if not len(guesses):
         return np.zeros(0, bool)
-    colours = np.ascontiguousarray(view.sample(GRID @ guesses).transpose(0, 2, 1))
-    return np.asarray(np.ptp(colours, axis=2).max(axis=1) > PLAIN_RANGE)
+    beside, beyond = view.sample(BESIDE @ guesses), view.sample(BEYOND @ guesses)
+    differences = np.concatenate([beside - beyond, beside - beyond[:, quads.NEXT]], axis=1)
+    return np.asarray((np.abs(differences).max(axis=2) < SAME_TABLE).mean(axis=1) > 0.6)
+
+
+def printed(view: View, traces: Traces, guesses: Floats) -> np.ndarray:
+    """Which outlines have something well inside them, unlike the squares of a checked cloth."""
+    if not len(guesses):
+        return np.zeros(0, bool)
+    spots = GRID @ guesses
+    whiteness = view.sample(spots, view.whiteness)
+    faint = whiteness.mean(axis=1) - whiteness.min(axis=1) > FAINT_PRINT
+    return np.asarray(faint | (view.sample(spots, traces.edges).mean(axis=1) > 255 * LEAST_PRINT))

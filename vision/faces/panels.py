@@ -14,6 +14,7 @@ from vision.faces.look import (
     hue_and_purity,
     least_and_most,
     level_at,
+    ramp,
     shape_of,
     share_of,
 )
@@ -33,8 +34,8 @@ WHOLE_BORDER = 0.8
 """The share of a line that is white where a border runs along it."""
 LEAST_INK = 0.35
 """The share of a panel that is ink. A large white oval leaves about half."""
-MIXED_INK = 0.3
-"""A panel is not to be trusted when this share of its colour cancels out."""
+MIXED_INK = (0.12, 0.3)
+"""The share of a panel's colour that cancels out: on a real card, and where it loses trust."""
 
 
 def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
@@ -59,7 +60,9 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     mixed = (each - (max(mean) - min(mean))) / (each + 10) * max(0.0, 1 - 3 * dark)
     floor = cv2.mean(least[box], ink)[0]
     shade = cv2.convertScaleAbs(cv2.subtract(least[box], floor), alpha=255 / (0.8 * WHITE))  # type: ignore[call-overload]
-    return Look(Style.PANEL, hue, purity, shape_of(shade), aspect, mixed / MIXED_INK, dark, border)
+    return Look(
+        Style.PANEL, hue, purity, shape_of(shade), aspect, ramp(mixed, *MIXED_INK), dark, border
+    )
 
 
 def _white(patch: Picture, light: Floats) -> Floats:

@@ -2,15 +2,27 @@
 
 import numpy as np
 
-from vision.card import Card, Picture, Region
+from vision.card import BACK, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
+from vision.faces import quads
+from vision.faces.backs import unknown_backs
+from vision.faces.edges import Outline
 from vision.faces.matching import Match, Matcher
-from vision.faces.search import FAR, NEAR, Reading, Search, best_of_each
+from vision.faces.search import FAR, NEAR, WHOLE, Reading, Search, best_of_each
 from vision.faces.view import View
 
-SURE_SUPPORT = 0.6
-"""The share of a sure card's outline that must be seen."""
+COVERED = 0.3
+"""A card with more than this share under others, or out of the picture, is unsure."""
+SIZE_RATIOS = (1.7, 2.6)
+"""A card's area is within the first ratio of some clear card's, or the second if it is clear too."""
+FEWEST_PEERS = 3
+"""Clear cards needed before another clear one can be called the odd one out."""
+CRISP = 0.95
+"""The share of a card's outline that is seen on a table that sets it off well."""
+BORDER_RATIO = 1.6
+"""The most that a card's area exceeds that of the window or panel printed on it."""
+MOST_ALTERNATIVES = 3
 
 
 class FaceReader:
@@ -18,31 +30,93 @@ class FaceReader:
 
     def __init__(self, deck: Deck) -> None:
         self._matcher = Matcher(all_examples(deck))
+        # A built-in deck also meets cards from other printers, whose backs it has never seen.
+        back_taught = any(example.shows == (BACK,) for example in deck.examples)
+        self._any_back = deck.builtin is not None and not back_taught
+        self._aspects = sorted({round(look.aspect, 1) for look in self._matcher.looks})
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
+        """The top cards whose centres are in `region`, backs included."""
         view = View(picture, region)
         search = Search(view, self._matcher)
-        readings = best_of_each(one for one in search.readings if one.distance < FAR)
-        cards = [_card(view, one, one.match) for one in readings if one.match]
+        readings = best_of_each(one for one in search.readings if one.cost < FAR)
+        readings = [one for one in readings if self._is_card_sized(one, readings)]
+        cards = [
+            _card(view, _with_border(one.outline, search), one.match, _doubt(view, one, readings))
+            for one in readings
+        ]
+        if self._any_back:
+            read = [one.outline for one in readings]
+            cards += [
+                _card(view, outline, None, "It shows no face that I know, so it may be face down.")
+                for outline in unknown_backs(view, search, read, self._aspects)
+            ]
         return [card for card in cards if region is None or _within(card, region)]
 
     def confusable(self) -> list[tuple[str, str]]:
+        """Pairs of labels that look too alike to tell apart."""
         return self._matcher.confusable()
 
+    def _is_card_sized(self, reading: Reading, readings: list[Reading]) -> bool:
+        """Whether it is as large as the clear cards in its style, if there are any to go by."""
+        if reading.settled and reading.match.by_shape:
+            return True
+        ratios = [
+            reading.outline.area / other.outline.area
+            for other in readings
+            if other.settled and other is not reading
+            if other.match.look.style is reading.match.look.style
+        ]
+        if len(ratios) < (FEWEST_PEERS if reading.settled else 1):
+            return True
+        limit = SIZE_RATIOS[reading.settled or reading.outline.support >= WHOLE]
+        return sum(1 / limit < ratio < limit for ratio in ratios) > len(ratios) / 6
 
-def _card(view: View, reading: Reading, match: Match) -> Card:
-    quad = reading.outline.quad
-    corners = view.to_fractions(np.roll(quad, -int(quad.sum(axis=1).argmin()), axis=0))
-    (centre,) = view.to_fractions(reading.outline.centre[None])
-    doubt = ""
+
+def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
+    outline, match = reading.outline, reading.match
+    above = [one.outline for one in readings if one.outline.support > outline.support]
+    if view.overhang(outline.quad) > COVERED / 2:
+        return "It is partly out of the picture."
+    if sum(outline.share_in(other) for other in above) > COVERED:
+        return "It is partly under another card."
     if match.distance > NEAR:
-        doubt = "It looks like no card of this deck."
-    elif match.rivals:
-        doubt = f"It could be {match.label} or {match.rivals[0]}."
-    elif reading.outline.support < SURE_SUPPORT:
-        doubt = "Its edges cannot be seen."
-    others = tuple((label,) for _, label in match.ranked[1:4]) if doubt else ()
-    return Card((match.label,), centre, not doubt, corners, doubt, others)
+        return "It does not look quite like any card that I know."
+    if match.rivals:
+        return f"It could be {match.label} or {match.rivals[0]}."
+    if reading.cost > NEAR or (not match.by_shape and _oddly_faint(outline, readings)):
+        return "I cannot see its edges."
+    return ""
+
+
+def _oddly_faint(outline: Outline, readings: list[Reading]) -> bool:
+    """Whether it lacks edges on a table where cards have them, with no neighbour to hide them."""
+    others = [one.outline for one in readings if one.settled and one.outline is not outline]
+    if outline.support >= CRISP - 0.1 or len(others) < FEWEST_PEERS:
+        return False
+    reach = Outline(quads.grown(outline.quad, 1.1), outline.seen)
+    crisp = sum(other.support >= CRISP for other in others) > 0.8 * len(others)
+    return crisp and not any(reach.share_in(other) for other in others)
+
+
+def _with_border(outline: Outline, search: Search) -> Outline:
+    """The card's own edge, where what was read is a window or a panel inside it."""
+    outer = [
+        other
+        for other in search.outlines
+        if 1 < other.area / outline.area < BORDER_RATIO and other.support >= WHOLE
+        if np.abs(other.centre - outline.centre).max() < 0.04 * outline.area**0.5
+    ]
+    return max(outer, key=lambda other: other.area, default=outline)
+
+
+def _card(view: View, outline: Outline, match: Match | None, doubt: str) -> Card:
+    first = int(outline.quad.sum(axis=1).argmin())
+    points = np.vstack([outline.centre, outline.quad[first:], outline.quad[:first]])
+    centre, *corners = view.to_fractions(points)
+    label, *others = [label for _, label in match.ranked] if match else [BACK]
+    alternatives = tuple((other,) for other in others[:MOST_ALTERNATIVES] if doubt)
+    return Card((label,), centre, not doubt, tuple(corners), doubt, alternatives)
 
 
 def _within(card: Card, region: Region) -> bool:

@@ -1,12 +1,14 @@
 """Try the guessed outlines against a deck, and keep the best reading of each card."""
 
+import math
+import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from cv2.typing import MatLike
 
-from vision.faces import around, outlines, quads
+from vision.faces import around, outlines, prints, quads
 from vision.faces.edges import Outline, snap
 from vision.faces.look import CORE, MARGIN, Style
 from vision.faces.matching import Match, Matcher
@@ -15,14 +17,21 @@ from vision.faces.view import View
 
 WHOLE = 0.8
 """The share of an outline that must be seen for it to be taken as a card's, unaided."""
-LEAST_SUPPORT = 0.6
-"""A traced outline with less is not read."""
+LEAST_TRACED, LEAST_GUESSED = 0.6, 0.4
+"""An outline with less is not read. One guessed round a mark has that mark to vouch for it."""
+LEAST_MARK = 0.3
+"""A mark's length over the side of the smallest card read so far. Smaller ones are not tried."""
 NEAR = 1.0
 """Tolerances. A card this near an example is like it."""
-FAR = 2.0
+FAR = 1.7
 """Tolerances. A thing this far from every example is not one of the deck's cards."""
+UNSEEN_TOLERANCES = {True: 0.6, False: 0.45}
+"""The share of its outline that may be unseen if a card is otherwise perfect: more if its shape
+was checked."""
 SAME_CARD = 0.45
 """Outlines that share this much of the smaller cannot both be top cards."""
+PART = 0.75
+"""An outline with less than this share of another's area may be only a part of that card."""
 MOST_OUTLINES = 150
 """The best seen are read, so that a busy cloth cannot slow the search without limit."""
 
@@ -30,21 +39,23 @@ MOST_OUTLINES = 150
 @dataclass(frozen=True, eq=False)
 class Reading:
     outline: Outline
-    match: Match | None
+    match: Match
 
     @property
     def distance(self) -> float:
-        return self.match.distance if self.match else FAR * 2
+        return self.match.distance
 
     @property
     def cost(self) -> float:
-        """Lower for the likelier of two readings of one place."""
-        return self.distance + 2 * (1 - self.outline.support)
+        """The distance, with what is missing of the outline counted in."""
+        return math.hypot(
+            self.distance, (1 - self.outline.support) / UNSEEN_TOLERANCES[self.match.by_shape]
+        )
 
     @property
     def settled(self) -> bool:
         """No other outline of this card could do much better."""
-        return self.distance < 0.8 * NEAR and self.outline.support >= WHOLE
+        return self.cost < 0.7 * NEAR and self.outline.support >= WHOLE
 
 
 class Search:
@@ -59,47 +70,42 @@ class Search:
         """Every well-seen outline, read or not."""
         traces = outlines.trace(view)
         guesses = outlines.fit_quads(traces.shapes)
-        has_print = outlines.printed(view, guesses)
+        has_print = outlines.printed(view, traces, guesses)
         self.blanks = guesses[~has_print]
-        self._read_all(guesses[has_print])
+        self._read_all(guesses[has_print], LEAST_TRACED)
         styles = {look.style for look in matcher.looks}
         if Style.PANEL in styles:
-            self._read_all(around.joined_patches(self._unexplained(traces.patches)))
+            self._read_all(prints.joined_patches(self._unexplained(traces.patches)), LEAST_TRACED)
         if Style.MARK in styles:
             self._read_marks(self._unexplained(traces.islands + traces.patches))
 
-    def read(self, outline: Outline) -> Reading:
+    def _read(self, outline: Outline) -> bool:
+        """Whether that settles what the card there shows."""
         quad = quads.upright(outline.quad)
         width, height = quads.size(quad)
         patch = self._view.cut(quad, (CORE, CORE), MARGIN)
-        reading = Reading(outline, self._matcher.match(patch, height / width, self._view.white))
-        self.readings.append(reading)
-        if reading.settled:
+        match = self._matcher.match(patch, height / width, self._view.white)
+        if match is None:
+            return False
+        self.readings.append(Reading(outline, match))
+        if self.readings[-1].settled:
             self._settled.append(outline)
-        return reading
+        return self.readings[-1].settled
 
-    def _read_all(self, guesses: Floats) -> None:
-        seen = [one for one in snap(self._view, guesses) if one.support >= LEAST_SUPPORT]
+    def _read_all(self, guesses: Floats, least_support: float) -> None:
+        seen = [one for one in snap(self._view, guesses) if one.support >= least_support]
         self.outlines += seen
         seen.sort(key=lambda outline: (-round(outline.support * 8), outline.area))
         for outline in seen[:MOST_OUTLINES]:
             if not any(_same_card(outline, other) for other in self._settled):
-                self.read(outline)
+                self._read(outline)
 
     def _read_marks(self, contours: list[MatLike]) -> None:
-        aspects = {
-            round(look.aspect, 1) for look in self._matcher.looks if look.style is Style.MARK
-        }
-        for mark in around.marks_on_stock(self._view, contours):
-            if self._explained(mark.centre):
-                continue
-            guesses = around.outlines_round(self._view, mark, [float(np.median(list(aspects)))])
-            for outline in sorted(snap(self._view, guesses), key=lambda one: -one.support)[:3]:
-                if self.read(outline).settled:
-                    break
-
-    def _explained(self, point: Floats) -> bool:
-        return any(quads.holds(outline.quad, point) for outline in self._settled)
+        aspects = [look.aspect for look in self._matcher.looks if look.style is Style.MARK]
+        smallest = min((outline.area for outline in self._settled), default=0.0)
+        marks = prints.marks_on_stock(self._view, contours, LEAST_MARK * smallest**0.5)
+        guesses = around.outlines_round(self._view, marks, [statistics.median(aspects)])
+        self._read_all(guesses, LEAST_GUESSED)
 
     def _unexplained(self, contours: list[MatLike]) -> list[MatLike]:
         """The contours that are not on a card that has been read."""
@@ -112,16 +118,31 @@ class Search:
 
 
 def _same_card(a: Outline, b: Outline) -> bool:
-    return 0.5 < a.area / b.area < 2 and max(a.share_in(b), b.share_in(a)) > 0.8
+    return 0.5 < a.area / b.area < 2 and overlap(a, b) > 0.7
 
 
 def best_of_each(readings: Iterable[Reading]) -> list[Reading]:
     """The readings that no likelier one overlaps, likeliest first."""
+    ranked = sorted(readings, key=lambda one: one.cost)
+    wholes = [one for one in ranked if one.cost < NEAR and one.outline.support >= WHOLE]
     kept: list[Reading] = []
-    for reading in sorted(readings, key=lambda one: one.cost):
-        if not any(overlap(reading.outline, other.outline) > SAME_CARD for other in kept):
+    for reading in ranked:
+        if any(overlap(reading.outline, other.outline) > SAME_CARD for other in kept):
+            continue
+        if not any(_is_part(reading, whole) for whole in wholes):
             kept.append(reading)
     return kept
+
+
+def _is_part(part: Reading, whole: Reading) -> bool:
+    """Whether an outline holds only some of the print on a card with edges as good as its own."""
+    return (
+        part.outline.area < PART * whole.outline.area
+        and part.match.label == whole.match.label
+        and part.outline.support <= whole.outline.support + 0.05
+        and part.cost > whole.cost - NEAR / 2
+        and part.outline.share_in(whole.outline) > 0.85
+    )
 
 
 def overlap(a: Outline, b: Outline) -> float:

@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from vision.card import Picture, Point, Region
 from vision.faces import quads
@@ -39,6 +40,8 @@ class View:
         self._levels = [picture[top:bottom, left:right]]
         searched = min(longest, max(SEARCH_SIDES[0], min(SEARCH_SIDES[1], longest / 2)))
         self._shrink = longest / searched
+        self.whole_area = width * height / self._shrink**2
+        """Of the whole picture, in the pixels of `small`."""
         gain = min(MAX_GAIN, max(1.0, SEARCH_WHITE / float(self.white.max())))
         self.small: Picture = np.asarray(cv2.convertScaleAbs(self._shrunk(), alpha=gain))
         blue, green, red = cv2.split(self.small)
@@ -47,9 +50,10 @@ class View:
         self.white_level = gain * float(self.white.min())
         """White card's value in `whiteness`."""
 
-    def sample(self, points: Floats) -> Floats:
-        """The colours of `small` at rows of points."""
-        found = cv2.remap(self.small, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    def sample(self, points: Floats, layer: MatLike | None = None) -> Floats:
+        """The values at rows of points, in `small` or in a layer of the same size."""
+        source = self.small if layer is None else layer
+        found = cv2.remap(source, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
         return np.asarray(found, np.float32)
 
     def cut(self, quad: Quad, size: tuple[int, int], margin: int = 0) -> Picture:
