@@ -67,6 +67,9 @@ class Boxes:
             self._stopping.wait(LOOK_EVERY)
 
     def _connect(self) -> None:
+        for path, link in self._links.items():
+            if box := link.conversation.box:
+                self._last_box_on[path] = box
         # Other threads read the links, so the dictionary is replaced and never changed.
         self._links = {path: link for path, link in self._links.items() if link.connected}
         if time.monotonic() < self._search_at:
@@ -94,9 +97,8 @@ class Boxes:
         for path, link in self._links.items():
             if problem := link.conversation.problem(time.monotonic()):
                 problems.append(f"the box on {path} {problem}")
-            if (hello := link.conversation.hello) and hello.box:
-                here.add(hello.box)
-                self._last_box_on[path] = hello.box
+            if box := link.conversation.box:
+                here.add(box)
         problems += [
             problem
             for path, problem in self._unopened.items()

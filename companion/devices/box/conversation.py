@@ -62,6 +62,11 @@ class Conversation:
         self._lamps: dict[int, str] = {}
         self._doubt(now)
 
+    @property
+    def box(self) -> str:
+        """The box's name, or "" until it has given one."""
+        return self.hello.box if self.hello else ""
+
     def problem(self, now: float) -> str | None:
         if self.hello and self.hello.protocol != PROTOCOL:
             return f"speaks protocol {self.hello.protocol}, not {PROTOCOL}; run `companion flash`"

@@ -1,9 +1,7 @@
 """Puts the firmware on a Pico that runs MicroPython, through mpremote."""
 
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from importlib import resources
 from pathlib import Path
@@ -18,12 +16,14 @@ RESTART_WITHIN = 15.0
 """Seconds. A Pico leaves the USB bus when it restarts, and takes a few to come back."""
 ASK_EVERY = 0.25
 KEPT_MAIN = "main_before_companion.py"
-KEEP_OTHER_MAIN = f"""
+MAKE_ROOM = f"""
 import os
 if "main.py" in os.listdir() and b"firmware.box" not in open("main.py", "rb").read():
     os.rename("main.py", "{KEPT_MAIN}")
+if "firmware" not in os.listdir():
+    os.mkdir("firmware")
 """
-"""Runs on the board, so that another project's program is not lost."""
+"""Runs on the board. Another project's program is kept under another name."""
 
 
 def only_pico() -> str:
@@ -43,9 +43,7 @@ def flash(path: str) -> Hello:
     open_port(path).close()  # Its refusals name the cause, and mpremote's do not.
     finder = Finder([path])
     finder.paths()
-    with tempfile.TemporaryDirectory() as folder:
-        _stage(Path(folder))
-        _copy(path, Path(folder))
+    _copy(path, Path(str(resources.files("firmware"))))
     deadline = time.monotonic() + RESTART_WITHIN
     problem = "it sent no HELLO"
     while time.monotonic() < deadline:
@@ -58,21 +56,12 @@ def flash(path: str) -> Hello:
     raise DeviceError(f"the firmware was copied, but the box did not start: {problem}")
 
 
-def _stage(folder: Path) -> None:
-    """Lay the files out as they are on the board."""
-    package = folder / "firmware"
-    package.mkdir()
-    for file in resources.files("firmware").iterdir():
-        if file.name.endswith(".py"):
-            (package / file.name).write_bytes(file.read_bytes())
-    shutil.move(package / "main.py", folder)
-
-
 def _copy(path: str, folder: Path) -> None:
+    modules = sorted(file.name for file in folder.glob("*.py") if file.name != "main.py")
     steps = [
         *("connect", f"port:{Path(path).absolute()}", "resume"),
-        *("exec", KEEP_OTHER_MAIN),
-        *("cp", "-r", "firmware", ":", "+"),
+        *("exec", MAKE_ROOM, "+"),
+        *("cp", *modules, ":firmware/", "+"),
         *("cp", "main.py", ":main.py", "+"),
         "reset",
     ]

@@ -7,10 +7,12 @@ OLDEST = 6.0
 """Seconds. A box gives up on a press after 5, so an older one was left over in a buffer."""
 FURTHEST_AHEAD = 2.0
 """Seconds. A press further in the future was not stamped by the clock that we know."""
-SAME_RACE = 0.5
-"""Seconds. Presses this close always share one offset."""
 SAME_ROUND = 5.0
 """Seconds. Presses this close share one offset, unless it has gone wrong by `WORTH_MENDING`."""
+SAME_RACE = 0.5
+"""Seconds. Presses this close share one offset even then."""
+LONG_RUN, PAUSE = 10.0, 0.05
+"""Seconds. Hammering for this long would gather drift, so any such pause is a chance to mend it."""
 WORTH_MENDING = 0.0005
 """Seconds. A quarter of the margin that must be told between a box and the Pi's pins."""
 BY_ARRIVAL = 0.002
@@ -24,7 +26,7 @@ class BoxTiming:
         self._clock = RemoteClock()
         self._origin: float | None = None
         self._offset: float | None = None
-        self._latest = 0.0
+        self._first = self._latest = 0.0
 
     def ponged(self, sent: float, ticks: int, now: float) -> bool:
         """True if the box's clock has jumped."""
@@ -47,15 +49,19 @@ class BoxTiming:
             fit = None
         best = (fit.to_table(remote) if fit else arrived) - remote
         error = abs(best - self._offset) if fit and self._offset is not None else 0.0
-        gap = remote - self._latest
         if (
             self._offset is None
             or not is_possible(arrived - remote - self._offset)
-            or gap > (SAME_RACE if error > WORTH_MENDING else SAME_ROUND)
+            or remote - self._latest > self._gap_that_ends_run(error)
         ):
-            self._offset, self._latest, error = best, remote, 0.0
+            self._offset, self._first, self._latest, error = best, remote, remote, 0.0
         self._latest = max(self._latest, remote)
         return remote + self._offset, max(fit.uncertainty, error) if fit else BY_ARRIVAL
+
+    def _gap_that_ends_run(self, error: float) -> float:
+        if error <= WORTH_MENDING:
+            return SAME_ROUND
+        return PAUSE if self._latest - self._first > LONG_RUN else SAME_RACE
 
     def _unwrap(self, ticks: int, now: float) -> float:
         """Seconds on the box's clock, in whichever turn of the counter is nearest to now."""

@@ -113,7 +113,8 @@ class Switchboard:
     def map_seats(self, seats: Sequence[int]) -> None:
         """Give each seat in turn the next button pressed. No seats stops the mapping."""
         with self._lock:
-            if self._clock() >= self._mapping_until or not seats:
+            skipping = self._clock() < self._mapping_until and list(seats) == self._to_map[1:]
+            if not skipping:
                 self._just_mapped = set()
             self._to_map, self._problem = list(seats), ""
             self._mapping_until = self._clock() + (MAPPING_PATIENCE if seats else 0)

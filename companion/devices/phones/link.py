@@ -15,8 +15,8 @@ DISPATCH = 0.020
 UNMEASURED = 0.010
 """Seconds of likely error in a press timed by its arrival. Also the most that a link may claim,
 or a bad link would earn a draw against players who were clearly first."""
-SILENT_AFTER = 6.0
-"""Seconds. A page that is showing pings every 2."""
+SILENT_AFTER = 4.0
+"""Seconds. A page that is showing pings every second."""
 
 
 class PhoneLink:

@@ -2,8 +2,8 @@
 // clock from pings that it times itself. Each call throws an ApiError if the table refuses.
 import { ApiError, post } from "./api.js";
 
-const FIRST_PINGS = 32;
-const PING_EVERY_MS = 2000;
+const FIRST_PINGS = 48;
+const PING_EVERY_MS = 1000;
 const PING_PATIENCE_MS = 2000;
 const PRESS_PATIENCE_MS = 1000;
 const RETRY_AFTER_MS = 50;
