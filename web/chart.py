@@ -20,6 +20,10 @@ class Line:
     marks: list[Point]
     """Where the seat's symbol is drawn. Seats take turns, so lines that coincide show both."""
 
+    @property
+    def polyline(self) -> str:
+        return " ".join(f"{x:g},{y:g}" for x, y in self.points)
+
 
 @dataclass(frozen=True)
 class Chart:

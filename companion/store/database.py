@@ -64,7 +64,7 @@ class Database:
         with storing():
             self._writer = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             try:
-                self._writer.execute("PRAGMA journal_mode = WAL")
+                _use_wal(self._writer)
                 self._writer.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
             except sqlite3.Error:
                 self._writer.close()
@@ -144,6 +144,13 @@ def copy(path: Path, target: Path) -> None:
         raise StoreError("There is no games database to back up.")
     with storing(), closing(_connect_read_only(path)) as connection:
         connection.execute("VACUUM INTO ?", (str(target),))
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+        # The switch writes one page. A journal left by a crash would bar read-only connections.
+        connection.execute("PRAGMA journal_mode = MEMORY")
+        connection.execute("PRAGMA journal_mode = WAL")
 
 
 def _connect_read_only(path: Path) -> sqlite3.Connection:

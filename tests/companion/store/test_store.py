@@ -56,6 +56,13 @@ def test_a_move_is_synced_even_after_a_write_that_was_not(tmp_path):
             assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
+def test_a_first_start_needs_no_journal_that_a_crash_could_leave_behind(tmp_path):
+    database.create(tmp_path / "db")
+    (tmp_path / "db-journal").symlink_to(tmp_path / "nowhere" / "journal")
+    with closing(database.Database(tmp_path / "db")) as opened, opened.writing() as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
 def test_a_demo_is_readable_in_play_then_purged_and_never_current(tmp_path):
     with Store(tmp_path) as store:
         assert store.current() is None
