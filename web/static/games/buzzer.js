@@ -14,17 +14,20 @@ export const target = ({ view }) => view.to;
 export const status = ({ state, view }) => `Round ${roundOf(state)} · first to ${view.to}`;
 
 export function headline(ctx) {
-  const { open, queue, buzzed, penalty } = ctx.view;
-  const [floor, ...waiting] = queue.map(ctx.name);
-  if (!open) return null;
-  if (queue.length) {
-    const text = waiting.length ? `Then ${list(waiting)}.` : "Nobody else is waiting.";
-    return { tone: "floor", eyebrow: "Your answer, please", title: floor, text };
-  }
-  const cost = penalty ? `A wrong answer costs ${plural(penalty, "point")}.` : "";
-  const everyone = buzzed.length === ctx.state.players.length;
-  const title = everyone ? "Nobody is left to answer" : "Buzz now!";
-  return { tone: "go", eyebrow: `Round ${roundOf(ctx.state)} is open`, title, text: cost };
+  const { state, view } = ctx;
+  if (!view.open) return null;
+  const [floor, ...waiting] = view.queue.map(ctx.name);
+  const wrong = view.buzzed.filter((seat) => !view.queue.includes(seat));
+  const cost = view.penalty ? `, and loses ${plural(view.penalty, "point")}` : "";
+  const text = [
+    wrong.length && `${ctx.name(wrong.at(-1))} is wrong${cost}.`,
+    state.false_starts.length && `False start: ${list(state.false_starts.map(ctx.name))}.`,
+    waiting.length && `Next: ${list(waiting)}.`,
+  ];
+  const shown = { text: text.filter(Boolean).join(" "), tellsNews: true };
+  if (floor) return { ...shown, tone: "floor", eyebrow: "Your answer, please", title: floor };
+  const title = wrong.length === state.players.length ? "Nobody is left" : "Buzz now!";
+  return { ...shown, tone: "go", eyebrow: `Round ${roundOf(state)} is open`, title };
 }
 
 export function seatNote({ view }, seat) {

@@ -1,10 +1,12 @@
 // Rubik's Battle: each seat's card and pile, and the host's ways to tap in and put right.
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { player, seatsOf } from "../lib/people.js";
-import { plural } from "../lib/words.js";
+import { player, seatsOf, sentence } from "../lib/people.js";
+import { duration, list, plural } from "../lib/words.js";
 import { seatTags } from "../table/scores.js";
 import { face } from "./rubiks-battle/face.js";
+import { adjust, award, overturn, tapCall } from "./rubiks-battle/rulings.js";
+import { tapCards, tapFlip } from "./rubiks-battle/tapping.js";
 
 export { face };
 export const unit = "card";
@@ -12,12 +14,15 @@ export const buzzes = true;
 export const scoreboard = false;
 export const hint = "Everyone flips a card together. Then be first to call the odd colour out.";
 
-const tapping = () => import("./rubiks-battle/tapping.js");
-const rulings = () => import("./rubiks-battle/rulings.js");
 const lastRound = (state) => state.rounds.at(-1)?.number ?? 0;
 
 export function status({ state, view }) {
   return `Round ${lastRound(state) + 1} · ${view.in_play ? "cards are up" : "flip a card"}`;
+}
+
+export function headline({ state, view }) {
+  const opening = view.in_play && state.rounds.length === 0;
+  return opening ? { tone: "go", eyebrow: "Round 1", title: "Cards are up", text: "Who calls first?" } : null;
 }
 
 export function seatNote({ view }, seat) {
@@ -43,13 +48,26 @@ function cardOf({ state, view, local }, seat) {
   return ruledOn ? { shows: local.flip.cards[at], old: true } : {};
 }
 
+function pressTag({ buzzes }, seat) {
+  const at = buzzes.findIndex((buzz) => buzz.seat === seat);
+  if (at === 0) return h("span.tag.good", icon("bolt"), buzzes[0].close ? "By lot" : "First");
+  return at > 0 && buzzes[at].ms !== null && h("span.tag", `+${duration(buzzes[at].ms)}`);
+}
+
+function headStarts({ state, name }) {
+  const given = seatsOf(state).filter((seat) => state.head_starts[seat - 1] > 0);
+  const each = given.map((seat) => `${name(seat)} ${duration(state.head_starts[seat - 1])}`);
+  return given.length > 0 && h("p.muted.small.centre", sentence(state, `Head start: ${list(each)}`));
+}
+
 function place(ctx, seat) {
   const { state } = ctx;
   const { shows, note, old } = cardOf(ctx, seat);
   const pile = state.scores[seat - 1];
   const won = old && state.rounds.at(-1).winner === seat;
   const card = shows ? face(shows) : h("span.face.none");
-  const tap = async () => (await tapping()).tapCards(ctx, [seat]);
+  const tap = () => tapCards(ctx, [seat]);
+  const tags = seatTags(ctx, seat, { headStart: false });
   const editable = ctx.host && !state.over && ctx.view.still_in.includes(seat);
   return h(
     "li.battle-seat",
@@ -59,7 +77,7 @@ function place(ctx, seat) {
       ? h("button.card", { onclick: tap }, h("span.visually-hidden", `Tap in ${ctx.name(seat)}’s card`), card)
       : h(".card", card),
     h("p.pile", h("strong", pile), pile === 1 ? " card" : " cards"),
-    h(".tags", note && h("span.tag.warn", note), seatTags(ctx, seat)),
+    h(".tags", note && h("span.tag.warn", note), pressTag(state, seat), tags),
   );
 }
 
@@ -75,6 +93,7 @@ export function board(ctx) {
       view.pot > 0 && h("span.tag.warn", `Pot: ${plural(view.pot, "card")}`),
     ),
     h("ul.battle-seats", { "data-seats": count }, seatsOf(state).map((seat) => place(ctx, seat))),
+    headStarts(ctx),
   );
 }
 
@@ -82,29 +101,24 @@ export function controls(ctx) {
   if (!ctx.host) return null;
   const { view } = ctx;
   const button = (label, onclick, style) => h("button", { key: label, onclick, class: style }, label);
-  const flip = async () => (await tapping()).tapFlip(ctx);
-  const overturn = async () => (await rulings()).overturn(ctx);
   return h(
     ".battle-controls",
-    view.overturn && button("Overturn", overturn, "danger"),
+    view.overturn && button("Overturn", () => overturn(ctx), "danger"),
     view.in_play
       ? [
-          button("Call", async () => (await rulings()).tapCall(ctx), "primary"),
-          button("Award", async () => (await rulings()).award(ctx)),
+          button("Call", () => tapCall(ctx), "primary"),
+          button("Award", () => award(ctx)),
           button("Pass", () => ctx.move({ move: "pass" })),
         ]
-      : button("Tap in the cards", flip, !view.camera && "primary"),
+      : button("Tap in the cards", () => tapFlip(ctx), !view.camera && "primary"),
   );
 }
 
-export function tools(ctx) {
-  const run = async () => (await rulings()).adjust(ctx);
-  return [{ label: "Adjust piles", icon: "sliders", run }];
-}
+export const tools = () => [{ label: "Adjust piles", icon: "sliders", run: adjust }];
 
 export function question(ctx, { detail }) {
   const seats = detail.cards_of ?? (detail.card_of ? [detail.card_of] : []);
   if (!ctx.host || !seats.length) return null;
-  const onclick = async () => (await tapping()).tapCards(ctx, seats, detail.shows);
+  const onclick = () => tapCards(ctx, seats, detail.shows);
   return h("button", { onclick }, icon("cards"), seats.length > 1 ? "Tap them in" : "Tap it in");
 }

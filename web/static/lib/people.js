@@ -18,3 +18,15 @@ export function seatButtons(state, onPick, { seats = seatsOf(state), chosen } = 
   };
   return h(".seat-buttons", seats.map(button));
 }
+
+const LONG_NAME = 18;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\u202a-\u202e\u2066-\u2069\ufb1d-\ufefc]/;
+
+/** One of the referee's sentences, with names that would swamp or reorder it kept in bounds. */
+export function sentence(state, text) {
+  const awkward = state.players.filter((name) => name.length > LONG_NAME || RIGHT_TO_LEFT.test(name));
+  const name = awkward.sort((a, b) => b.length - a.length).find((one) => text.includes(one));
+  if (!name) return text;
+  const mention = () => h("bdi", { class: name.length > LONG_NAME && "long-name" }, name);
+  return text.split(name).map((part, at) => [at > 0 && mention(), sentence(state, part)]);
+}

@@ -10,6 +10,14 @@ import { tell } from "./tell.js";
 const GENERIC_GAME = { unit: "point", buzzes: false, scoreboard: true, camera: true };
 const RETRY_MS = 1000;
 
+// A browser remembers that a module failed to arrive, and only a reload makes it try again.
+async function reloadWhenReachable(error) {
+  if (!(error instanceof TypeError)) throw error;
+  await get("/api/me");
+  setTimeout(() => location.reload(), RETRY_MS);
+  throw error;
+}
+
 async function loadGame(name) {
   const files = byId("main").dataset.gameFiles.split(" ");
   const href = `/static/games/${name}.css`;
@@ -17,7 +25,8 @@ async function loadGame(name) {
     document.head.append(h("link", { rel: "stylesheet", href }));
   }
   if (!files.includes(`${name}.js`)) return null;
-  return { ...GENERIC_GAME, ...(await import(`../games/${name}.js`)) };
+  const module = await import(`../games/${name}.js`).catch(reloadWhenReachable);
+  return { ...GENERIC_GAME, ...module };
 }
 
 /** Follow the table, calling `draw(ctx)` whenever there is something new to show. */

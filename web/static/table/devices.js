@@ -19,7 +19,8 @@ export function deviceWarnings(ctx) {
 }
 
 export function cameraPanel(ctx) {
-  const working = ctx.state.devices.some(({ name, ok }) => name === "camera" && ok);
+  const { demo, devices } = ctx.state;
+  const working = demo || devices.some(({ name, ok }) => name === "camera" && ok);
   if (!ctx.host || !ctx.game.camera || !working) return null;
   const ontoggle = (event) => remember("camera-open", event.currentTarget.open);
   return h(

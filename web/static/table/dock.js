@@ -5,8 +5,7 @@ import { openMenu, signIn } from "./menu.js";
 import { questions } from "./questions.js";
 import { ownSeat, pickSeat } from "./seat.js";
 import { standIns } from "./stand-ins.js";
-
-const newGame = async (ctx) => (await import("./start.js")).startGame(ctx);
+import { startGame } from "./start.js";
 
 function big(label, name, onclick, primary = true) {
   return h("button.big", { key: label, class: primary && "primary", onclick }, icon(name), label);
@@ -29,7 +28,7 @@ function afterTheGame(ctx) {
   return h(
     ".row.fill.after",
     big("Rematch", "undo", () => ctx.act({ action: "rematch" })),
-    big("New game", "play", () => newGame(ctx), false),
+    big("New game", "play", () => startGame(ctx), false),
   );
 }
 
@@ -37,7 +36,7 @@ export function dock(ctx) {
   const { state, host, seat } = ctx;
   if (!state.game) {
     return host
-      ? big("Start a game", "play", () => newGame(ctx))
+      ? big("Start a game", "play", () => startGame(ctx))
       : big("I’m the host", "key", () => signIn(ctx));
   }
   if (!host && !seat) {

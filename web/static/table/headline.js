@@ -2,13 +2,12 @@
 import { chip } from "../lib/colours.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { sentence } from "../lib/people.js";
 import { list } from "../lib/words.js";
-
-const isolated = (name) => `\u2068${name}\u2069`;
 
 function ofGame(ctx) {
   const { winners, rounds } = ctx.state;
-  const names = list(winners.map((seat) => isolated(ctx.name(seat))));
+  const names = list(winners.map(ctx.name));
   return {
     tone: "victory",
     eyebrow: "Game over",
@@ -38,13 +37,13 @@ function heard(ctx) {
   return h("p.notice", { key: "heard" }, icon("microphone"), words);
 }
 
-function notices(ctx) {
+function notices(ctx, showNews) {
   const { paused, news, waiting, questions } = ctx.state;
   const asking = waiting && (ctx.role === "tv" || !questions.length);
   const line = (key, name, text) => h("p.notice.warn", { key }, icon(name), h("span", text));
   return [
     paused && line("paused", "pause", "Paused. Cards and presses do not count."),
-    news && h("p.notice", { key: "news" }, icon("flag"), h("span", news)),
+    showNews && news && h("p.notice", { key: "news" }, icon("flag"), h("span", sentence(ctx.state, news))),
     ctx.state.heard && heard(ctx),
     asking && line("waiting", "clock", "The referee has a question for the host."),
   ];
@@ -53,16 +52,16 @@ function notices(ctx) {
 export function headline(ctx) {
   const { state } = ctx;
   const shown = state.over ? ofGame(ctx) : (ctx.game.headline?.(ctx) ?? ofRound(ctx));
-  const { tone, eyebrow, title, text, hands } = shown;
+  const { tone, eyebrow, title, text, hands, tellsNews } = shown;
   return [
     h(
       "section.headline",
       { key: `${eyebrow} ${title}`, class: tone },
       state.over && icon("trophy"),
-      h("h2", h("span.eyebrow", eyebrow), " ", h("bdi.title", title)),
-      text && h("p.why", text),
-      hands && h("p.hands", icon("cards"), h("span", hands)),
+      h("h2", h("span.eyebrow", eyebrow), " ", h("span.title", state.over ? sentence(state, title) : title)),
+      text && h("p.why", sentence(state, text)),
+      hands && h("p.hands", icon("cards"), h("span", sentence(state, hands))),
     ),
-    !state.over && h(".notices.stack.tight", notices(ctx)),
+    !state.over && h(".notices.stack.tight", notices(ctx, !tellsNews)),
   ];
 }

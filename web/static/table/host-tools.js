@@ -69,7 +69,7 @@ function typeMove(ctx) {
   });
 }
 
-export function tools(ctx) {
+export function hostTools(ctx) {
   const playing = ctx.state.game && !ctx.state.over;
   const duringPlay = () => [
     ...(ctx.game.tools?.(ctx) ?? []),

@@ -14,6 +14,9 @@ import { scores } from "./scores.js";
 import { listenForKeys } from "./stand-ins.js";
 import { welcome } from "./welcome.js";
 
+// A new game, or its end, brings the top of the page back into view.
+let shownChapter;
+
 function game(ctx) {
   return [
     headline(ctx),
@@ -38,6 +41,9 @@ function draw(ctx) {
   render(byId("top"), header(ctx, h("button.quiet.round", menu, icon("menu"))));
   render(byId("main"), h(".page.stack", content));
   render(byId("dock"), dock(ctx));
+  const chapter = `${ctx.state.id} ${ctx.state.over}`;
+  if (chapter !== shownChapter) byId("main").scrollTo(0, 0);
+  shownChapter = chapter;
 }
 
 const ctx = connect(draw);

@@ -6,6 +6,7 @@ import { pinForm } from "../lib/pin.js";
 import { recall, remember } from "../lib/remember.js";
 import { attempt, sheet } from "../lib/ui.js";
 import { capitalise } from "../lib/words.js";
+import { hostTools } from "./host-tools.js";
 import { joinCode } from "./join.js";
 import { leave, pickSeat } from "./seat.js";
 import { setSounds, soundsOn } from "./sounds.js";
@@ -71,9 +72,8 @@ function ownItems(ctx) {
   ];
 }
 
-export async function openMenu(ctx) {
-  const hosting = ctx.host && (await import("./host-tools.js"));
-  await sheet("Menu", ({ close }) => {
+export function openMenu(ctx) {
+  return sheet("Menu", ({ close }) => {
     const item = ({ label, icon: name = "next", run }) => {
       const onclick = () => {
         close();
@@ -85,7 +85,7 @@ export async function openMenu(ctx) {
     const group = (title, ...nodes) =>
       h("section.stack.tight", { key: title }, h("h3.eyebrow", title), nodes);
     return [
-      hosting && group("Game", h(".menu", hosting.tools(ctx).filter(Boolean).map(item))),
+      ctx.host && group("Game", h(".menu", hostTools(ctx).filter(Boolean).map(item))),
       group("This device", h(".menu", ownItems(ctx).filter(Boolean).map(item)), preferences(ctx)),
       group("More", h(".menu", [...PAGES, ...(ctx.host ? HOST_PAGES : [])].map(link))),
     ];

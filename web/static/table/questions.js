@@ -1,6 +1,7 @@
 // What the referee asks when it will not guess.
 import { colourKey, isColour } from "../lib/colours.js";
 import { h } from "../lib/dom.js";
+import { sentence } from "../lib/people.js";
 import { sheet } from "../lib/ui.js";
 
 function answerButton(ctx, question, answer) {
@@ -10,7 +11,8 @@ function answerButton(ctx, question, answer) {
   const face = answer.shows.length > 0 && ctx.game.face?.(answer.shows);
   if (!face && isColour(answer.id)) return colourKey(answer.id, props, answer.label);
   const likely = answer.id === question.confirms && "primary";
-  return h("button", { ...props, class: [likely, face && "with-face"] }, face, h("span", answer.label));
+  const label = h("span", sentence(ctx.state, answer.label));
+  return h("button", { ...props, class: [likely, face && "with-face"] }, face, label);
 }
 
 function picture(question) {
@@ -27,7 +29,7 @@ export function questions(ctx) {
     h(
       ".question.stack.tight",
       { key: question.id },
-      h(".asked", h("h2", question.text), question.picture && picture(question)),
+      h(".asked", h("h2", sentence(ctx.state, question.text)), question.picture && picture(question)),
       h(".answers", question.answers.map((answer) => answerButton(ctx, question, answer))),
       ctx.game.question?.(ctx, question),
     );

@@ -1,7 +1,7 @@
 // One finished round: the picture, the presses and the rule. The host can correct it.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { player, seatsOf } from "../lib/people.js";
+import { player, seatsOf, sentence } from "../lib/people.js";
 import { attempt, sheet, toast } from "../lib/ui.js";
 import { timeLine } from "./finish.js";
 
@@ -17,6 +17,7 @@ function changes({ state }, correction) {
 
 export async function openReplay(ctx, number) {
   const { id } = ctx.state;
+  const say = (text) => h("span", sentence(ctx.state, text));
   let replay, rev, chosen;
 
   async function load() {
@@ -32,17 +33,15 @@ export async function openReplay(ctx, number) {
     };
     async function correct() {
       const action = { action: "correct", round: number, correction: chosen.id };
-      if (!(await ctx.act(action))) return;
-      close();
-      toast(`Round ${number} is corrected.`, "good");
+      if (await ctx.act(action)) close(true);
     }
     if (!chosen) {
-      const offer = (one) => h("button", { key: one.id, onclick: choose(one) }, one.label);
+      const offer = (one) => h("button", { key: one.id, onclick: choose(one) }, say(one.label));
       return [h("h3.eyebrow", "Correct this round"), h(".stack.tight", replay.corrections.map(offer))];
     }
     return [
-      h("h3", chosen.label),
-      h("p.notice.warn", { role: "status" }, chosen.effect),
+      h("h3", say(chosen.label)),
+      h("p.notice.warn", { role: "status" }, say(chosen.effect)),
       changes(ctx, chosen),
       h(
         ".row.fill",
@@ -53,15 +52,16 @@ export async function openReplay(ctx, number) {
   }
 
   function draw(handle) {
-    if (!replay || ctx.state.id !== id) return handle.close();
+    const undone = !(ctx.state.rounds.at(-1)?.number >= number);
+    if (!replay || undone || ctx.state.id !== id) return handle.close();
     // Play goes on meanwhile, and the effect that is shown must be the one that would happen.
     if (ctx.host && ctx.state.rev !== rev) load().then(handle.refresh);
     if (chosen) return correcting(handle);
     const src = `/api/rounds/${number}/picture`;
     return [
       replay.picture && h("img.picture", { src, alt: `The cards of round ${number}, as read` }),
-      replay.winner && h("p.row", player(ctx.state, replay.winner), h("span.tag.good", "Won")),
-      h("p", replay.why, " ", h("span.muted", replay.hands)),
+      replay.winner && h("p.seat-row", player(ctx.state, replay.winner), h("span.tag.good", "Won")),
+      h("p", say(replay.why), " ", h("span.muted", say(replay.hands))),
       replay.buzzes.length > 0 && [
         h("h3.eyebrow", { key: "presses" }, "Presses"),
         timeLine(ctx, replay.buzzes, { detailed: true }),
@@ -71,5 +71,5 @@ export async function openReplay(ctx, number) {
   }
 
   await load();
-  if (replay) await sheet(`Round ${number}`, draw);
+  if (replay && (await sheet(`Round ${number}`, draw))) toast(`Round ${number} is corrected.`, "good");
 }

@@ -1,6 +1,8 @@
 // The latest rounds, each of which opens its replay.
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { sentence } from "../lib/people.js";
+import { openReplay } from "./replay.js";
 
 const AT_FIRST = 4;
 
@@ -14,9 +16,9 @@ export function rounds(ctx) {
       { key: number },
       h(
         "button.round-row",
-        { onclick: async () => (await import("./replay.js")).openReplay(ctx, number) },
+        { onclick: () => openReplay(ctx, number) },
         h("span.number", h("span.visually-hidden", "Replay round "), number),
-        h("span.grow", why),
+        h("span.grow", sentence(ctx.state, why)),
         icon("next"),
       ),
     );

@@ -9,14 +9,14 @@ export function headStartTag(state, seat) {
   return ms > 0 && h("span.tag.accent", `${duration(ms)} head start`);
 }
 
-export function seatTags(ctx, seat) {
+export function seatTags(ctx, seat, { headStart = true } = {}) {
   const { state } = ctx;
   const early = state.dead.includes(seat) || state.false_starts.includes(seat);
   return [
     state.winners.includes(seat) && h("span.tag.good", icon("trophy"), "Winner"),
     ctx.seat === seat && h("span.tag.accent", "You"),
     early && h("span.tag.bad", "False start"),
-    ctx.game.buzzes && headStartTag(state, seat),
+    headStart && ctx.game.buzzes && headStartTag(state, seat),
     ctx.game.seatNote?.(ctx, seat),
   ];
 }
