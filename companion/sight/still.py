@@ -1,6 +1,7 @@
 """A frozen picture that the host teaches from."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -18,6 +19,8 @@ class Still:
         self.cards = reader_for(deck).find(picture)
         """As the deck in use reads them, which may be badly or not at all."""
         self._is_grid = deck.kind == "grid"
+        # The page asks for a card's reading and then its picture, and a cut is slow on a Pi.
+        self._unlabelled = lru_cache(maxsize=1)(self._cut_unlabelled)
 
     def cut(self, point: Point, shows: tuple[str, ...]) -> Example:
         """Raises DeckError when the point is on no card."""
@@ -31,7 +34,7 @@ class Still:
         self._unlabelled(point)
         return next((card.shows for card in self.cards if _covers(card, point)), None)
 
-    def _unlabelled(self, point: Point) -> Example:
+    def _cut_unlabelled(self, point: Point) -> Example:
         """Cut out before anyone has said what it shows. A blank card may be a back."""
         with suppress(DeckError):
             return self.cut(point, COLOURS[:1] * (CELLS if self._is_grid else 1))

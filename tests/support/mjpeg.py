@@ -18,8 +18,9 @@ def standard_part(jpeg):
 class MjpegServer:
     """Sends each shown picture at once, and repeats the last one `fps` times a second."""
 
-    def __init__(self, fps=20, quality=90, port=0, part=standard_part, authorization=None):
-        self.fps, self.quality, self.part, self.authorization = fps, quality, part, authorization
+    def __init__(self, fps=20, quality=90, port=0, part=standard_part):
+        self.fps, self.quality, self.part = fps, quality, part
+        self.admits, self.challenge = lambda authorization: True, 'Basic realm="phone"'
         self.content_type = "multipart/x-mixed-replace; boundary=frame"
         self._jpeg, self._serial, self._closed = None, 0, False
         self._changed = threading.Condition()
@@ -65,8 +66,10 @@ class _Handler(BaseHTTPRequestHandler):
         stream = self.server.stream
         if self.path.partition("?")[0] != "/video":
             self.send_error(404)
-        elif stream.authorization not in (None, self.headers["Authorization"]):
-            self.send_error(401)
+        elif not stream.admits(self.headers.get("Authorization", "")):
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", stream.challenge)
+            self.end_headers()
         else:
             self.send_response(200)
             self.send_header("Content-Type", stream.content_type)

@@ -15,7 +15,7 @@ MOST_PIXELS = 50_000_000
 
 _START = b"\xff\xd8\xff"
 _FILL, _IMAGE, _END, _SCAN = 0xFF, 0xD8, 0xD9, 0xDA
-_SIZES = frozenset({0xC0, 0xC1, 0xC2})
+_SIZES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _LOWEST_MARKER = 0xC0
 # Inside a scan, FF 00 is a plain byte and FF D0 to FF D7 are restart marks.
 _AFTER_SCAN = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
@@ -86,7 +86,8 @@ class JpegCutter:
         head = self._buffer[self._next + 2 : self._next + 9]
         if len(head) < 7:
             return False
-        if kind in _SIZES:
+        # The decoder believes the first size that it meets, so that is the one to limit.
+        if kind in _SIZES and self._size == (0, 0):
             self._size = (int.from_bytes(head[5:7]), int.from_bytes(head[3:5]))
         self._next += 2 + int.from_bytes(head[:2])
         if kind == _SCAN:

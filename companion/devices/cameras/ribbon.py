@@ -26,7 +26,9 @@ _STARTING = 10.0
 """Seconds that the program may take to deliver its first frame."""
 
 _BRIEF = 2.0
-"""Seconds for the program to list its cameras, or to end when told."""
+"""Seconds for the program to end when told."""
+
+_FOCUSED = 2  # libcamera's AfStateFocused.
 
 
 def program() -> str | None:
@@ -139,6 +141,9 @@ def locking_options(metadata: str, mains_hz: int) -> list[str]:
     if not light:
         return []
     options = ["--shutter", str(round(steady)), "--gain", f"{light / steady:.3f}"]
+    if last("AfState") == [_FOCUSED] and (lens := last("LensPosition")):
+        # Left to itself, the lens hunts after every hand.
+        options += ["--lens-position", f"{lens[0]:.2f}"]
     return [*options, "--awbgains", f"{colours[0]:.3f},{colours[1]:.3f}"]
 
 

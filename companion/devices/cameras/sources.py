@@ -14,6 +14,10 @@ from companion.devices.cameras.usb import Usb
 from companion.devices.cameras.video import Video
 from companion.errors import DeviceError
 
+_EAGER_TRIES = 6
+_RIBBON_EVERY = 30
+"""Tries. Asking after a ribbon camera starts a program, and none is plugged in while a Pi runs."""
+
 
 @dataclass(frozen=True)
 class Found:
@@ -39,11 +43,12 @@ def source_for(source: str, mode: Mode) -> Source | None:
     return Video(path, mode)
 
 
-def find_cameras() -> list[Found]:
+def find_cameras(with_ribbon: bool = True) -> list[Found]:
     """The cameras that are plugged in now."""
     if sys.platform != "linux":
         return [Found("0", "This computer's camera")]
-    return usb_cameras(Path("/")) + ([Found("pi", ribbon.NAME)] if ribbon.is_connected() else [])
+    found = usb_cameras(Path("/"))
+    return [*found, Found("pi", ribbon.NAME)] if with_ribbon and ribbon.is_connected() else found
 
 
 def usb_cameras(root: Path) -> list[Found]:
@@ -66,11 +71,14 @@ class FirstFound(Source):
 
     def __init__(self, mode: Mode) -> None:
         super().__init__("the first camera found")
-        self._mode = mode
+        self._mode, self._misses = mode, 0
 
     def shots(self, stop: Event, relock: Event) -> Shots:
         fault = DeviceError("No camera was found. Plug one in, or tap the cards in.")
-        for found in find_cameras():
+        with_ribbon = self._misses < _EAGER_TRIES or self._misses % _RIBBON_EVERY == 0
+        cameras = find_cameras(with_ribbon)
+        self._misses = 0 if cameras else self._misses + 1
+        for found in cameras:
             source = source_for(found.source, self._mode)
             assert source
             self.name = source.name = found.name

@@ -1,5 +1,6 @@
 """An MJPEG stream over HTTP, as phone camera apps send it."""
 
+import re
 import time
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
@@ -16,6 +17,9 @@ _CHUNK = 1 << 18
 _THUMBNAIL = 0.25
 """A lone frame with less than this share of the last one's pixels is a torn frame's thumbnail."""
 
+_AFTER_LOGIN = re.compile(r"(?<![^@])[\w.-]+(:\d+)?(/[^@?#]*)?(\?\w+=.*)?$")
+"""A host and path with no @ in them, and perhaps a query, which may have one."""
+
 _EXAMPLE = "A stream's address looks like http://192.168.1.20:8080/video."
 
 
@@ -25,8 +29,16 @@ def is_address(source: str) -> bool:
 
 def public_address(address: str) -> str:
     """Without the name, password and query, any of which may be secret."""
+    scheme, _, rest = _split(address)
+    return f"{scheme}://{rest.partition('?')[0]}"
+
+
+def _split(address: str) -> tuple[str, str, str]:
+    """The scheme, the login and the rest. People type passwords with any of / ? # @ in them."""
     scheme, _, rest = address.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+    found = _AFTER_LOGIN.search(rest)
+    start = found.start() if found else rest.rfind("@") + 1
+    return scheme, rest[:start].removesuffix("@"), rest[start:]
 
 
 class Stream(Source):
@@ -93,9 +105,7 @@ class Stream(Source):
 
 def _parsed(address: str) -> tuple[str, tuple[str, str] | None]:
     """The URL to ask for, and the name and password."""
-    scheme, _, rest = address.partition("://")
-    # People type passwords as they are, with any of / ? # @ in them.
-    login, _, rest = rest.rpartition("@")
+    scheme, login, rest = _split(address)
     if scheme.lower() not in ("http", "https"):
         raise DeviceError(f"Only MJPEG streams over http:// can be read. {_EXAMPLE}")
     try:

@@ -22,6 +22,7 @@ class Video(Source):
     def __init__(self, path: Path, mode: Mode) -> None:
         super().__init__(path.name.rpartition("@")[2])
         self._path, self._mode = path, mode
+        self._unplayable: tuple[int, int, int] | None = None
 
     def shots(self, stop: Event, relock: Event) -> Shots:
         if not self._path.is_file():
@@ -30,15 +31,19 @@ class Video(Source):
                 f"There is no camera or video file “{str(self._path).rpartition('@')[2]}”. "
                 "Give auto, none, pi, a device, a video file or an http:// address."
             )
-        last = None
-        # An absolute path, so that FFmpeg cannot take a name with a colon for a protocol.
-        capture = cv2.VideoCapture(str(self._path.absolute()))
-        try:
-            for last in self._play(capture, stop):
-                yield last
-        finally:
-            capture.release()
+        last, file = None, self._path.stat()
+        version = (file.st_ino, file.st_size, file.st_mtime_ns)
+        # FFmpeg prints its complaints, so a bad file is not tried again until it changes.
+        if version != self._unplayable:
+            # An absolute path, so that FFmpeg cannot take a name with a colon for a protocol.
+            capture = cv2.VideoCapture(str(self._path.absolute()))
+            try:
+                for last in self._play(capture, stop):
+                    yield last
+            finally:
+                capture.release()
         if last is None:
+            self._unplayable = version
             raise DeviceError(f"{self._path} is no video that can be played.")
         while not stop.wait(1 / self._mode.fps):
             yield PictureShot(last.picture, time.monotonic())

@@ -98,6 +98,12 @@ def test_a_frame_that_claims_a_huge_size_is_refused_undecoded():
         cut(PLAIN[:size] + b"\x70\x00\x70\x00" + PLAIN[size + 4 :])
 
 
+def test_a_second_size_does_not_hide_the_one_that_is_decoded():
+    start = PLAIN.index(b"\xff\xc0")
+    other = PLAIN[start : start + 5] + b"\0\x08\0\x08" + PLAIN[start + 9 : start + 19]
+    assert [shot.size for shot in cut(PLAIN[:-2] + other + PLAIN[-2:])] == [(40, 24)]
+
+
 @pytest.mark.parametrize(
     ("size", "shape"), [((4000, 300), (144, 1920)), ((200, 2400), (1920, 160)), ((9, 5), (5, 9))]
 )

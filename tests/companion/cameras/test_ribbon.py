@@ -51,6 +51,13 @@ def test_it_settles_locks_to_whole_flickers_and_locks_again_when_asked(pi, open_
     assert [run["shutter"] for run in runs(pi, 4)[2:]] == [None, 33333]
 
 
+@pytest.mark.parametrize(("state", "held"), [(2, True), (1, False)])
+def test_the_lens_is_held_only_once_it_has_focused(state, held):
+    metadata = "ExposureTime=5000\nAnalogueGain=1\nColourGains=[ 1, 1 ]\nLensPosition=1.25\n"
+    options = " ".join(ribbon.locking_options(f"{metadata}AfState={state}\n", 50))
+    assert ("--lens-position 1.25" in options) == held
+
+
 @pytest.mark.parametrize(
     "metadata", ["", "ExposureTime=3", "ExposureTime=0\nAnalogueGain=1\nColourGains=[ 1, 1 ]\n"]
 )

@@ -1,7 +1,10 @@
 import base64
+import hashlib
 import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from companion.devices.cameras import Mode, public_address, source_for, stream
 from companion.errors import DeviceError
@@ -68,12 +71,29 @@ def test_a_phone_that_leaves_is_reported_and_picked_up_again(open_feed):
 
 @pytest.mark.parametrize("typed", ["s3cr%40t%2F%231", "s3cr@t/#1"])
 def test_a_password_is_sent_and_never_shown(phone, open_feed, statuses, typed):
-    phone.authorization = "Basic " + base64.b64encode(b"me:s3cr@t/#1").decode()
+    phone.admits = lambda given: given == "Basic " + base64.b64encode(b"me:s3cr@t/#1").decode()
     frame_showing(open_feed(phone.url.replace("//", f"//me:{typed}@") + "?pwd=s3cr"), RED)
     fault_of(open_feed(phone.url.replace("//", "//me:s3cr@")), "name and password")
     fault_of(open_feed(phone.url.replace("http://", "me:s3cr@")), "no camera or video file")
     assert "s3cr" not in repr(statuses)
     assert public_address(phone.url.replace("//", f"//me:{typed}@")) == phone.url
+
+
+def test_an_app_that_wants_a_digest_gets_one(phone, open_feed):
+    def md5(text):
+        return hashlib.md5(text.encode()).hexdigest()
+
+    phone.challenge = 'Digest realm="phone", nonce="n"'
+    phone.admits = lambda given: md5(f"{md5('me:phone:pw')}:n:{md5('GET:/video')}") in given
+    frame_showing(open_feed(phone.url.replace("//", "//me:pw@")), RED)
+    fault_of(open_feed(phone.url.replace("//", "//me:wrong@")), "name and password")
+
+
+@given(st.text("ab1:/?#@%. ", min_size=1), st.sampled_from(["", "?user=me@home&pwd=1"]))
+def test_no_password_is_taken_for_part_of_the_address(password, query):
+    address = "http://127.0.0.1:8080/video"
+    assert public_address(address.replace("//", f"//me:{password}@") + query) == address
+    assert public_address(address + query) == address
 
 
 def test_the_wrong_address_of_the_right_phone_is_explained(phone, open_feed):

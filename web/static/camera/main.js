@@ -5,6 +5,7 @@ import { icon } from "../lib/icons.js";
 import { follow } from "../lib/stream.js";
 import { attempt } from "../lib/ui.js";
 import { plural } from "../lib/words.js";
+import { BACK, face } from "./face.js";
 import { placeEditor } from "./places.js";
 import { sourcePicker } from "./source.js";
 import { watchCamera } from "./viewer.js";
@@ -59,8 +60,11 @@ function readingPanel() {
   const preview = (game) => attempt(post("/api/camera/preview", { game })).then(camera.refresh);
   const option = ({ game, title }) =>
     h("button", { key: game, "aria-pressed": game === status.game, onclick: () => preview(game) }, title);
+  const faceUp = status.cards.filter(({ shows }) => shows[0] !== BACK).sort((a, b) => a.centre[0] - b.centre[0]);
+  const reading = ({ shows, sure }) => h("li", face(shows), !sure && h("span.tag.warn", "Unsure"));
   return [
     h("h2", "Reading"),
+    faceUp.length > 0 && h("ul.readings.row", { "aria-label": "The cards, from left to right" }, faceUp.map(reading)),
     !status.playing && h(".row.fill", { role: "group", "aria-label": "Read the cards of" }, decks.map(option)),
     h("p.muted", "If your cards are misread or unsure in good light, a minute of teaching mends it."),
     h("a.button", { href: "/teach" }, icon("cards"), "Teach a deck"),

@@ -2,11 +2,14 @@
 // with a tap, or moved with the arrow keys.
 import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { seatBadge } from "../lib/people.js";
 import { attempt } from "../lib/ui.js";
 import { at, nudged, pointOf } from "./viewer.js";
 
 const DRAG_PX = 6;
 const HIGH = 0.25;
+
+const seatOf = (name) => name.match(/^seat-(\d+)$/)?.[1];
 
 /** `onMoved` runs after the host has moved anything. */
 export function placeEditor(draw, onMoved) {
@@ -80,11 +83,11 @@ export function placeEditor(draw, onMoved) {
 
   function marker([name, { label }]) {
     const point = pointFor(name);
-    const short = name.match(/^seat-(\d+)$/)?.[1] ?? [...label][0];
+    const look = [point[1] < HIGH && "high", seatOf(name) && "seat"];
     return h(
       "button.marker.place",
-      { ...choice(name), ...dragging(name), class: point[1] < HIGH && "high", style: at(point) },
-      short,
+      { ...choice(name), ...dragging(name), class: look, style: at(point) },
+      seatOf(name) ?? [...label][0],
       h("span.marker-label", ` ${label}`),
     );
   }
@@ -116,7 +119,12 @@ export function placeEditor(draw, onMoved) {
         h(
           ".seat-buttons",
           entries.map(([name, { label }]) =>
-            h("button", { ...choice(name), onclick: () => pick(name) }, h("span.name", label)),
+            h(
+              "button",
+              { ...choice(name), onclick: () => pick(name) },
+              seatOf(name) && seatBadge(seatOf(name)),
+              h("span.name", label),
+            ),
           ),
         ),
       ];

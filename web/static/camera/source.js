@@ -61,7 +61,7 @@ export function sourcePicker(draw, onChanged) {
     return h(
       ".grid",
       [{ source: "auto", name: "Automatic" }, ...found].map(option),
-      h("button", { key: "stream", "aria-pressed": typing || streaming, onclick: type }, "A phone's stream"),
+      h("button", { key: "stream", "aria-pressed": typing || streaming, onclick: type }, "Phone stream"),
       option({ source: "none", name: "No camera" }),
     );
   }

@@ -1,12 +1,11 @@
 // The cards taught so far, and what is still wrong with them.
-import { swatch } from "../lib/colours.js";
+import { BACK, face, labelName } from "../camera/face.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { list, plural } from "../lib/words.js";
-import { BACK, CELLS, labelName } from "./labelling.js";
 
 export function missingWords(missing) {
-  return list(missing.map((label) => (label === BACK ? "the back" : labelName(label).toLowerCase())));
+  return list(missing.map((label) => (label === BACK ? "the back" : labelName(label))));
 }
 
 function example(deck, { id, shows }, remove) {
@@ -14,7 +13,7 @@ function example(deck, { id, shows }, remove) {
     "li.example",
     { key: id },
     h("img", { src: `/api/drafts/${deck.game}/examples/${id}`, alt: "" }),
-    shows.length === CELLS ? h(".cells", shows.map(swatch)) : h("span.grow", labelName(shows[0])),
+    face(shows),
     h("button.quiet.round", { "aria-label": `Remove ${shows.join(" ")}`, onclick: () => remove(id) }, icon("cross")),
   );
 }

@@ -1,13 +1,8 @@
 // Asking the host what one card shows.
+import { BACK, CELLS, labelName } from "../camera/face.js";
 import { colourKey, isColour, symbol } from "../lib/colours.js";
 import { h } from "../lib/dom.js";
 import { sheet } from "../lib/ui.js";
-import { capitalise } from "../lib/words.js";
-
-export const BACK = "back";
-export const CELLS = 9;
-
-export const labelName = (label) => capitalise(label.replaceAll("-", " "));
 
 /** Resolves with one label or nine cells, or with nothing if the host closes it. */
 export function askWhatItShows(deck, closeUp, guess) {

@@ -1,16 +1,19 @@
 // The host's teaching page: freeze a picture, tap each card, say what it shows, save.
+import { BACK } from "../camera/face.js";
 import { watchCamera } from "../camera/viewer.js";
 import { get, post, request } from "../lib/api.js";
 import { byId, h, render } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { follow } from "../lib/stream.js";
 import { announce, attempt, confirm, toast } from "../lib/ui.js";
 import { deckPanel } from "./deck.js";
 import { draftPanel, missingWords } from "./draft.js";
-import { BACK, askWhatItShows } from "./labelling.js";
+import { askWhatItShows } from "./labelling.js";
 import { newStill, stillOverlay } from "./still.js";
 
 let decks = (await attempt(get("/api/decks"))) ?? [];
 let status = null;
+let table = {};
 let game = null;
 let draft = null;
 let still = null;
@@ -22,6 +25,16 @@ const camera = watchCamera((latest) => {
   status = latest;
   if (!game) chooseGame(decks.find((each) => each.game === location.hash.slice(1))?.game ?? status.game);
   draw();
+});
+
+// Cards laid out for teaching must not be taken for moves, and in a memory game a frozen
+// picture would be the host's crib. So a game is paused for as long as one is shown.
+const inPlay = () => table.game && !table.over && !table.paused && !table.demo;
+
+follow((state) => {
+  table = state;
+  if (still && inPlay()) thaw();
+  else draw();
 });
 
 const deck = () => decks.find((each) => each.game === game);
@@ -113,6 +126,7 @@ const save = alone(async () => {
 function step() {
   if (still) return "Tap a card, and say what it shows.";
   if (status.trouble) return "Teaching needs a picture from the camera.";
+  if (inPlay()) return "A game is on. Pause it first, so that your cards are not taken for moves.";
   const cards = deck().kind === "grid" ? "a few cards with every colour" : "one card of each kind";
   return `Lay out ${cards}, apart, and one face down. Then freeze the picture.`;
 }
@@ -120,11 +134,16 @@ function step() {
 function shutter() {
   if (still) return h("button", { key: "shutter", onclick: thaw }, icon("camera"), "Take another picture");
   if (status.trouble) return h("a.button.primary", { href: "/camera" }, "Set up the camera");
-  return h("button.primary", { key: "shutter", onclick: freeze }, icon("camera"), "Freeze the picture");
+  const act = (action) => () => attempt(post("/api/actions", { action }));
+  if (inPlay()) return h("button.primary", { key: "pause", onclick: act("pause") }, icon("pause"), "Pause the game");
+  return [
+    h("button.primary", { key: "shutter", onclick: freeze }, icon("camera"), "Freeze the picture"),
+    table.paused && h("button", { key: "resume", onclick: act("resume") }, icon("play"), "Resume the game"),
+  ];
 }
 
 function draw() {
-  if (!deck() || !draft) return;
+  if (!deck() || !draft || !status) return;
   const option = (each) =>
     h("button", { key: each.game, "aria-pressed": each.game === game, onclick: () => chooseGame(each.game) }, each.title);
   render(byId("games"), decks.map(option));
