@@ -43,7 +43,8 @@ def ask(match: Match[Rookie], doubt: Doubt, serial: int) -> Question:
     wordings = {"card": _card, "source": _source, "misplaced": _misplaced, "extra": _extra}
     text, answers = wordings[doubt.trouble](match.state, doubt, card)
     name = f"{doubt.trouble}-{len(match.moves)}-{card.seen.id}"
-    return Question(name, text, (*answers, IGNORE), exhibit=card.seen.exhibit)
+    detail = {"secret": card.seen.gone}
+    return Question(name, text, (*answers, IGNORE), exhibit=card.seen.exhibit, detail=detail)
 
 
 Wording = tuple[str, tuple[Answer, ...]]
