@@ -37,7 +37,8 @@ AFTER_SEMICOLON = re.compile(r";(?=[\s\"]*[=+\-@])")
 def results_csv(entries: Iterable[Entry], title_of: Callable[[str], str]) -> bytes:
     """UTF-8 with a byte order mark, without which Excel garbles all but Latin names."""
     text = io.StringIO()
-    writer = csv.writer(text)
+    # Quoted text also keeps a spreadsheet that guesses the separator from guessing the hyphen.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
     for entry in entries:
         writer.writerows(_rows(entry, as_text(title_of(entry.game))))

@@ -176,7 +176,7 @@ def test_the_csv_has_a_row_a_seat_and_a_byte_order_mark(store, history):
     play(store, moves, players=['さくら, "S"', "007"], options={"to": 2, "penalty": 1})
     data = history.csv()
     assert data.startswith(b"\xef\xbb\xbf")
-    assert [row[3:] for row in csv.reader(io.StringIO(data.decode()))][1:] == [
+    assert [row[3:] for row in csv.reader(io.StringIO(data.decode("utf-8-sig")))][1:] == [
         ["yes", "1", 'さくら, "S"', "2", "yes", "2", "0", "300", "300"],
         ["yes", "2", "'007", "-2", "no", "0", "2", "", ""],
     ]
