@@ -15,8 +15,10 @@ from companion.settings import default_data_folder
 
 DEMOS = [name for name, game in GAMES.items() if game.demo]
 
-SWITCH_INTERVAL_S = 0.001
-"""Python's usual 5 ms lets one busy thread delay a press that long at each hand-over."""
+
+def share_threads_finely() -> None:
+    """Python's usual 5 ms lets one busy thread delay a press that long at each hand-over."""
+    sys.setswitchinterval(0.001)
 
 
 @click.command("serve")
@@ -57,7 +59,7 @@ def command(
 ) -> None:
     """Run the table."""
     logging.basicConfig(format="%(message)s")
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    share_threads_finely()
     plan = Plan(
         data=data.absolute(),
         host=host,

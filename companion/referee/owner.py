@@ -32,6 +32,8 @@ RETRY_S = 1.0
 YIELD_TO_PRESS_S = 0.3
 """A request waits for a held press that is let out within this time: the press came first."""
 STUCK_S = 30.0
+REST_AFTER_S = 600.0
+"""The camera rests this long after a game. Until then it knows which cards a rematch found."""
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +64,7 @@ class Owner:
         self._lamps: Mapping[int, Lamp] = {}
         self._listening_from: float | None = None
         self._said = 0
+        self._watched: Game | None = None
 
     def __enter__(self) -> Self:
         try:
@@ -217,7 +220,12 @@ class Owner:
         else:
             self._deck_changed_at = time.monotonic()
         self.sitting, self._said = sitting, 0
-        self.wiring.watch(game)
+        self._watch(game)
+
+    def _watch(self, game: Game | None) -> None:
+        if game is not self._watched:
+            self._watched = game
+            self.wiring.watch(game)
 
     def _view(self, host: bool) -> dict[str, Any]:
         game = views.game_view(self.referee, host, time.monotonic()) if self.sitting else None
@@ -234,6 +242,8 @@ class Owner:
         if self.sitting is None:
             return
         referee, watcher, wiring = self.referee, self.referee.watcher, self.wiring
+        resting = referee.match.state.over and time.monotonic() > referee.ended_at + REST_AFTER_S
+        self._watch(None if resting else referee.header.game)
         winners: dict[int, Lamp] = dict.fromkeys(referee.match.state.winners, "blink")
         lamps = watcher.lamps(time.monotonic()) if referee.playing else winners
         if lamps != self._lamps:
