@@ -85,8 +85,18 @@ class Connection(HTTPChannel):
         self.body_limit = body_limit
         self.unwanted = 0
         """How many bytes of a refused body are still to come."""
+        self._streaming = False
         self.parser_class = partial(_Parser, self)  # type: ignore[assignment]
         super().__init__(server, sock, *rest, **named)
+
+    def check_client_disconnected(self) -> bool:
+        self._streaming = True
+        return not self.connected
+
+    def readable(self) -> bool:
+        """Reading on during a request shows when a stream's reader leaves. It is kept for streams,
+        since a program that merely has no more to send would look as if it had left too."""
+        return super().readable() and (self._streaming or not self.requests)
 
     def received(self, data: bytes) -> bool:
         dropped = min(self.unwanted, len(data))

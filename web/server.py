@@ -62,7 +62,7 @@ class Server:
             outbuf_high_watermark=UNREAD_BYTES,
             channel_timeout=IDLE_SECONDS,
             cleanup_interval=IDLE_SECONDS // 4,
-            channel_request_lookahead=1,  # Keeps reading, and so sees a stream's reader leave.
+            channel_request_lookahead=1,  # See Connection.readable.
             log_socket_errors=False,
         )
         waitress.channel_class = partial(Connection, partial(_body_limit, app))

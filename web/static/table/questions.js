@@ -19,6 +19,8 @@ function picture(question) {
   const src = `/api/questions/${encodeURIComponent(question.id)}/picture`;
   const shown = () => h("img", { src, alt: "What the camera saw" });
   const enlarge = () => sheet("What the camera saw", shown);
+  // Hosts play too, so a card that has gone face down again is shown only on request.
+  if (question.detail.secret) return h("button", { onclick: enlarge }, "Show the picture");
   return h("button.exhibit", { onclick: enlarge, "aria-label": "Enlarge the picture" }, shown());
 }
 

@@ -15,6 +15,13 @@ function changes({ state }, correction) {
   return h("table.changes", h("thead", head), h("tbody", seatsOf(state).map(row)));
 }
 
+function picture({ game, state }, number) {
+  const src = `/api/rounds/${number}/picture`;
+  const shown = h("img.picture", { src, alt: `The cards of round ${number}, as read` });
+  if (!game.secretPictures || state.over) return shown;
+  return h("details", h("summary", "Show the picture, with cards that are now face down"), shown);
+}
+
 export async function openReplay(ctx, number) {
   const { id } = ctx.state;
   const say = (text) => h("span", sentence(ctx.state, text));
@@ -57,9 +64,8 @@ export async function openReplay(ctx, number) {
     // Play goes on meanwhile, and the effect that is shown must be the one that would happen.
     if (ctx.host && ctx.state.rev !== rev) load().then(handle.refresh);
     if (chosen) return correcting(handle);
-    const src = `/api/rounds/${number}/picture`;
     return [
-      replay.picture && h("img.picture", { src, alt: `The cards of round ${number}, as read` }),
+      replay.picture && picture(ctx, number),
       replay.winner && h("p.seat-row", player(ctx.state, replay.winner), h("span.tag.good", "Won")),
       h("p", say(replay.why), " ", h("span.muted", say(replay.hands))),
       replay.buzzes.length > 0 && [

@@ -1,0 +1,187 @@
+"""Who may use each route of a whole table, and how the host is recognised."""
+
+import re
+import threading
+
+import pytest
+
+from tests.support.fake_table import FakeTable
+from tests.support.served import Served
+from web import create_app, limits
+from web.access import HOST_COOKIE, Gate, Refusal, audience_of
+from web.throttle import Throttle
+
+# Every route that is not listed here must be the host's alone.
+OPEN = {
+    "GET /",
+    "GET /tv",
+    "GET /static/1",
+    "GET /api/catalogue",
+    "GET /api/events",
+    "GET /api/join",
+    "GET /api/join.svg",
+    "GET /api/me",
+    "GET /api/state",
+    "GET /api/rounds/1",
+    "GET /api/rounds/1/picture",
+    "POST /api/sign-in",
+    "POST /api/sign-out",
+    "POST /api/seats/take",
+    "POST /api/seats/leave",
+    "GET /history",
+    "GET /history/players",
+    "GET /history/games/1",
+    "GET /api/games",
+    "GET /api/games/1",
+    "GET /api/games/1/record",
+    "GET /api/games/1/rounds/1/picture",
+    "GET /api/players",
+    "GET /api/results.csv",
+}
+SEATED_ONLY = {"POST /api/buzz"}
+HOST_OR_SEATED = {"POST /api/moves", "POST /api/actions", "POST /api/ping"}
+
+
+def admitted(name, client, headers):
+    """Whether the request reaches the route's own code, which is swapped for a doorbell."""
+    method, path = name.split()
+    status = client.open(path, method=method, headers=headers).status_code
+    assert status in (204, 401, 403), name
+    return status == 204
+
+
+def test_every_route_admits_only_those_it_should(tmp_path):
+    with Served(tmp_path) as table:
+        table.start("buzzer")
+        app = table.app
+        guest, player, host = (app.test_client() for _ in range(3))
+        assert player.post("/api/seats/take", json={"seat": 1}).status_code == 200
+        assert host.post("/api/sign-in", json={"pin": table.pin}).status_code == 200
+        for endpoint, view in app.view_functions.items():
+
+            def doorbell(**arguments):
+                return "", 204
+
+            doorbell.audience = audience_of(view)
+            app.view_functions[endpoint] = doorbell
+        routes = {
+            f"{method} {re.sub('<[^>]+>', '1', rule.rule)}"
+            for rule in app.url_map.iter_rules()
+            for method in rule.methods - {"HEAD", "OPTIONS"}
+        }
+
+        def reach(client, **headers):
+            return {name for name in routes if admitted(name, client, headers)}
+
+        assert reach(guest) == OPEN
+        assert reach(player) == OPEN | SEATED_ONLY | HOST_OR_SEATED
+        assert reach(host) == routes - SEATED_ONLY
+        assert reach(guest, Authorization=f"Bearer {table.pin}") == routes - SEATED_ONLY
+        reads = {name for name in routes if name.startswith("GET")}
+        assert reach(host, Origin="http://elsewhere.test") == reads
+        assert "GET /api/camera/picture" in routes - OPEN
+
+
+class Lock:
+    """An app whose PIN and clock a test can turn."""
+
+    def __init__(self):
+        self.pin, self.now = "1234", 0.0
+        self.gate = Gate(lambda: self.pin, b"secret", lambda: self.now)
+        self.app = create_app(FakeTable(), self.gate)
+
+    def guess(self, pin, address="10.0.0.2"):
+        headers, sender = {"Authorization": f"Bearer {pin}"}, {"REMOTE_ADDR": address}
+        return self.app.test_client().get("/api/state", headers=headers, environ_base=sender)
+
+    def signed_in(self):
+        client = self.app.test_client()
+        assert client.post("/api/sign-in", json={"pin": self.pin}).status_code == 200
+        return client
+
+
+@pytest.fixture
+def lock():
+    return Lock()
+
+
+def test_the_cookie_is_guarded_and_is_not_the_pin(lock):
+    cookie = lock.signed_in().get_cookie(HOST_COOKIE)
+    assert (cookie.http_only, cookie.same_site) == (True, "Strict")
+    assert cookie.value != Gate(lambda: lock.pin, b"another secret").token()
+
+
+def test_signing_out_or_a_new_pin_ends_a_sign_in(lock):
+    leaver, stayer = lock.signed_in(), lock.signed_in()
+    leaver.post("/api/sign-out")
+    assert [client.get("/api/me").json["host"] for client in (leaver, stayer)] == [False, True]
+    lock.pin = "9999"
+    assert stayer.post("/api/undo").status_code == 401
+
+
+@pytest.mark.parametrize("pin", ["", "123", "12345", "ünï", 1234, None])
+def test_only_the_pin_signs_in(lock, pin):
+    client = lock.app.test_client()
+    assert client.post("/api/sign-in", json={"pin": pin}).status_code in (400, 401)
+    assert client.get_cookie(HOST_COOKIE) is None
+
+
+def test_guessing_is_throttled_without_locking_out_a_signed_in_host(lock):
+    host = lock.signed_in()
+    statuses = [lock.guess(f"x{n}", "127.0.0.1").status_code for n in range(12)]
+    assert statuses == [401] * 10 + [429] * 2
+    unheard = lock.guess("1234", "127.0.0.1")
+    assert (unheard.status_code, unheard.headers["Retry-After"]) == (429, "30")
+    assert host.post("/api/undo").status_code == 200
+    assert lock.guess("1234", "10.0.0.3").status_code == 200
+    lock.now += 31
+    assert lock.guess("1234", "127.0.0.1").status_code == 200
+
+
+def test_guessing_from_many_addresses_at_once_is_throttled_too(lock):
+    statuses = []
+
+    def guess(network):
+        for device in range(50):
+            with pytest.raises(Refusal) as refusal:
+                lock.gate.check(b"wrong", f"10.0.{network}.{device}")
+            statuses.append(refusal.value.status)
+
+    threads = [threading.Thread(target=guess, args=(network,)) for network in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert sorted(statuses) == [401] * 100 + [429] * 100
+
+
+def test_a_throttle_remembers_only_so_many_addresses():
+    throttle = Throttle(1, 1.0)
+    for address in range(3 * limits.ADDRESSES_REMEMBERED):
+        throttle.spend(str(address), 0.0)
+    assert len(throttle) == limits.ADDRESSES_REMEMBERED
+    assert throttle.delay(str(address), 0.25) == 0.75
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "http://localhost"}, 200),
+        ({"Origin": "http://localhost:9000"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://["}, 403),
+        ({"Referer": "http://elsewhere.test/page"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Content-Type": "text/plain"}, 403),
+    ],
+)
+def test_another_site_cannot_use_the_hosts_cookie(lock, headers, status):
+    assert lock.signed_in().post("/api/undo", headers=headers).status_code == status
+
+
+def test_guests_are_held_to_a_rate_and_the_host_is_not(monkeypatch):
+    monkeypatch.setattr(limits, "READS_PER_ADDRESS", (3, 1e-6))
+    lock = Lock()
+    guest = lock.app.test_client()
+    assert [guest.get("/api/state").status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert {lock.guess("1234", "127.0.0.1").status_code for _ in range(20)} == {200}
