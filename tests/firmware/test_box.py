@@ -43,7 +43,7 @@ def test_it_compiles_for_the_pico(file, tmp_path):
     assert output.read_bytes().startswith(b"M")
 
 
-@pytest.mark.parametrize("micropython", {MICROPYTHON: 0, None: 0}, ids=lambda m: str(bool(m)))
+@pytest.mark.parametrize("micropython", [MICROPYTHON, None], ids=["as installed", "CPython"])
 @pytest.mark.filterwarnings("ignore:No micropython" if MICROPYTHON else "default")
 def test_the_real_link_gets_exact_margins_across_the_wrap(tmp_path, micropython):
     with (
@@ -60,8 +60,7 @@ def test_the_real_link_gets_exact_margins_across_the_wrap(tmp_path, micropython)
         assert presses[2].at - presses[0].at == pytest.approx(0.7, abs=0.1)
         assert eventually(lambda: panel.long_presses) == [7]
         panel.show_lamps({12: "on", 1: "blink"})
-        eventually(lambda: (1, False) in box.lamp_changes())
-        assert 12 in box.lit()
+        eventually(lambda: (1, False) in box.lamp_changes() and 12 in box.lit())
 
 
 def test_buttons_that_go_down_together_get_one_stamp(raw):

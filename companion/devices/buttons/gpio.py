@@ -156,6 +156,7 @@ class GpioBank:
                 self._step()
             except Exception as error:
                 log.exception("The buttons failed")
+                self._retry_at = time.monotonic() + RETRY_AFTER
                 self._tell([f"the buttons failed: {error}"])
 
     def _step(self) -> None:
