@@ -22,14 +22,14 @@ def event(before: Rookie, move: Move, state: Rookie) -> Event | None:
     name = state.name(before.player)
     if state.pairs > before.pairs:
         card = str(move["card"]).strip().lower()
-        return Event("pair", before.player, f"{name} found a pair: {spoken(card)}!")
+        return Event("pair", before.player, f"{name} found a pair of {spoken(card)}!")
     for seat in state.team(before.player):
         if state.rookies[seat - 1] > before.rookies[seat - 1]:
-            return Event("rookie", seat, f"Rookie! {state.name(seat)} has three X.")
+            return Event("rookie", seat, f"{state.name(seat)} has three X: a Rookie!")
     for seat in state.team(before.player):
         if state.points[seat - 1] > before.points[seat - 1]:
             cards = counted(state.scores[seat - 1] - before.scores[seat - 1], "card")
-            return Event("secure", seat, f"Three alike! {state.name(seat)} makes {cards} safe.")
+            return Event("secure", seat, f"{state.name(seat)} makes {cards} safe!")
     if name_of(move) == "steal" and state.owed:
         cards, victim = counted(len(state.owed.cards), "card"), state.name(int(move["from"]))
         return Event("steal", before.player, f"{name} steals {cards} from {victim}.")

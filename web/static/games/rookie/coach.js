@@ -1,5 +1,6 @@
 // Teaches the rules as they come up, in words for a six-year-old.
 import { h } from "../../lib/dom.js";
+import { sentence } from "../../lib/people.js";
 import { list, plural } from "../../lib/words.js";
 import { nameOf } from "./cards.js";
 
@@ -37,15 +38,19 @@ function spreading({ view }) {
 }
 
 export function advice(ctx) {
-  const { view } = ctx;
+  const { view, state } = ctx;
   const step = { lay: laying, steal: stealing, spread: spreading }[view.owed?.move] ?? turning;
-  const [eyebrow, text] = step(ctx);
+  const [topic, text] = step(ctx);
+  // Good news takes the topic's line, so that the piles stay where a finger expects them.
+  const tellsNews = state.news === view.event?.text;
+  const eyebrow = view.event ? sentence(state, view.event.text) : topic;
+  const shown = { eyebrow, text, tellsNews };
   if (view.event?.kind === "rookie") {
     const next = view.owed ? "Take every rival’s piles, and share them out on your own." : text;
-    return { tone: "rk-rookie", eyebrow: "Three X", title: "Rookie!", text: next };
+    return { ...shown, tone: "rk-rookie", title: "Rookie!", text: next };
   }
-  if (ctx.seat === view.actor) return { tone: "go", eyebrow, title: "Your turn", text };
-  return { tone: "won", eyebrow, title: `${ctx.name(view.actor)}’s turn`, text };
+  if (ctx.seat === view.actor) return { ...shown, tone: "go", title: "Your turn" };
+  return { ...shown, tone: "won", title: sentence(state, `${ctx.name(view.actor)}’s turn`) };
 }
 
 const EVERY_MODE = [

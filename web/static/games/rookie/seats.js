@@ -24,7 +24,7 @@ function seatRow(ctx, seat) {
   );
 }
 
-const teamName = (team) => `Team ${"ABC"[team[0] - 1]}`;
+const teamLetter = (team) => "ABC"[team[0] - 1];
 
 function discardPiles(tops) {
   const pile = (top, at) => h("span", { key: at }, card(top));
@@ -36,7 +36,7 @@ function team(ctx, seats) {
   return h(
     ".rk-team",
     { key: seats[0] },
-    h("h3.eyebrow", h("span", teamName(seats)), " ", h("span", points)),
+    h("h3.eyebrow", h("span", `Team ${teamLetter(seats)}`), " ", h("span", points)),
     h("ul", seats.map((seat) => seatRow(ctx, seat))),
   );
 }
@@ -58,7 +58,7 @@ export function seatNote({ state, view }, seat) {
   const { tops, unsecured, team } = view.seats[seat - 1];
   const risk = h("span.rk-risk", `+${unsecured}`, h("span.visually-hidden", " not safe"));
   return [
-    view.mode === "team" && h("span.tag", teamName(team)),
+    view.mode === "team" && h("span.tag", h("span.visually-hidden", "Team "), teamLetter(team)),
     view.mode !== "kids" && !state.over && h(".rk-note", discardPiles(tops), risk),
   ];
 }
