@@ -9,6 +9,7 @@ from vision.live.cells import Cells, Mask, count, difference, parts, spread, wid
 
 _LEAST_CHANGE = 5.0  # Levels: below this lie rounding and JPEG, however clean the camera.
 _NOISE_MARGIN = 6.0  # Times the mean flicker of a cell, which noise then almost never reaches.
+_MOST_FLICKER = 3.5  # Levels. More is a change of scene: no usable camera is that noisy.
 _LIGHT_SLACK = 0.04  # Of a cell's level: mains flicker and the exposure's hunting.
 _TREMBLE = 0.08  # Of the contrast round a cell: a picture that trembles by about a pixel.
 _EXPOSURE_STEP = 0.015  # A smaller change of the whole picture's level is within the slack.
@@ -30,7 +31,7 @@ class Backdrop:
         """The latest frame, shrunk."""
         self.moving = self.cells.none()
         """What differs from the frame before."""
-        self.moved_at = np.full(self.cells.shape, at)
+        self.moved_at = np.full(self.cells.shape, at, float)
         self._frame = self._frame_before = picture
         self._before = self.now
         self._flicker: float | None = None
@@ -44,7 +45,9 @@ class Backdrop:
     def take(self, picture: Picture) -> bool:
         """Start on a new frame. Returns whether it differs from the one before."""
         self._frame_before, self._frame = self._frame, picture
-        self._before, self.now = self.now, self.cells.shrink(picture)
+        self._before = self.now
+        if picture is not self._frame_before:
+            self.now = self.cells.shrink(picture)
         if self._flicker is None:
             self.measure_noise()
         self.moving = self._differs(self._before)
@@ -65,14 +68,15 @@ class Backdrop:
 
     def measure_noise(self) -> None:
         flickers = cv2.absdiff(self.now, self._before)[::3, ::3].ravel()
+        if not flickers.any():
+            return  # A repeated frame says nothing of the noise.
         usual = float(np.partition(flickers, len(flickers) // 2)[len(flickers) // 2])
-        flicker = float(flickers[flickers <= 3 * usual + 2].mean())
+        flicker = min(_MOST_FLICKER, float(flickers[flickers <= 3 * usual + 2].mean()))
         if self._flicker is not None:
             # One frame in which everything changes must not deafen the next.
             flicker = 0.7 * self._flicker + 0.3 * min(flicker, 2 * self._flicker + 0.5)
-        before, self._flicker = self.least_change, flicker
-        if abs(self.least_change - before) > 0:
-            self._tolerance = cv2.add(self._slack, self.least_change)
+        self._flicker = flicker
+        self._tolerance = self._slack + np.uint8(round(self.least_change))
 
     def shifted(self, matrix: NDArray[np.float64]) -> Picture:
         """The backdrop as a camera moved by `matrix` would see it, filled out from the frame."""
@@ -128,7 +132,7 @@ class Backdrop:
     def _set_tolerance(self) -> None:
         level = cv2.cvtColor(self.small, cv2.COLOR_BGR2GRAY)
         self._slack = cv2.addWeighted(level, _LIGHT_SLACK, spread(self.small), _TREMBLE, 0)
-        self._tolerance = cv2.add(self._slack, self.least_change)
+        self._tolerance = self._slack + np.uint8(round(self.least_change))
 
     def _differs(self, small: Picture) -> Mask:
         return without_specks(difference(self.now, small) > self._tolerance)

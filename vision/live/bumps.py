@@ -1,5 +1,7 @@
 """Telling a knocked camera from cards that have moved."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -7,14 +9,16 @@ from numpy.typing import NDArray
 from vision.card import Picture
 from vision.live.backdrop import Backdrop
 from vision.live.cells import Mask, count, spread, widened
+from vision.live.outlines import Outline, distance
 
 _LEAST_DETAIL = 40  # Cells with an edge in them. With fewer there is nothing to go by.
 _SUSPECT = 0.3  # Of those cells. A bump changes at least this share at once.
 _SPAN = 0.3  # Of the picture. Changes closer together than this may be one card or one hand.
 _LEAST_POINTS = 8
-_AGREEING = 0.5  # Of the followed points.
+_AGREEING = 0.3  # Of the followed points.
 _LEFT_OVER = 0.1  # Of the changed cells: what a true bump leaves unexplained on a plain table.
 _LEFT_OVER_WITH_TABLE = 0.5  # The same where the table itself is seen to move. It allows for hands.
+_RIGID = 0.04  # Sides by which a card may miss the place that the others' move gives it.
 _WIDTH = 320  # Pixels across the pictures in which points are followed.
 
 
@@ -41,6 +45,22 @@ def camera_move(backdrop: Backdrop, frame: Picture, cards: Mask) -> NDArray[np.f
         if count(after & detail) + count(after & ~detail) / 4 < allowed * count(before)
         else None
     )
+
+
+def cards_move(pairs: Sequence[tuple[Outline, Outline]]) -> NDArray[np.float64] | None:
+    """The matrix that takes each card from its old outline to its new one, if one does.
+
+    On a plain table the cards are all that shows a camera twisted too far for `camera_move`.
+    """
+    if len(pairs) < 2:
+        return None
+    old, new = (np.array([pair[end].mean(axis=0) for pair in pairs]) for end in (0, 1))
+    matrix, _ = cv2.estimateAffinePartial2D(old, new)
+    # Two cards that change places look like half a turn of the camera.
+    if matrix is None or matrix[0, 0] < 0.5:
+        return None
+    fits = (distance(cv2.transform(was[None], matrix)[0], now) < _RIGID for was, now in pairs)
+    return np.asarray(matrix, np.float64) if all(fits) else None
 
 
 def _grey(picture: Picture) -> Picture:

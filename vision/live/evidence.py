@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
-from vision.live.cells import Mask, count, difference, strongest, widened
+from vision.live.cells import Mask, count, difference, spread, strongest, widened
 from vision.live.outlines import Outline, from_corner, grown, nearest_start, side
 
 _CARD = 72  # Pixels across the card in a patch.
@@ -112,9 +112,11 @@ class Place:
     def glimpse(self) -> Fate:
         """What the parts of the card that no hand covers say."""
         telling = self._telling[_FACE]
-        there = count(telling & self._as_before[_FACE])
+        # Plain stock can match a plain table by chance, but its print cannot.
+        before, now = (spread(flat)[_FACE] > self._step for flat in (self._before, self._now))
+        there = count(telling & before & now & self._as_before[_FACE])
         gone = count(telling & self._as_beneath[_FACE])
-        if there > max(_LEAST_TRACE, 0.3 * count(telling), 2 * gone):
+        if there > max(_LEAST_TRACE, 0.25 * count(telling & before), gone):
             return Fate.STAYED
         if self._known and gone > max(_LEAST_TRACE, 0.6 * count(telling)):
             return Fate.LEFT

@@ -11,6 +11,8 @@ from vision.live.cells import Mask, count, parts, reaches_edge, widened
 _LEAST_CELLS = 24  # Outside every card: about two fingertips.
 _ARM_PATIENCE = 8.0  # Seconds that an arm may lie still before it counts as part of the table.
 _THING_PATIENCE = 1.0  # The same for a mug or a pile, which do not reach the picture's edge.
+_TINT = 0.02  # Of a cell's level. Even skin on wood changes the balance of its channels more.
+_SHADED = 0.85  # Of an area's cells.
 _SAMPLES = 48  # Cells whose colours stand for an area.
 
 
@@ -40,8 +42,21 @@ def blobs(backdrop: Backdrop, objects: Mask, cards: Mask, at: float) -> list[Blo
         intrudes = count(outside) >= _LEAST_CELLS and not (
             still_for > 0 and _has_gone(backdrop, outside, widened(joined, 3) & ~objects & ~cards)
         )
-        found.append(Blob(cells, intrudes, still_for, reaches_edge(joined)))
+        is_arm = reaches_edge(joined)
+        intrudes = intrudes and not (is_arm and _is_shade(backdrop, outside))
+        found.append(Blob(cells, intrudes, still_for, is_arm))
     return found
+
+
+def _is_shade(backdrop: Backdrop, area: Mask) -> bool:
+    """The area has kept its colours, and is only darker or lighter: a hard shadow came or went."""
+    before, now = (
+        _some(small, area, 2 * _SAMPLES) + 1.0 for small in (backdrop.small, backdrop.now)
+    )
+    gain = now.sum(axis=1) / before.sum(axis=1)
+    tint = np.abs(now - gain[:, None] * before).max(axis=1)
+    kept = (tint < backdrop.least_change / 3 + _TINT * now.mean(axis=1)) & (gain > 0.5) & (gain < 2)
+    return bool(kept.mean() > _SHADED)
 
 
 def _has_gone(backdrop: Backdrop, area: Mask, around: Mask) -> bool:

@@ -136,7 +136,7 @@ class Ledger:
         self.lifted = [
             track
             for track in self.lifted
-            if track.trail_fades > 0 and at - track.left_at < _CARRY_LIMIT
+            if busy and track.trail_fades > 0 and at - track.left_at < _CARRY_LIMIT
         ]
 
     def _uncovered(self, sighting: Sighting, moment: Moment) -> Track | None:
@@ -195,12 +195,16 @@ class Ledger:
             return min(lifted, key=lambda track: distance(track.outline, sighting.outline)), False
         undecided = False
         for track in self.tops:
-            if track.hidden and may_be(track) and not _overlapping_any(moment.sightings, track):
-                fate = moment.place(track).glimpse()
-                if fate is Fate.LEFT:
-                    self.take_away(track, moment.at, alone=track.covers is not None)
-                    return track, False
-                undecided |= fate is Fate.UNKNOWN
+            if not (track.hidden and may_be(track)) or track in self.over(sighting):
+                continue
+            if _overlapping_any(moment.sightings, track):
+                undecided |= not moment.sudden  # That card may be the one that it lay on.
+                continue
+            fate = moment.place(track).glimpse()
+            if fate is Fate.LEFT:
+                self.take_away(track, moment.at, alone=track.covers is not None)
+                return track, False
+            undecided |= fate is Fate.UNKNOWN
         return None, undecided and moment.at - moment.came_to_rest(sighting) < _ALIBI_WAIT
 
     def _is_turned_over(self, sighting: Sighting) -> bool:

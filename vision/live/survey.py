@@ -9,7 +9,8 @@ from vision.live.outlines import meet, overlap, side
 from vision.live.tracks import Sighting, Track
 
 _STIRRED = 0.03  # Of a card's cells. With more changed, it is not simply lying there.
-_DOUBTFUL = 0.15  # Of an unsure card's cells, that must have changed for it to be believed.
+_FRESH = 0.25  # Of a card's cells, that must have changed if it lies in a new place.
+_ENCLOSED = 0.4  # Of a card's surroundings. With more of them a hand, it may be a sleeve or a palm.
 _PART = 0.85  # Of a card's side. An outline smaller than this is not the whole card.
 _SLIP = 0.6  # Pixels. Noise moves a back by less, and the next card of a pile lies further off.
 _FINGERTIP = 0.04  # Of a card under a hand. Less is the error in finding the hand.
@@ -41,16 +42,17 @@ class Survey:
         outlines = [track.outline for track in tracks] + [seen.outline for seen in arrivals]
         cards = self._cells.within(outlines, RIM)
         self._blobs = blobs(self._backdrop, self._objects, cards, self._moment.at)
-        self._hands = self._cells.none()
+        self._hands, self._arms = self._cells.none(), self._cells.none()
         for blob in self._blobs:
             if blob.intrudes:
                 self._hands |= blob.cells
+                self._arms |= blob.cells & blob.is_arm
         self._beside = self._hands & ~cards
 
         self._moment.sightings = arrivals = [seen for seen in arrivals if not self._is_part(seen)]
         for track in [top for top in self._ledger.tops if top.hidden]:
             self._account_for(track, arrivals)
-        for seen in arrivals:
+        for seen in sorted(arrivals, key=lambda seen: not self._ledger.over(seen)):
             self._enter(seen)
         self._check_backs(bool(arrivals))
         return self._tidy(changed & ~self._objects)
@@ -70,9 +72,8 @@ class Survey:
             return False
         if is_stirred(seen.cells, self._objects):
             # An untidy pile's edge, or a cloth beside a hand, can look a little like a card.
-            return seen.card.sure or count(seen.cells & self._objects) > _DOUBTFUL * count(
-                seen.cells
-            )
+            fresh = count(seen.cells & self._objects) / count(seen.cells)
+            return fresh > _FRESH or bool(self._ledger.over(seen, 0.6))
         # Nothing has changed there, so it was missed before, or it is under a top card.
         return seen.card.sure and not self._ledger.over(seen, STACKED)
 
@@ -128,10 +129,15 @@ class Survey:
             self.waiting.append(Track(number, seen, self._moment.came_to_rest(seen)))
 
     def _is_held(self, seen: Sighting) -> bool:
-        if not (self._beside & self._cells.within([seen.outline], RIM + 0.3)).any():
+        around = self._cells.within([seen.outline], RIM + 0.3) & ~self._cells.within(
+            [seen.outline], RIM
+        )
+        if not (self._beside & around).any():
             return False
         rested = self._moment.at - self._moment.came_to_rest(seen) >= _FINGERTIP_WAIT
-        if not (rested or seen.card.sure):
+        if count(self._arms & self._beside & around) > (_ENCLOSED if seen.card.sure else 0) * count(
+            around
+        ):
             return True
         picture, before = self._moment.picture, self._backdrop.picture
         share = covered_share(picture, before, self._beside, seen.outline)

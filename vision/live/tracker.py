@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from vision.card import Picture, Point
 from vision.live.backdrop import Backdrop
-from vision.live.bumps import camera_move
-from vision.live.cells import Mask, count, widened
+from vision.live.bumps import camera_move, cards_move
+from vision.live.cells import Mask, widened
 from vision.live.evidence import RIM
 from vision.live.ledger import Ledger, Moment
 from vision.live.looking import WHOLE, Finder, Lookout
@@ -21,7 +21,8 @@ from vision.scene import Scene
 
 _SMALL_BUMP = 0.1  # Of the picture's width, at the corner that moves most.
 _IDLE_CHECK = 0.5  # Seconds between looks for changes too slow to show from one frame to the next.
-_UPHEAVAL = 0.6  # Of the picture. No hands or cards change so much of it.
+_UPHEAVAL = 0.8  # Of the picture's forty blocks. No hands or cards disturb so many.
+_DISTURBED = 0.1  # Of a block's cells.
 _UPHEAVAL_WAIT = 2.0  # Seconds that a still picture with no known card may be a person leaning in.
 
 
@@ -98,7 +99,9 @@ class _Table:
             ledger.drop_phantoms()
         cards = self._lookout.look(picture, objects, moving, ledger.tops, at)
         sightings = [Sighting(card, picture, self._cells) for card in cards]
-        if count(objects) > _UPHEAVAL * objects.size and self._is_elsewhere(sightings, at):
+        if _is_upheaval(objects) and self._is_elsewhere(sightings, at):
+            return None
+        if self._is_twisted(sightings):
             return None
         survey = Survey(ledger, Moment(at, picture, backdrop, sudden), objects, self._waiting)
         busy = survey.run(sightings, changed)
@@ -129,6 +132,17 @@ class _Table:
         ]
         return 2 * len(displaced) >= len(sightings)
 
+    def _is_twisted(self, sightings: list[Sighting]) -> bool:
+        """Every card has moved a long way, and all as one."""
+        tops = self._ledger.tops
+        if not all(top.hidden for top in tops):
+            return False
+        twins = {seen: [top for top in tops if seen.resembles(top.seen)] for seen in sightings}
+        matrix = cards_move(
+            [(same[0].outline, seen.outline) for seen, same in twins.items() if len(same) == 1]
+        )
+        return matrix is not None and _shift(matrix, self._cells.size) is None
+
     def _follow_camera(self, picture: Picture) -> Point | None:
         """How far the picture's middle has moved, or None if that is too far to follow."""
         if not self._backdrop.moving.any():
@@ -139,9 +153,8 @@ class _Table:
         if matrix is None:
             return 0.0, 0.0
         size = self._cells.size
-        frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
-        travel = _moved(frame, matrix, size) - frame
-        if np.linalg.norm(travel * size, axis=1).max() > _SMALL_BUMP * size[0]:
+        shift = _shift(matrix, size)
+        if shift is None:
             return None
         self._backdrop.follow_camera(matrix)
         for track in tracks:
@@ -152,8 +165,7 @@ class _Table:
             card = replace(card, centre=centre, corners=tuple(corners))
             track.seen = Sighting(card, picture, self._cells)
             track.seen.look = look
-        across, down = travel.mean(axis=0).tolist()
-        return across, down
+        return shift
 
     def _blind(self, at: float) -> Scene:
         for track in self._ledger.tops:
@@ -167,6 +179,22 @@ class _Table:
         cards += [track.tracked(settled=False) for track in self._waiting]
         width, height = self._cells.size
         return Scene(at, tuple(sorted(cards, key=lambda card: card.id)), width / height)
+
+
+def _is_upheaval(objects: Mask) -> bool:
+    """The table has changed all over, if only in its grain."""
+    blocks = cv2.resize(objects.view(np.uint8) * 255, (8, 5), interpolation=cv2.INTER_AREA)
+    return bool((blocks > 255 * _DISTURBED).mean() > _UPHEAVAL)
+
+
+def _shift(matrix: NDArray[np.float64], size: tuple[int, int]) -> Point | None:
+    """How far the picture's middle moves, or None if a corner moves too far to follow."""
+    frame = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
+    travel = _moved(frame, matrix, size) - frame
+    if np.linalg.norm(travel * size, axis=1).max() > _SMALL_BUMP * size[0]:
+        return None
+    across, down = travel.mean(axis=0).tolist()
+    return across, down
 
 
 def _moved(
