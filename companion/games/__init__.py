@@ -1,8 +1,8 @@
 """The games. Each is a folder, and one entry here."""
 
 from companion.frame.game import Game
-from companion.games import buzzer, rookie, rubiks_battle
+from companion.games import ballads, buzzer, rookie, rubiks_battle
 
 GAMES: dict[str, Game] = {
-    game.name: game for game in (rubiks_battle.GAME, rookie.GAME, buzzer.GAME)
+    game.name: game for game in (rubiks_battle.GAME, rookie.GAME, ballads.GAME, buzzer.GAME)
 }
