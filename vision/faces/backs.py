@@ -23,7 +23,7 @@ def unknown_backs(
     view: View, search: Search, cards: Sequence[Outline], aspects: Sequence[float]
 ) -> list[Outline]:
     """The card-shaped things that show no face. `cards` are those already read."""
-    blanks = snap(view, search.blanks[stand_alone(view, search.blanks)])
+    blanks = snap(view, search.blanks[stand_alone(view, search.blanks)], LEAST_SUPPORT)
     shaped = [
         outline
         for outline in search.outlines + blanks

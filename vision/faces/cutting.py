@@ -58,11 +58,11 @@ def _outlines_at(view: View, traces: Traces, spot: Floats) -> list[Outline]:
     ]
     guesses = [
         outlines.fit_quads(traces.shapes),
-        prints.joined_patches(traces.patches),
+        prints.joined_patches(view, traces.patches),
         around.outlines_round(view, marks, USUAL_ASPECTS),
     ]
     near = [quad for quad in np.concatenate(guesses) if quads.holds(quads.grown(quad, 1.25), spot)]
-    return [one for one in snap(view, quads.stack(near)) if one.support >= LEAST_SUPPORT]
+    return snap(view, quads.stack(near), LEAST_SUPPORT)
 
 
 def _judge(view: View, traces: Traces, outline: Outline) -> tuple[float, Quad]:

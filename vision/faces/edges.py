@@ -25,7 +25,7 @@ CLEAR_EDGE = 16.0
 """Levels across two steps. Such an edge counts whichever side is lighter."""
 FAINT_EDGE = 3.0
 """Levels. Such an edge counts if it runs the same way as the rest of its side."""
-OVER_GRAIN = 4.0
+OVER_GRAIN = 2.5
 """An edge is this many times the calmer changes near it, or else it is only a table's grain."""
 FULL_EDGE = 60.0
 """Levels. A stronger edge pulls no harder, so that a bold pattern cannot drag a side away."""
@@ -42,6 +42,9 @@ def _lines() -> tuple[Floats, np.ndarray, Floats]:
 
 
 LINE_ENDS, LINE_STEPS, LINE_MASKS = _lines()
+NEIGHBOURS = sum(np.eye(STATIONS, k=shift, dtype=np.float32) for shift in (-1, 0, 1))
+NEIGHBOURS /= np.sum(NEIGHBOURS, axis=0)
+"""Averages each station with those beside it."""
 OFFSETS = np.arange(-REACH - 1, REACH + 2, dtype=np.float32)
 
 
@@ -73,8 +76,8 @@ class Outline:
         return quads.shared_area(self.quad, other.quad) / self.area
 
 
-def snap(view: View, guesses: Floats) -> list[Outline]:
-    """The guesses that are still card-shaped once each side lies on its best edge."""
+def snap(view: View, guesses: Floats, least_support: float) -> list[Outline]:
+    """The guesses that are card-shaped and well enough seen once each side lies on its best edge."""
     if not len(guesses):
         return []
     vectors = quads.sides(guesses)
@@ -91,7 +94,9 @@ def snap(view: View, guesses: Floats) -> list[Outline]:
     ends = LINE_ENDS[best].reshape(-1, 4, 2)
     starts = guesses + outward * ends[..., :1]
     moved = _corners(starts, vectors + outward * (ends[..., 1:] - ends[..., :1]))
-    kept = np.flatnonzero(quads.card_shaped(moved, SHORTEST_SIDE))
+    kept = np.flatnonzero(
+        quads.card_shaped(moved, SHORTEST_SIDE) & (seen.mean(axis=1) >= least_support)
+    )
     return [Outline(moved[index], tuple(seen[index].tolist())) for index in kept]
 
 
@@ -115,8 +120,8 @@ def _seen(slopes: Floats, grain: Floats) -> Floats:
     usual = np.clip(slopes, -CLEAR_EDGE, CLEAR_EDGE).sum(axis=1, keepdims=True)
     usual /= np.abs(usual).sum(axis=2, keepdims=True) + 1e-6
     least = np.clip(OVER_GRAIN * grain, FAINT_EDGE, CLEAR_EDGE)
-    faint = (slopes * usual).sum(axis=2) > least
-    clear = np.abs(slopes).max(axis=2) > np.clip(2 * OVER_GRAIN * grain, CLEAR_EDGE, 2 * CLEAR_EDGE)
+    faint = np.minimum((slopes * usual).sum(axis=2), 2 * least) @ NEIGHBOURS > least
+    clear = np.abs(slopes).max(axis=2) > np.clip(3 * OVER_GRAIN * grain, CLEAR_EDGE, 2 * CLEAR_EDGE)
     share: Floats = (faint | clear).mean(axis=1)
     return share
 

@@ -21,7 +21,7 @@ SHAPE_SPREAD = 2.0
 FLAT_SHAPE = 0.8
 """Added to each shape as one more pixel, so that two blank shapes are alike, not noise."""
 
-HUE_STOPS = ((0, 60, 90, 200, 250, 330, 360), (0, 96, 122, 185, 230, 322, 360))
+HUE_STOPS = ((0, 60, 90, 200, 250, 330, 360), (0, 92, 128, 188, 232, 322, 360))
 """Degrees, and the same stretched. Printers put three colours between red and yellow and few
 between green and blue, and cameras vary least in the first range and most in the second."""
 
@@ -111,9 +111,9 @@ def least_and_most(colours: MatLike) -> tuple[MatLike, MatLike]:
 
 def level_at(values: MatLike, share: float) -> int:
     """The value that `share` of the values lie below."""
-    flat = values.ravel()
+    flat = values[::2, ::2].flatten()
     rank = int(share * (len(flat) - 1))
-    return int(np.partition(flat, rank)[rank])
+    return int(np.sort(flat, kind="stable")[rank])
 
 
 def above(values: MatLike, level: float) -> MatLike:

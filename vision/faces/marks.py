@@ -22,6 +22,7 @@ from vision.faces.look import (
     share_of,
 )
 from vision.faces.quads import Floats
+from vision.faces.stock import stock_oddness, unprinted
 
 TRIM = 2
 """Pixels dropped from each side, where the table blurs into the card."""
@@ -51,25 +52,19 @@ INKED_RIM = (0.4, 0.65)
 """The share of a ring inside the card's edge that the mark fills. A panel fills most of it."""
 GAP = (0.1, 0.17)
 """The widest gap across a mark, as a share of the card's side. Two touching cards leave more."""
-OFF_STOCK = (0.1, 0.3)
-"""The share of the card that is neither stock nor mark."""
 MIXED_INK = (0.1, 0.35)
 """The share of a mark's colour that cancels out, as it does in a picture."""
 GRAIN = (0.04, 0.14)
 """The unevenness of the bare stock over the strength of the ink. Wood and cloth have more."""
 WEAK_INK = (0.18, 0.07)
 """The share of the light that the strongest ink takes."""
-DIM_STOCK = (0.62, 0.3, 0.8)
-"""The stock's whiteness over the picture's. A deep shadow alone never costs a card its trust."""
-TINTED_STOCK = (0.78, 0.48)
-"""The stock's weakest channel over its strongest, once the light's colour is taken out."""
-
+HOPELESS = 2.0
+"""A flaw in the stock beyond which the mark is not worth describing."""
 GROUND_CONTRAST = 24
 """Levels. An emblem differs from its ground by at least this."""
 PALE_GROUND = 0.6
 """Of white's whiteness. A paler ground is stock."""
 
-_ROW = np.ones((1, CORE), np.uint8)
 _SPECK = np.ones((3, 3), np.uint8)
 _THICK = np.ones((5, 5), np.uint8)
 
@@ -84,7 +79,10 @@ class _Mark:
 def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     """The look of a mark that is darker than its stock, if there is one."""
     face = cv2.GaussianBlur(_inside_border(patch), (3, 3), 0.6)
-    stock = _stock(face)
+    stock = unprinted(face)
+    stock_flaw = stock_oddness(stock, light)
+    if stock_flaw > HOPELESS:
+        return None
     absorbed = cv2.bitwise_not(cv2.divide(face, stock, scale=255))
     ink = least_and_most(absorbed)[1]
     floor = level_at(ink, 0.25)
@@ -100,16 +98,12 @@ def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     bare = np.array(cv2.mean(absorbed, cv2.bitwise_not(cv2.dilate(inked, _THICK))))
     hue, purity = hue_and_purity(tuple((cv2.mean(absorbed, fringed) - bare) / 255))
     shade = cv2.convertScaleAbs(cv2.bitwise_and(ink, mark.mask), alpha=255 / (0.7 * peak + floor))
-    white = _stock_colour(stock)
-    relative = white / light
     flaw = math.hypot(
         mark.flaw,
-        ramp(_off_stock(stock, white), *OFF_STOCK),
+        stock_flaw,
         ramp(_mixed(absorbed, mark.mask), *MIXED_INK),
         ramp(max(bare.max(), floor) / peak, *GRAIN),
         ramp(peak / 255, *WEAK_INK),
-        ramp(float(relative.min()), *DIM_STOCK),
-        ramp(float(relative.min() / relative.max()), *TINTED_STOCK),
     )
     return Look(
         Style.MARK,
@@ -158,10 +152,13 @@ def _inside_border(patch: Picture) -> Picture:
     """The card without its edges, and without any border printed round it."""
     core = patch[MARGIN:-MARGIN, MARGIN:-MARGIN]
     whiteness = least_and_most(core)[0]
-    dark = whiteness < BORDER_SHADE * level_at(whiteness, 0.9)
+    dark = cv2.threshold(
+        whiteness, BORDER_SHADE * level_at(whiteness, 0.9), 1, cv2.THRESH_BINARY_INV
+    )[1]
     span = slice(CORE // 8, -CORE // 8)
-    rows = (dark[:, span].mean(axis=1) > 0.85).tolist()
-    columns = (dark[span].mean(axis=0) > 0.85).tolist()
+    least = 0.85 * CORE * 3 / 4
+    rows = (dark[:, span].sum(axis=1) > least).tolist()
+    columns = (dark[span].sum(axis=0) > least).tolist()
     top, bottom, left, right = map(_border_depth, (rows, rows[::-1], columns, columns[::-1]))
     return core[top:-bottom, left:-right]
 
@@ -170,17 +167,6 @@ def _border_depth(dark: list[bool]) -> int:
     if dark[BORDER_DEPTH]:
         return TRIM
     return TRIM + max((line + 1 for line in range(BORDER_DEPTH) if dark[line]), default=0)
-
-
-def _stock(face: MatLike) -> MatLike:
-    """How the card would look unprinted.
-
-    Ink has lighter stock on all four sides of it. A shadow, a thumb or another card's corner
-    runs off the edge on at least one, so it stays in the estimate and is not taken for ink.
-    """
-    across = cv2.min(*(cv2.dilate(face, _ROW, anchor=(end, 0)) for end in (0, CORE - 1)))
-    down = cv2.min(*(cv2.dilate(face, _ROW.T, anchor=(0, end)) for end in (0, CORE - 1)))
-    return cv2.min(across, down)
 
 
 def _central(inked: MatLike) -> _Mark | None:
@@ -224,19 +210,6 @@ def _gap(starts: tuple[float, ...], ends: tuple[float, ...]) -> float:
 def _at_rim(mask: MatLike) -> float:
     outer, inner = mask[3:-3, 3:-3], mask[6:-6, 6:-6]
     return (cv2.countNonZero(outer) - cv2.countNonZero(inner)) / (outer.size - inner.size)
-
-
-def _stock_colour(stock: MatLike) -> Floats:
-    whiteness = least_and_most(stock)[0]
-    colour = cv2.mean(stock, above(whiteness, level_at(whiteness, 0.7) - 1))
-    return np.array(colour[:3], np.float32) + 1
-
-
-def _off_stock(stock: MatLike, white: Floats) -> float:
-    """The share of the unprinted card that is too dark or too coloured to be shadow."""
-    least, most = least_and_most(cv2.transform(stock, np.diag(200 / white)))
-    coloured = cv2.compare(least, cv2.convertScaleAbs(most, alpha=0.6), cv2.CMP_LT)
-    return 1 - share_of(above(most, 60) & ~coloured)
 
 
 def _mixed(absorbed: MatLike, mask: MatLike) -> float:

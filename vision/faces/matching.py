@@ -43,8 +43,6 @@ SQUARE = 1.2
 """Aspect below which a card's long side cannot be told."""
 SHAPE_TOLERANCES = {Style.MARK: 0.2, Style.EMBLEM: 0.15, Style.PANEL: 0.45}
 """In one minus the correlation of two shapes, where the shape is part of the label."""
-LAYOUT_TOLERANCE = 1.25
-"""The same for a panel that is known by its colour, whose digits may vary."""
 SAME_COLOUR = 0.55
 """Tolerances. Two labels nearer than this in colour need their shapes to tell them apart."""
 SAME_SHAPE = 0.9
@@ -53,7 +51,11 @@ LOPSIDED = (0.6, 0.1)
 """A mark's symmetry, from fine to untrustworthy, in a deck whose marks look the same upside down."""
 SMALL_MARK = (0.75, 0.4)
 """Likewise for a mark's size over that of the deck's smallest."""
-LEAD = 0.3
+LEAST_PANEL = 0.72
+"""A panel spans this share of its card both ways. A smaller block of ink is a mark."""
+OTHER_LAYOUT = (0.5, 0.15)
+"""A panel's best correlation with the deck's, from fine to untrustworthy, if they share a layout."""
+LEAD = 0.25
 """Tolerances by which a sure label leads the next."""
 LEAD_RATIO = 1.45
 """And how many times further away the next one is."""
@@ -81,8 +83,12 @@ class Match:
     @property
     def rivals(self) -> list[str]:
         """The other labels that are nearly as likely."""
-        limit = max(self.distance + LEAD, self.distance * LEAD_RATIO)
-        return [label for distance, label in self.ranked[1:] if distance < limit]
+        # The card's own flaws count against every label alike, and would hide the lead.
+        own = [math.sqrt(max(0.0, far**2 - self.look.flaw**2)) for far, _ in self.ranked]
+        limit = max(own[0] + LEAD, own[0] * LEAD_RATIO)
+        return [
+            label for (_, label), far in zip(self.ranked[1:], own[1:], strict=True) if far < limit
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +99,7 @@ class _Known:
 
     @property
     def by_shape(self) -> bool:
-        return self.shape_tolerance < LAYOUT_TOLERANCE
+        return self.shape_tolerance < math.inf
 
 
 class Matcher:
@@ -112,8 +118,13 @@ class Matcher:
         unshaped = [one.look for one in marks if not one.by_shape]
         self._symmetric = bool(unshaped) and all(one.look.symmetry > LOPSIDED[0] for one in marks)
         self._least_extent = min((one.look.extent for one in marks), default=1.0)
+        panels = [one.look for one in known if one.look.style is Style.PANEL and not one.by_shape]
+        likeness = [(turned(a.shape) @ b.shape).max() for a, b in combinations(panels, 2)]
+        self._one_layout = (
+            bool(panels) and float(np.median(likeness or [1.0])) > OTHER_LAYOUT[0] * 0.8
+        )
         self._by_shape = frozenset(one.label for one in known if one.by_shape)
-        self.labels = frozenset(label for label, _ in looks)
+        self.styles = frozenset(styles)
         self.looks = [look for _, look in looks]
 
     def match(self, patch: Picture, aspect: float, light: Floats) -> Match | None:
@@ -147,15 +158,17 @@ class Matcher:
         return sorted(pairs)
 
     def _unlike_deck(self, look: Look) -> float:
-        """How far a mark breaks habits that all the deck's marks keep, whatever their shapes."""
+        """How far a card breaks habits that all the deck's cards keep, whatever they show."""
+        if look.style is Style.PANEL and self._one_layout:
+            return ramp(float((self._shapes[look.style] @ look.shape).max()), *OTHER_LAYOUT)
         if look.style is not Style.MARK:
             return 0.0
         lopsided = ramp(look.symmetry, *LOPSIDED) if self._symmetric else 0.0
         return math.hypot(lopsided, ramp(look.extent / self._least_extent, *SMALL_MARK))
 
     def _distances(self, look: Look, flawless: bool = False) -> list[tuple[float, str]]:
-        by_turn = (self._shapes[look.style] @ look.shape).tolist()
         flaw = 0.0 if flawless else math.hypot(look.flaw, self._unlike_deck(look))
+        by_turn = (self._shapes[look.style] @ look.shape).tolist()
         found = []
         for one, turns in zip(self._known[look.style], by_turn, strict=True):
             oblong = min(look.aspect, one.look.aspect) > SQUARE
@@ -200,7 +213,7 @@ def _shape_tolerance(label: str, look: Look, deck: list[tuple[str, Look]]) -> fl
     if label == BACK or _is_symbol(label, look, peers):
         return SHAPE_TOLERANCES[look.style]
     if look.style is Style.PANEL:
-        return LAYOUT_TOLERANCE
+        return math.inf
     shared = any(
         name != label and (turned(other.shape) @ look.shape).max() > SAME_SHAPE
         for name, other in peers
@@ -246,10 +259,12 @@ def _same_ground(a: Look, b: Look) -> bool:
 
 def plainest(looks: dict[Style, Look]) -> Look:
     """The look that best describes a card on its own."""
-    mark = looks.get(Style.MARK)
+    mark, panel = looks.get(Style.MARK), looks.get(Style.PANEL)
+    if panel and panel.flaw < 0.5 and panel.extent > LEAST_PANEL:
+        return panel
     if mark and mark.flaw < 1:
         return mark
-    return looks.get(Style.PANEL) or next(iter(looks.values()))
+    return min(looks.values(), key=lambda look: look.flaw + (look.style is Style.EMBLEM))
 
 
 def all_looks(patch: Picture, aspect: float, light: Floats) -> dict[Style, Look]:

@@ -18,15 +18,21 @@ SHORTEST_SIDE = 14
 """Pixels of the searched picture. A smaller card's mark cannot be made out."""
 NEIGHBOURHOOD = 25
 """Pixels. White is judged against the whitest thing this near, so uneven light does not matter."""
-WHITE_SHARES = (0.55, 0.82)
+WHITE_SHARES = (0.58, 0.86)
 """Of the nearby white. The first keeps a shadowed card whole. The second parts card from pine."""
-DARKEST_WHITE = 0.2
-"""Of the picture's white. Anything darker is table, however dark its neighbours are."""
+DARKEST_WHITE = 0.28
+"""Of the picture's white. Where nothing nearby is whiter than this, there is only table."""
+SPECKLE = 9.0
+"""Levels allowed beyond those shares, so that the grain of a dark table is not traced."""
+MANY_CHECKS = 60
+"""More blank squares than any game lays out."""
 EDGE_STRENGTHS = (24, 60)
 """Canny's thresholds: a step of 15 levels starts an edge, and one of 6 carries it on."""
+QUIET = 1.3
+"""Levels of noise up to which those thresholds hold. Above it they rise."""
 MIN_HULL_FILL = 0.86
 """A hull's share of the quad round it. A disc's is 0.79, and a rounded card's 0.98."""
-MIN_SOLIDITY = 0.3
+MIN_SOLIDITY = 0.18
 """A shape's share of its hull. A card's border that is broken in one place still passes."""
 SAME_OUTLINE = 0.05
 """Guesses whose bounds differ by less than this share of their size are one guess."""
@@ -36,6 +42,7 @@ LEAST_PRINT = 0.012
 FAINT_PRINT = 15.0
 """Levels. A line too thin to trace is still this much darker than its stock somewhere."""
 
+MIDDLE = (np.mgrid[3:8, 3:8].reshape(2, -1).T / 10).astype(np.float32)
 _ACROSS = np.linspace(0.2, 0.8, 12).tolist()
 GRID = quads.weights([(u, v) for u in _ACROSS for v in _ACROSS])
 
@@ -62,18 +69,52 @@ class Traces:
 
 
 def trace(view: View) -> Traces:
-    found = cv2.Canny(cv2.blur(view.small, (2, 2), anchor=(0, 0)), *EDGE_STRENGTHS)
+    soft = cv2.blur(view.small, (2, 2), anchor=(0, 0))
+    raised = max(1.0, _noise(soft) / QUIET)
+    found = cv2.Canny(soft, EDGE_STRENGTHS[0] * raised, EDGE_STRENGTHS[1] * raised**0.5)
     edges = cv2.dilate(found, np.ones((2, 2), np.uint8))
     islands, enclosed = _contours(edges)
     nearby = cv2.dilate(view.whiteness, np.ones((NEIGHBOURHOOD, NEIGHBOURHOOD), np.uint8))
+    too_dark = cv2.threshold(nearby, DARKEST_WHITE * view.white_level, 255, cv2.THRESH_BINARY_INV)[
+        1
+    ]
     shapes, patches = islands + enclosed, []
     for share in WHITE_SHARES:
-        least = cv2.convertScaleAbs(nearby, alpha=share)
-        np.maximum(least, np.uint8(DARKEST_WHITE * view.white_level), out=least)
+        least = cv2.addWeighted(nearby, share, too_dark, 2, -SPECKLE * raised)
         outer, holes = _contours(cv2.compare(view.whiteness, least, cv2.CMP_GT))
         shapes += outer + holes
         patches += holes
-    return Traces(edges, shapes, islands, patches)
+    return Traces(edges, _without_checks(view, shapes), islands, _without_checks(view, patches))
+
+
+def _without_checks(view: View, shapes: list[MatLike]) -> list[MatLike]:
+    """Without the many blank shapes of one size that a checked cloth gives."""
+    if len(shapes) < MANY_CHECKS:
+        return shapes
+    boxes = np.array([cv2.boundingRect(shape) for shape in shapes], np.float32)
+    inside = view.sample(boxes[:, None, :2] + boxes[:, None, 2:] * MIDDLE, view.whiteness)
+    areas = boxes[:, 2] * boxes[:, 3]
+    blank = inside.max(axis=1) - inside.min(axis=1) < 1.5 * FAINT_PRINT
+    if blank.sum() < MANY_CHECKS:
+        return shapes
+    usual = np.abs(np.log(areas / np.median(areas[blank]))) < 0.6
+    checks = [index for index in np.flatnonzero(blank & usual) if _is_boxy(shapes[index])]
+    dropped = set(checks) if len(checks) >= MANY_CHECKS else set()
+    return [shape for index, shape in enumerate(shapes) if index not in dropped]
+
+
+def _is_boxy(shape: MatLike) -> bool:
+    """Whether it fills its rectangle better than a dot does."""
+    width, height = cv2.minAreaRect(shape)[1]
+    return cv2.contourArea(shape) > 0.82 * width * height
+
+
+def _noise(picture: MatLike) -> float:
+    """The mean change between nearby pixels, leaving out the largest quarter, which may be edges."""
+    changes = (
+        cv2.absdiff(picture[::16, 2:], picture[::16, :-2]) if picture.shape[1] > 2 else picture
+    )
+    return float(np.sort(changes, axis=None, kind="stable")[: changes.size * 3 // 4].mean())
 
 
 def _contours(mask: MatLike) -> tuple[list[MatLike], list[MatLike]]:

@@ -1,5 +1,7 @@
 """Describe a card as a panel of colour, with or without a white border."""
 
+import math
+
 import cv2
 import numpy as np
 from cv2.typing import MatLike
@@ -36,6 +38,10 @@ LEAST_INK = 0.35
 """The share of a panel that is ink. A large white oval leaves about half."""
 MIXED_INK = (0.12, 0.3)
 """The share of a panel's colour that cancels out: on a real card, and where it loses trust."""
+INKED_EDGE = (0.68, 0.42)
+"""Likewise for the share of its outline that is ink. A large dot inks less than half."""
+INKED_WITHIN = (0.3, 0.12)
+"""And for a ring further in, which is bare if the ink is only a border."""
 
 
 def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
@@ -45,7 +51,7 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     lit = above(most, BLACK * WHITE)
     coloured = cv2.compare(least, cv2.convertScaleAbs(most, alpha=GREYEST_INK), cv2.CMP_LT)
     white = lit & ~coloured
-    box, border = _panel(white, least)
+    box, border = _panel(white)
     ink = ~white[box]
     if share_of(ink) < LEAST_INK:
         return None
@@ -60,9 +66,22 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     mixed = (each - (max(mean) - min(mean))) / (each + 10) * max(0.0, 1 - 3 * dark)
     floor = cv2.mean(least[box], ink)[0]
     shade = cv2.convertScaleAbs(cv2.subtract(least[box], floor), alpha=255 / (0.8 * WHITE))  # type: ignore[call-overload]
-    return Look(
-        Style.PANEL, hue, purity, shape_of(shade), aspect, ramp(mixed, *MIXED_INK), dark, border
+    flaw = math.hypot(
+        ramp(mixed, *MIXED_INK),
+        ramp(_ring(ink, 1), *INKED_EDGE),
+        ramp(_ring(ink, 8), *INKED_WITHIN),
     )
+    extent = min(ink.shape) / CORE
+    return Look(
+        Style.PANEL, hue, purity, shape_of(shade), aspect, flaw, dark, border, extent=extent
+    )
+
+
+def _ring(mask: MatLike, inset: int) -> float:
+    """The share that is set of the pixels this far from a mask's edge."""
+    outer = mask[inset:-inset, inset:-inset]
+    inner = outer[1:-1, 1:-1]
+    return (cv2.countNonZero(outer) - cv2.countNonZero(inner)) / (outer.size - inner.size)
 
 
 def _white(patch: Picture, light: Floats) -> Floats:
@@ -75,7 +94,7 @@ def _white(patch: Picture, light: Floats) -> Floats:
     return own if relative.min() > max(0.3, 0.55 * relative.max()) else light
 
 
-def _panel(white: MatLike, whiteness: MatLike) -> tuple[tuple[slice, slice], float]:
+def _panel(white: MatLike) -> tuple[tuple[slice, slice], float]:
     """The rows and columns of the panel, and how much of a white border it has."""
     span = slice(MARGIN + CORE // 8, -MARGIN - CORE // 8)
     rows = (white[:, span].mean(axis=1) / 255).tolist()

@@ -3,10 +3,8 @@
 That is the case on a white table, on a pile, and where cards touch.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import cv2
 import numpy as np
@@ -18,8 +16,8 @@ from vision.faces.quads import Floats
 from vision.faces.view import View
 
 MOST_CONTOURS = 400
-MOST_MARKS = 100
-MOST_PATCHES = 60
+MOST_MARKS = 120
+MOST_PATCHES = 200
 """The largest of each are tried, so that a busy cloth cannot slow the search without limit."""
 SMALLEST_MARK = 0.6 * SHORTEST_SIDE
 """Pixels along its longer side."""
@@ -29,12 +27,20 @@ HALO = 2.5
 """Pixels outside a mark at which its stock is sampled."""
 PLAIN_STOCK = 0.26
 """Two thirds of the stock round a mark lies in a range this wide, as a share of its whiteness."""
+PLAIN_DARK = 10.0
+"""Levels. The same range on dark stock."""
 DIMMEST_STOCK = 0.35
 """Of the picture's white."""
 SAME_CARD = 0.8
 """Marks of a size whose centres are nearer than this share of their length are on one card."""
 SAME_SIZE = 0.7
 """The least ratio of their lengths, and of their widths."""
+CONCAVE = 0.85
+"""What an oval leaves of a panel fills less than this share of its hull. A check fills more."""
+SAME_PANEL = 1.0
+"""Two such pieces have their centres within this share of their length."""
+SAME_TINT = 0.06
+"""And each channel's share of their colour differs by less than this."""
 
 _TURNS = np.arange(24) * 2 * np.pi / 24
 _WAYS = np.stack([np.cos(_TURNS), np.sin(_TURNS)]).astype(np.float32)
@@ -57,23 +63,37 @@ class Mark:
         return cls(hull, (x, y), max(size), min(size), parts)
 
 
-def marks_on_stock(view: View, contours: Sequence[MatLike], shortest: float = 0) -> list[Mark]:
-    """The marks, and rows of like marks, that have plain pale stock round them. Largest first."""
-    largest = sorted(contours, key=cv2.contourArea, reverse=True)[:MOST_CONTOURS]
+def marks_on_stock(
+    view: View, contours: Sequence[MatLike], shortest: float = 0, on_dark: bool = True
+) -> list[Mark]:
+    """The marks, and rows of like marks, that have plain stock round them. Largest first."""
+    boldest = sorted(contours, key=lambda one: -cv2.contourArea(one) * _solidity(one) ** 4)
     singles = [
         mark
-        for mark in map(Mark.of, largest)
+        for mark in map(Mark.of, boldest[:MOST_CONTOURS])
         if mark.length >= max(SMALLEST_MARK, shortest) and mark.width > THINNEST_MARK * mark.length
     ]
     if not singles:
         return []
     marks = sorted(_rows(singles) + singles, key=lambda mark: -mark.length * mark.width)
-    furthest = np.stack([mark.hull[(mark.hull @ _WAYS).argmax(axis=0)] for mark in marks])
-    halos = np.sort(view.sample(furthest + _WAYS.T * np.float32(HALO), view.whiteness), axis=1)
+    halos = np.sort(view.sample(_halos(marks), view.whiteness), axis=1)
     low, middle, high = halos[:, [4, 12, -4]].T
-    plain = (high - low < PLAIN_STOCK * middle) & (middle > DIMMEST_STOCK * view.white_level)
+    plain = high - low < np.maximum(PLAIN_STOCK * middle, PLAIN_DARK)
+    if not on_dark:
+        plain &= middle > DIMMEST_STOCK * view.white_level
     kept = [marks[index] for index in np.flatnonzero(plain)]
     return _distinct(_whole(kept))[:MOST_MARKS]
+
+
+def _halos(marks: list[Mark]) -> Floats:
+    """Points just outside each mark: half beyond its corners, and half beside its sides."""
+    centres = np.array([mark.centre for mark in marks], np.float32)[:, None]
+    furthest = np.stack([mark.hull[(mark.hull @ _WAYS).argmax(axis=0)] for mark in marks]) - centres
+    extents = (furthest * _WAYS.T).sum(axis=2)
+    radii = (extents[:, None] / np.maximum(_WAYS.T[::2] @ _WAYS, 1e-3)).min(axis=2)
+    furthest[:, ::2] = radii[..., None] * _WAYS.T[::2]
+    halos: Floats = centres + furthest + _WAYS.T * np.float32(HALO)
+    return halos
 
 
 def _whole(marks: list[Mark]) -> list[Mark]:
@@ -113,16 +133,24 @@ def _distinct(marks: list[Mark]) -> list[Mark]:
     return [marks[index] for index in np.flatnonzero(~repeated)]
 
 
-def joined_patches(patches: Sequence[MatLike]) -> Floats:
-    """Outlines round pairs of like patches, for a panel that a white oval or band cuts in two."""
-    guesses = fit_quads(list(_pairs(sorted(patches, key=cv2.contourArea)[-MOST_PATCHES:])))
-    return guesses[quads.areas(guesses) > 2 * SHORTEST_SIDE**2]
+def joined_patches(view: View, patches: Sequence[MatLike]) -> Floats:
+    """Outlines round like patches, for a panel that a white oval or band cuts in pieces."""
+    largest = sorted(patches, key=cv2.contourArea, reverse=True)[:MOST_CONTOURS]
+    pieces = [patch for patch in largest if _solidity(patch) < CONCAVE][:MOST_PATCHES]
+    return fit_quads(list(_pairs(view, pieces)) if len(pieces) > 1 else [])
 
 
-def _pairs(patches: Sequence[MatLike]) -> Iterator[MatLike]:
-    sized = [(patch, cv2.contourArea(patch), cv2.minEnclosingCircle(patch)) for patch in patches]
-    for (a, area, (centre, radius)), (b, other_area, (other, _)) in combinations(sized, 2):
-        if other_area < 1.5 * area and 0.3 * radius < math.dist(centre, other) < 1.7 * radius:
-            hull = cv2.convexHull(np.concatenate([a, b]))
-            if area + other_area > 0.25 * cv2.contourArea(hull):
-                yield hull
+def _solidity(contour: MatLike) -> float:
+    return cv2.contourArea(contour) / cv2.contourArea(cv2.convexHull(contour))
+
+
+def _pairs(view: View, pieces: list[MatLike]) -> Iterator[MatLike]:
+    marks = [Mark.of(piece) for piece in pieces]
+    apart, _ = _comparisons(marks)
+    alike = (apart > SAME_SIZE * apart.T) & (apart.T > SAME_SIZE * apart)
+    rims = np.stack([piece[np.arange(16) * len(piece) // 16, 0] for piece in pieces])
+    colours = view.sample(rims.astype(np.float32)).mean(axis=1) + 1
+    tints = colours / colours.sum(axis=1, keepdims=True)
+    for a, b in np.argwhere(np.triu(alike & (apart > 0.15) & (apart < SAME_PANEL), 1)):
+        if np.abs(tints[a] - tints[b]).max() < SAME_TINT:
+            yield cv2.convexHull(np.concatenate([pieces[a], pieces[b]]))

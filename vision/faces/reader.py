@@ -8,6 +8,7 @@ from vision.deck_file import all_examples
 from vision.faces import quads
 from vision.faces.backs import unknown_backs
 from vision.faces.edges import Outline
+from vision.faces.look import Style
 from vision.faces.matching import Match, Matcher
 from vision.faces.search import FAR, NEAR, WHOLE, Reading, Search, best_of_each
 from vision.faces.view import View
@@ -16,7 +17,7 @@ COVERED = 0.3
 """A card with more than this share under others, or out of the picture, is unsure."""
 SIZE_RATIOS = (1.7, 2.6)
 """A card's area is within the first ratio of some clear card's, or the second if it is clear too."""
-FEWEST_PEERS = 3
+FEWEST_PEERS = 2
 """Clear cards needed before another clear one can be called the odd one out."""
 CRISP = 0.95
 """The share of a card's outline that is seen on a table that sets it off well."""
@@ -84,7 +85,9 @@ def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
         return "It does not look quite like any card that I know."
     if match.rivals:
         return f"It could be {match.label} or {match.rivals[0]}."
-    if reading.cost > NEAR or (not match.by_shape and _oddly_faint(outline, readings)):
+    if reading.cost > NEAR or (
+        match.look.style is Style.MARK and not match.by_shape and _oddly_faint(outline, readings)
+    ):
         return "I cannot see its edges."
     return ""
 

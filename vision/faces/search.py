@@ -73,11 +73,10 @@ class Search:
         has_print = outlines.printed(view, traces, guesses)
         self.blanks = guesses[~has_print]
         self._read_all(guesses[has_print], LEAST_TRACED)
-        styles = {look.style for look in matcher.looks}
-        if Style.PANEL in styles:
-            self._read_all(prints.joined_patches(self._unexplained(traces.patches)), LEAST_TRACED)
-        if Style.MARK in styles:
-            self._read_marks(self._unexplained(traces.islands + traces.patches))
+        if Style.PANEL in matcher.styles:
+            pieces = self._unexplained(traces.patches)
+            self._read_all(prints.joined_patches(view, pieces), LEAST_TRACED)
+        self._read_marks(self._unexplained(traces.islands + traces.patches))
 
     def _read(self, outline: Outline) -> bool:
         """Whether that settles what the card there shows."""
@@ -93,7 +92,7 @@ class Search:
         return self.readings[-1].settled
 
     def _read_all(self, guesses: Floats, least_support: float) -> None:
-        seen = [one for one in snap(self._view, guesses) if one.support >= least_support]
+        seen = snap(self._view, guesses, least_support)
         self.outlines += seen
         seen.sort(key=lambda outline: (-round(outline.support * 8), outline.area))
         for outline in seen[:MOST_OUTLINES]:
@@ -101,9 +100,11 @@ class Search:
                 self._read(outline)
 
     def _read_marks(self, contours: list[MatLike]) -> None:
-        aspects = [look.aspect for look in self._matcher.looks if look.style is Style.MARK]
+        aspects = [look.aspect for look in self._matcher.looks]
         smallest = min((outline.area for outline in self._settled), default=0.0)
-        marks = prints.marks_on_stock(self._view, contours, LEAST_MARK * smallest**0.5)
+        marks = prints.marks_on_stock(
+            self._view, contours, LEAST_MARK * smallest**0.5, Style.EMBLEM in self._matcher.styles
+        )
         guesses = around.outlines_round(self._view, marks, [statistics.median(aspects)])
         self._read_all(guesses, LEAST_GUESSED)
 
