@@ -188,6 +188,8 @@ class DrawnTable:
             if drawn.placed:
                 drawn.placed.paint(part, wide)
         filmed = self._optics.film(part, wide)
+        # JPEG smooths colour across the edge of a changed block.
+        left, top, right, bottom = max(0, left - 2), max(0, top - 2), right + 2, bottom + 2
         kept = filmed[top - wide[1] : bottom - wide[1], left - wide[0] : right - wide[0]]
         self._filmed[top:bottom, left:right] = kept
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.card import Card, Picture, Region
-from vision.live.cells import Cells, count, parts, strongest
+from vision.live.cells import Cells, Mask, count, parts, strongest
 from vision.live.outlines import Outline, outline_of, region_of, side
 
 _DARK = 60  # Levels of 255, in the brightest part of the cards. Below it noise swamps the colours.
@@ -15,8 +15,9 @@ _DARK_BARE = 30  # The same with no cards in view, when the table itself may be 
 _SMALL = 60  # Pixels along a card's side, in a picture 1280 wide or less.
 _BLURRED = 0.055  # Of a card's side: an edge this wide closes the gaps between cells.
 _GLARE_RISE = 50  # Levels above the surroundings, in every channel.
-_GLARE_CELLS = 12
-_FADING = 0.3  # Of a highlight's height, lost over two cells at its rim. A card's edge loses all.
+_GLARE_CELLS = 40  # About a card's cell. A smaller highlight does no harm.
+_FADING = 0.85  # How closely a highlight's level must fall with the distance from its middle.
+_FLAT = 0.85  # Of a spot's peak. If half of it is brighter than this, it is a white thing.
 
 
 @dataclass(frozen=True)
@@ -57,17 +58,19 @@ def _glare(small: Picture, cells: Cells) -> list[Region]:
     """Pale spots that are much brighter than the table and fade into it, as no card does."""
     pale = cv2.medianBlur(small.min(axis=2), 5)
     around = cv2.morphologyEx(pale, cv2.MORPH_OPEN, np.ones((45, 45), np.uint8))
-    rise = cv2.subtract(pale, around)
-    steep = cv2.morphologyEx(pale, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    spots = []
-    for spot in parts(np.asarray(rise > _GLARE_RISE)):
-        rim = spot & ~cv2.erode(spot.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
-        if count(spot) < _GLARE_CELLS or not rim.any():
-            continue
-        peak = float(rise[spot].max())
-        if peak > 1.5 * _GLARE_RISE and np.median(steep[rim]) < _FADING * peak:
-            spots.append(cells.region(spot))
-    return spots
+    rise = np.asarray(cv2.subtract(pale, around), np.uint8)
+    return [cells.region(spot) for spot in parts(rise > _GLARE_RISE) if _fades_out(rise, spot)]
+
+
+def _fades_out(rise: Picture, spot: Mask) -> bool:
+    if count(spot) < _GLARE_CELLS or rise[spot].max() < 1.5 * _GLARE_RISE:
+        return False
+    places = np.argwhere(spot) - np.argwhere(spot).mean(axis=0)
+    from_middle = np.sqrt((places @ np.linalg.pinv(np.cov(places.T)) * places).sum(axis=1))
+    levels = rise[spot].astype(float)
+    if np.median(levels) > _FLAT * levels.max():
+        return False
+    return bool(np.corrcoef(from_middle, levels)[0, 1] < -_FADING)
 
 
 def _is_blurred(picture: Picture, outlines: list[Outline], cells: Cells) -> bool:

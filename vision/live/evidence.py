@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from vision.card import Picture
 from vision.live.cells import Mask, count, difference, spread, strongest, widened
-from vision.live.outlines import Outline, from_corner, grown, nearest_start, side
+from vision.live.outlines import Outline, grown, matched, side
 
 _CARD = 72  # Pixels across the card in a patch.
 _MARGIN = 20
@@ -86,6 +86,14 @@ class Place:
             return False  # A plain tile of another colour.
         return count(np.abs(now / gain - before) > 1.5 * self._step) < _LEAST_TRACE
 
+    def has_its_colours(self) -> bool:
+        """The card's colours are there in about the same amounts, so it may only have been nudged."""
+        before, now = (
+            np.percentile(flat[_FACE][::2, ::2], (10, 30, 50, 70, 90), axis=(0, 1))
+            for flat in (self._before, self._now)
+        )
+        return bool(np.abs(now - before).mean() < self._step)
+
     def slip(self) -> float:
         """How many pixels the card's corners have moved, when that is only a few."""
         before, now = (
@@ -97,12 +105,12 @@ class Place:
         causes = np.stack(
             [across, down, x * down - y * across, before, before * x, before * y, x * 0 + 1]
         ).reshape(7, -1)
-        amounts = np.linalg.lstsq(causes @ causes.T, causes @ (now - before).ravel())[0]
-        return (
-            float(np.hypot(*amounts[:2]) + np.sqrt(2) * abs(amounts[2]))
-            * side(self._outline)
-            / _CARD
-        )
+        change = (now - before).ravel()
+        amounts = np.linalg.lstsq(causes @ causes.T, causes @ change)[0]
+        if np.var(amounts[:3] @ causes[:3]) < np.var(change - amounts @ causes):
+            return 0.0  # Noise or a shadow's edge explains more of the change than a move does.
+        pixels = np.hypot(*amounts[:2]) + np.sqrt(2) * abs(amounts[2])
+        return float(pixels) * side(self._outline) / _CARD
 
     def is_bare(self) -> bool:
         """It shows what it did before the card came."""
@@ -146,7 +154,8 @@ class Place:
             )
 
         beside = self._telling & _inside(grown(_SQUARE, RIM)) & ~widened(inside, 1)
-        clear_of_it = ~_inside(grown(self._in_patch(outline), RIM))
+        reach = RIM * max(1, side(self._outline) / side(outline))
+        clear_of_it = ~_inside(grown(self._in_patch(outline), reach))
         there = count(beside & self._as_before & (clear_of_it | unlike_moved(self._before)))
         gone = beside & ~self._as_before & (clear_of_it | self._as_beneath)
         # A dark rim or a shadow can pass for a dark table, so those pixels cannot overrule.
@@ -171,7 +180,7 @@ class Place:
 
     def _moved(self, outline: Outline) -> tuple[Picture, Mask]:
         """The patch as it would be with everything in it moved to `outline`, and the face there."""
-        target = self._in_patch(from_corner(outline, nearest_start(outline, self._outline)))
+        target = self._in_patch(matched(outline, self._outline))
         matrix = cv2.getPerspectiveTransform(_SQUARE, target)
         moved = cv2.warpPerspective(
             self._before, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE

@@ -40,7 +40,7 @@ def blobs(backdrop: Backdrop, objects: Mask, cards: Mask, at: float) -> list[Blo
         outside = cells & ~cards
         still_for = at - float(backdrop.moved_at[joined].max())
         intrudes = count(outside) >= _LEAST_CELLS and not (
-            still_for > 0 and _has_gone(backdrop, outside, widened(joined, 3) & ~objects & ~cards)
+            still_for > 0 and has_gone(backdrop, outside, widened(joined, 3) & ~objects & ~cards)
         )
         is_arm = reaches_edge(joined)
         intrudes = intrudes and not (is_arm and _is_shade(backdrop, outside))
@@ -59,7 +59,7 @@ def _is_shade(backdrop: Backdrop, area: Mask) -> bool:
     return bool(kept.mean() > _SHADED)
 
 
-def _has_gone(backdrop: Backdrop, area: Mask, around: Mask) -> bool:
+def has_gone(backdrop: Backdrop, area: Mask, around: Mask) -> bool:
     """The area is much more like the table round it than it was."""
     if not around.any():
         return False

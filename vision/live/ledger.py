@@ -65,13 +65,12 @@ class Ledger:
         for track in self.over(sighting, 0.6)[:1]:
             if not track.hidden or moment.place(track).is_as_it_was():
                 return track
-            if (
-                sighting.resembles(track.seen)
-                and not sighting.is_turned_from(track.seen)
-                and not moment.place(track).has_moved_to(sighting.outline)
-                and distance(track.outline, sighting.outline) < _DRAGGED
-            ):
-                return track
+            if sighting.resembles(track.seen) and not sighting.is_turned_from(track.seen):
+                apart = distance(track.outline, sighting.outline)
+                if apart < _SAME_SPOT / 2 or (
+                    apart < _DRAGGED and not moment.place(track).has_moved_to(sighting.outline)
+                ):
+                    return track
         return None
 
     def identify(self, sighting: Sighting, moment: Moment, spare_id: int | None) -> Track | None:

@@ -44,10 +44,17 @@ def nearest_start(outline: Outline, to: Outline) -> int:
     return max(range(4), key=lambda first: float((from_corner(spokes, first) * theirs).sum()))
 
 
+def matched(outline: Outline, to: Outline) -> Outline:
+    """`outline` from the answering corner, and as large as `to`.
+
+    A reader may outline a card's edge in one frame and the panel printed on it in the next.
+    """
+    return grown(from_corner(outline, nearest_start(outline, to)), side(to) / side(outline))
+
+
 def distance(one: Outline, other: Outline) -> float:
     """How far the corners are apart on average, in sides."""
-    paired = from_corner(other, nearest_start(other, one))
-    return float(np.linalg.norm(one - paired, axis=1).mean()) / side(one)
+    return float(np.linalg.norm(one - matched(other, one), axis=1).mean()) / side(one)
 
 
 def region_of(outline: Outline, size: Size) -> Region:

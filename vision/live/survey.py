@@ -3,7 +3,7 @@
 from vision.card import Region
 from vision.live.cells import Mask, count, parts, widened
 from vision.live.evidence import RIM, Fate, covered_share
-from vision.live.intruders import blobs
+from vision.live.intruders import blobs, has_gone
 from vision.live.ledger import STACKED, TOUCHING, Ledger, Moment
 from vision.live.outlines import meet, overlap, side
 from vision.live.tracks import Sighting, Track
@@ -13,6 +13,7 @@ _FRESH = 0.25  # Of a card's cells, that must have changed if it lies in a new p
 _ENCLOSED = 0.4  # Of a card's surroundings. With more of them a hand, it may be a sleeve or a palm.
 _PART = 0.85  # Of a card's side. An outline smaller than this is not the whole card.
 _SLIP = 0.6  # Pixels. Noise moves a back by less, and the next card of a pile lies further off.
+_SECOND_THOUGHTS = 1.0  # Seconds before giving up on a known card that is hard to make out.
 _FINGERTIP = 0.04  # Of a card under a hand. Less is the error in finding the hand.
 _HALF_COVERED = 0.2  # With more, no reading is trusted.
 _FINGERTIP_WAIT = 0.3  # Seconds that a card must lie still if a finger stays on it.
@@ -47,9 +48,13 @@ class Survey:
             if blob.intrudes:
                 self._hands |= blob.cells
                 self._arms |= blob.cells & blob.is_arm
-        self._beside = self._hands & ~cards
+        places = [seen.outline for seen in arrivals]
+        places += [top.outline for seen in arrivals for top in self._ledger.over(seen, STACKED)]
+        self._beside = self._hands & ~self._cells.within(places, RIM)
 
-        self._moment.sightings = arrivals = [seen for seen in arrivals if not self._is_part(seen)]
+        self._moment.sightings = arrivals = [
+            seen for seen in arrivals if not self._is_glimpse(seen)
+        ]
         for track in [top for top in self._ledger.tops if top.hidden]:
             self._account_for(track, arrivals)
         for seen in sorted(arrivals, key=lambda seen: not self._ledger.over(seen)):
@@ -75,7 +80,7 @@ class Survey:
             fresh = count(seen.cells & self._objects) / count(seen.cells)
             return fresh > _FRESH or bool(self._ledger.over(seen, 0.6))
         # Nothing has changed there, so it was missed before, or it is under a top card.
-        return seen.card.sure and not self._ledger.over(seen, STACKED)
+        return seen.card.sure and not self._ledger.over(seen, TOUCHING)
 
     def _check_backs(self, something_came: bool) -> None:
         """Look closely at each back that a hand has left, since a tidy pile hardly changes."""
@@ -87,12 +92,21 @@ class Survey:
                     self._accept(self._ledger.renew(track, self._moment))
                 track.touched = False
 
-    def _is_part(self, seen: Sighting) -> bool:
-        """It is only what a hand leaves in view of a card that is known."""
+    def _is_glimpse(self, seen: Sighting) -> bool:
+        """It is a known card with a hand still at it. Its outline may be just the part in view."""
+        rested = self._moment.at - self._moment.came_to_rest(seen) >= _SECOND_THOUGHTS
         return any(
-            side(seen.outline) < _PART * side(top.outline) and (top.seen.cells & self._hands).any()
-            for top in self._ledger.over(seen, 0.8)
-        ) and bool((self._beside & self._cells.within([seen.outline], 2)).any())
+            (
+                side(seen.outline) < _PART * side(top.outline)
+                or (seen.resembles(top.seen) and not rested)
+            )
+            and (self._beside & (self._around(seen) | self._around(top.seen))).any()
+            for top in self._ledger.over(seen, 0.6)
+        )
+
+    def _around(self, seen: Sighting) -> Mask:
+        outer, inner = (self._cells.within([seen.outline], scale) for scale in (RIM + 0.3, RIM))
+        return outer & ~inner
 
     def _account_for(self, track: Track, arrivals: list[Sighting]) -> None:
         """A card whose place has changed, and where no card is seen."""
@@ -107,9 +121,19 @@ class Survey:
         elif place.is_bare():
             self._ledger.take_away(track, self._moment.at, alone=True)
             self._at_rest |= track.seen.cells
-        elif not (track.seen.cells & self._hands).any() and place.glimpse() is not Fate.STAYED:
-            self._ledger.take_away(track, self._moment.at, alone=False)
-            self.doubtful = True
+        elif not self._is_under_something(track) and place.glimpse() is not Fate.STAYED:
+            waited = self._moment.at - self._moment.came_to_rest(track.seen)
+            self.doubtful |= waited < _FINGERTIP_WAIT
+            if waited > _SECOND_THOUGHTS or not place.has_its_colours():
+                self._ledger.take_away(track, self._moment.at, alone=False)
+
+    def _is_under_something(self, track: Track) -> bool:
+        cells = track.seen.cells
+        if (cells & self._arms).any():
+            return True
+        # A pile or a highlight that merely touches the card's empty place does not hide it.
+        table = widened(cells, 5) & ~widened(cells, 1) & ~self._objects
+        return bool((cells & self._hands).any()) and not has_gone(self._backdrop, cells, table)
 
     def _enter(self, seen: Sighting) -> None:
         waited = next((w for w in self._waited if overlap(w.outline, seen.outline) > 0.6), None)
@@ -129,9 +153,7 @@ class Survey:
             self.waiting.append(Track(number, seen, self._moment.came_to_rest(seen)))
 
     def _is_held(self, seen: Sighting) -> bool:
-        around = self._cells.within([seen.outline], RIM + 0.3) & ~self._cells.within(
-            [seen.outline], RIM
-        )
+        around = self._around(seen)
         if not (self._beside & around).any():
             return False
         rested = self._moment.at - self._moment.came_to_rest(seen) >= _FINGERTIP_WAIT

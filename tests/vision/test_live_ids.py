@@ -1,0 +1,238 @@
+"""Which cards get a new id, and which keep theirs, through drawn tables and the real readers."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.drawing import Conditions, Hand, gestures
+from companion.games.ballads import art as ballads
+from companion.games.rookie import art as rookie
+from companion.games.rubiks_battle import art
+from tests.support.watched import Watched
+from vision import load_deck
+from vision.reader import reader_for
+
+A, B, C, D = (art.face(pattern, 160) for pattern in art.PATTERNS[:4])
+RED, BLUE = (rookie.face((label,), 160) for label in ("red", "blue"))
+BACK = rookie.back(160)
+LEFT, RIGHT, BESIDE_LEFT = (0.3, 0.5), (0.7, 0.5), (0.32, 0.53)
+WIDTH = 0.14
+
+both_readers = pytest.mark.parametrize(
+    ("deck", "one", "other"), [("rubiks-battle", A, B), ("rookie", RED, BLUE)], ids=["grid", "face"]
+)
+
+
+def with_cards(*cards, **options):
+    """A table that was seen bare, and then with these (art, place) cards."""
+    watched = Watched(**options)
+    watched.settle()
+    pieces = [watched.table.put(face, place, WIDTH, 5) for face, place in cards]
+    watched.settle()
+    return watched, pieces, [watched.at(piece).id for piece in pieces]
+
+
+@pytest.mark.parametrize("rate", [5, 30])
+def test_a_laid_card_settles_once_and_never_in_flight(rate):
+    watched, _, _ = with_cards(rate=rate)
+    scenes = watched.do(gestures.lay, A, LEFT, WIDTH, 10)
+    assert watched.ids_ever == {watched.top.id}
+    assert sorted(watched.top.card.shows) == sorted(art.PATTERNS[0])
+    for card in (card for scene in scenes for card in scene.cards if card.settled):
+        assert card.card.centre == pytest.approx(LEFT, abs=0.01)
+    assert any(scene.is_busy_at(LEFT) for scene in scenes)
+    assert watched.scene.still
+
+
+@both_readers
+def test_a_card_settles_in_two_frames_while_another_hand_moves(deck, one, other):
+    watched, _, _ = with_cards(deck=deck)
+    waving = gestures.hover(watched.table, (0.8, 0.5), 0, speed=0.5)
+    watched.play(next(waving) for _ in range(5))
+    watched.table.put(one, LEFT, WIDTH)
+    first, second = watched.play(next(waving) for _ in range(2))
+    assert watched.top.since == first.at
+    assert not second.still
+    assert not second.is_busy_at(LEFT)
+
+
+@both_readers
+def test_a_half_covered_card_waits_for_the_hand_to_go(deck, one, other):
+    watched, _, _ = with_cards(deck=deck)
+    watched.table.put(one, LEFT, WIDTH)
+    watched.table.hands.append(Hand(LEFT, tone=1))
+    watched.settle(12)
+    assert not watched.ids_ever
+    assert watched.scene.is_busy_at(LEFT)
+    watched.table.hands.clear()
+    watched.settle()
+    assert watched.ids_ever == {watched.top.id}
+
+
+@both_readers
+def test_a_card_on_another_is_new_and_the_old_one_returns(deck, one, other):
+    watched, (under,), (old,) = with_cards((one, LEFT), deck=deck)
+    watched.do(gestures.lay, other, BESIDE_LEFT, WIDTH, -8)
+    assert watched.ids == {watched.top.id} != {old}
+    assert watched.top.covers == old
+    watched.do(gestures.sweep, watched.table.pieces[-1:])
+    assert watched.ids == {old} == {watched.at(under).id}
+
+
+@pytest.mark.parametrize("surface", ["felt", "white"])
+@both_readers
+def test_a_twin_on_top_is_new_but_the_same_shift_as_a_nudge_is_not(deck, one, other, surface):
+    cards = (one, LEFT), (other, RIGHT)
+    watched, (_, right), (old, nudged) = with_cards(
+        *cards, deck=deck, conditions=Conditions(surface)
+    )
+    watched.do(gestures.lay, one, BESIDE_LEFT, WIDTH, 5)
+    twin = watched.top
+    watched.do(gestures.slide, right, (0.72, 0.53))
+    assert twin.covers == old != twin.id
+    assert watched.ids == {twin.id, nudged} == {twin.id, watched.at(right).id}
+
+
+def test_twins_laid_on_every_card_in_one_instant_are_no_bump():
+    watched, _, old = with_cards((A, LEFT), (B, RIGHT))
+    for face, (x, y) in ((A, LEFT), (B, RIGHT)):
+        watched.table.put(face, (x + 0.012, y + 0.02), WIDTH, 5)
+    scenes = watched.settle()
+    assert [card.covers for card in sorted(watched.scene.cards, key=lambda c: c.card.centre)] == old
+    assert all(scene.shift == (0, 0) and not scene.bumped for scene in scenes)
+
+
+def test_a_twin_squarely_on_top_is_known_by_its_turned_pattern():
+    watched, _, (old,) = with_cards((A, LEFT))
+    watched.do(gestures.lay, A, LEFT, WIDTH, 95)
+    assert watched.top.covers == old != watched.top.id
+
+
+def test_cards_found_at_the_start_can_be_nudged_covered_and_taken():
+    watched = Watched(conditions=Conditions("pale wood"))
+    left, right = watched.table.put(A, LEFT, WIDTH), watched.table.put(B, RIGHT, WIDTH)
+    watched.settle(1)
+    old = watched.at(left).id, watched.at(right).id
+    watched.do(gestures.nudge, right)
+    watched.do(gestures.lay, A, BESIDE_LEFT, WIDTH)
+    assert (watched.top.covers, watched.at(right).id) == old
+    watched.do(gestures.sweep, watched.table.pieces)
+    assert not watched.scene.cards
+
+
+def test_every_turning_over_gives_a_new_id():
+    watched, (piece,), ids = with_cards((BACK, LEFT), deck="rookie")
+    for side, label in ((RED, "red"), (BACK, "back"), (RED, "red")):
+        watched.do(gestures.turn_over, piece, side)
+        assert watched.top.card.shows == (label,)
+        assert watched.ids == {watched.top.id}
+        ids.append(watched.top.id)
+    assert len(set(ids)) == 4
+
+
+def test_the_next_back_of_a_tidy_pile_is_new_but_a_passing_arm_changes_nothing():
+    watched, (left, right), (old, passed) = with_cards((BACK, LEFT), (BACK, RIGHT), deck="rookie")
+    watched.do(gestures.hover, RIGHT, 2)
+    watched.table.pieces.insert(0, replace(left, centre=(LEFT[0] + 1 / 640, LEFT[1])))
+    watched.do(gestures.sweep, [left])
+    assert watched.at(watched.table.pieces[0]).id != old
+    assert watched.at(right).id == passed
+
+
+@both_readers
+def test_a_card_under_a_hand_is_hidden_however_long(deck, one, other):
+    watched, _, (old,) = with_cards((one, LEFT), deck=deck, rate=1)
+    watched.table.hands.append(Hand((0.3, 0.12), tone=2))
+    for scene in watched.settle(15):
+        assert [(card.id, card.hidden) for card in scene.cards if card.settled] == [(old, True)]
+        assert scene.is_busy_at(LEFT)
+    watched.table.hands.clear()
+    watched.settle()
+    assert (watched.top.id, watched.top.hidden) == (old, False)
+    assert watched.top.disturbed > watched.top.since
+
+
+@pytest.mark.parametrize("rate", [5, 20])
+@both_readers
+def test_a_card_handed_over_keeps_its_id(deck, one, other, rate):
+    watched, (moved, _), (old, under) = with_cards(
+        (one, LEFT), (other, RIGHT), deck=deck, rate=rate
+    )
+    watched.do(gestures.slide, moved, (0.71, 0.53), 40)
+    assert (watched.top.id, watched.top.covers) == (old, under)
+    assert watched.ids_ever == {old, under}
+
+
+def test_a_twin_laid_while_an_arm_hides_the_first_is_new():
+    watched, (first,), (old,) = with_cards((A, (0.5, 0.75)))
+    watched.do(gestures.lay, A, (0.5, 0.25), WIDTH, side=0)
+    assert watched.at(first).id == old != watched.top.id
+
+
+@both_readers
+def test_a_card_swept_away_and_laid_again_is_new(deck, one, other):
+    watched, pieces, old = with_cards((one, LEFT), (other, RIGHT), deck=deck)
+    watched.do(gestures.sweep, pieces)
+    assert not watched.scene.cards
+    watched.do(gestures.lay, one, LEFT, WIDTH, 5)
+    assert watched.top.id not in old
+
+
+def test_a_stream_that_cuts_between_stills_gives_new_cards_and_no_bump():
+    watched, _, _ = with_cards()
+    seen = set()
+    for deal in ((A, B), (C, D), (D, C), (A, B), (), (A, B), (B, C), ()):
+        watched.table.clear()
+        for face, place in zip(deal, (LEFT, RIGHT), strict=False):
+            watched.table.put(face, place, WIDTH)
+        watched.settle()
+        assert len(watched.ids - seen) == len(watched.scene.cards) == len(deal)
+        assert watched.scene.still
+        seen |= watched.ids
+    assert not any(scene.bumped or scene.shift != (0, 0) for scene in watched.scenes)
+
+
+def test_a_card_that_moves_in_a_cut_keeps_its_id():
+    watched, (piece, _), old = with_cards((A, LEFT), (B, RIGHT))
+    watched.table.move(piece, (0.5, 0.25), 30)
+    watched.settle()
+    assert watched.ids_ever == watched.ids == set(old)
+    assert watched.top.id == old[0]
+
+
+def test_only_the_turned_tile_of_a_full_board_is_new():
+    watched = Watched("ballads")
+    places = [(0.5 + 0.098 * (x - 2), 0.5 + 0.174 * (y - 2)) for x in range(5) for y in range(5)]
+    tiles = [watched.table.put(ballads.tile_back(100), place, 0.088) for place in places]
+    watched.settle()
+    before = [watched.at(tile).id for tile in tiles]
+    watched.do(gestures.turn_over, tiles[11], ballads.tile("red", 100), side=0)
+    assert [i for i, tile in enumerate(tiles) if watched.at(tile).id != before[i]] == [11]
+    assert watched.at(tiles[11]).card.shows == ("tile-red",)
+
+
+class Wavering:
+    """The real reader, but for a time doubtful of one cell, and wrong about it."""
+
+    def __init__(self):
+        self.reader, self.doubtful = reader_for(load_deck("rubiks-battle")), True
+
+    def find(self, picture, region=None):
+        cards = self.reader.find(picture, region)
+        wrong = [replace(card, shows=("pink", *card.shows[1:]), sure=False) for card in cards]
+        return wrong if self.doubtful else cards
+
+
+def test_a_wavering_reading_keeps_its_id_and_its_best_reading():
+    watched = Watched(reader=(reader := Wavering()))
+    watched.settle()
+    piece = watched.table.put(A, LEFT, WIDTH)
+    watched.settle(3)
+    assert not watched.top.card.sure
+    reader.doubtful = False
+    watched.settle(5)
+    assert watched.top.card.sure
+    reader.doubtful = True
+    watched.do(gestures.nudge, piece)
+    assert (watched.top.card.sure, watched.top.card.shows) == (True, art.PATTERNS[0])
+    assert len(watched.ids_ever) == 1

@@ -1,0 +1,119 @@
+"""The tracker when the lamp changes or the camera is knocked, and what it leaves unread."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.tracking import Soak
+from companion.drawing import Conditions, gestures
+from companion.games.rubiks_battle import art
+from tests.support.watched import Watched
+from vision import load_deck
+from vision.live import Tracker
+from vision.live.outlines import area
+from vision.reader import reader_for
+
+
+def two_cards(conditions=None, **options):
+    watched = Watched(conditions=conditions, seed=2, **options)
+    for pattern, place in zip(art.PATTERNS, ((0.3, 0.5), (0.6, 0.45)), strict=False):
+        watched.table.put(art.face(pattern, 160), place, 0.15, 8)
+    watched.settle()
+    assert len(watched.ids) == 2
+    return watched
+
+
+@pytest.mark.parametrize(
+    "light",
+    [{"brightness": 0.5}, {"warmth": 0.9}, {"unevenness": 0.5, "shadows": 2}, {"glare": 0.4}],
+    ids=lambda light: next(iter(light)),
+)
+def test_a_change_of_light_changes_no_id(light):
+    watched = two_cards(Conditions("pale wood"))
+    old = watched.ids
+    watched.table.relight(replace(watched.table.conditions, **light))
+    watched.settle(3)
+    assert watched.ids_ever == {card.id for card in watched.scene.cards if not card.hidden} == old
+    watched.table.remove(watched.table.pieces[0])
+    watched.settle(3)
+    assert len(watched.scene.cards) == 1
+
+
+def test_cards_are_remembered_while_the_lamp_is_off():
+    watched = two_cards()
+    old = watched.ids
+    watched.table.relight(Conditions(brightness=0.03))
+    assert all(card.hidden for scene in watched.settle(30) for card in scene.cards)
+    watched.table.relight(Conditions())
+    watched.settle(3)
+    assert watched.ids_ever == {card.id for card in watched.scene.cards if not card.hidden} == old
+
+
+@pytest.mark.parametrize("surface", ["felt", "white", "dark wood", "checked"])
+def test_a_small_bump_is_followed(surface):
+    """Pitfall: the camera is bumped a little."""
+    watched = two_cards(Conditions(surface, noise=3))
+    old = [watched.at(piece).id for piece in watched.table.pieces]
+    watched.table.bump(0.03, -0.04, turn=1)
+    scenes = watched.settle(3)
+    assert np.sum([scene.shift for scene in scenes], axis=0) == pytest.approx(
+        (0.03, -0.04), abs=0.004
+    )
+    assert [watched.at(piece).id for piece in watched.table.pieces] == old
+    assert watched.scene.still
+    assert not any(scene.bumped for scene in scenes)
+
+
+@pytest.mark.parametrize("surface", ["felt", "white", "pale wood", "checked"])
+@pytest.mark.parametrize("knock", [(0.17, 0.15, 0), (0.15, 0.3, 0), (0.05, 0.0, 25)])
+def test_a_large_bump_is_reported_with_the_new_ids(surface, knock):
+    """Pitfall: the camera is bumped a long way."""
+    watched = two_cards(Conditions(surface))
+    old = watched.ids
+    watched.table.bump(*knock)
+    scenes = watched.settle(3)
+    (bumped,) = (scene for scene in scenes if scene.bumped)
+    assert watched.ids_ever - old == {card.id for card in bumped.cards} == watched.ids
+    assert not {watched.at(piece).id for piece in watched.table.pieces} & old
+
+
+def test_a_new_picture_size_is_a_bump_and_ids_come_from_the_given_source():
+    picture = two_cards().table.frame()
+    tracker = Tracker(reader_for(load_deck("rubiks-battle")), itertools.count(100))
+    first, second = tracker.update(picture, 0), tracker.update(picture[:, :480], 1)
+    assert ([card.id for card in first.cards], first.bumped) == ([100, 101], False)
+    assert ([card.id for card in second.cards], second.bumped) == ([102, 103], True)
+    assert second.aspect == 4 / 3
+
+
+class Counting:
+    def __init__(self):
+        self.reader, self.regions = reader_for(load_deck("rubiks-battle")), []
+
+    def find(self, picture, region=None):
+        self.regions.append(region or (0, 0, 1, 1))
+        return self.reader.find(picture, region)
+
+
+def test_only_what_has_changed_is_read():
+    watched = two_cards(Conditions(noise=6, jpeg=60), reader=(reader := Counting()), rate=30)
+    watched.settle(60)
+    reader.regions.clear()
+    assert all(scene.still for scene in watched.settle(15))
+    assert not reader.regions
+    watched.table.put(art.face(art.PATTERNS[5], 160), (0.85, 0.75), 0.15)
+    watched.play(gestures.wait(3))
+    assert len(watched.ids) == 3
+    assert 0 < sum(map(area, reader.regions)) < 0.3
+
+
+@pytest.mark.parametrize(
+    ("game", "seed"), [("rubiks-battle", 0), ("rubiks-battle", 1), ("rookie", 8)]
+)
+def test_random_play_on_a_hard_table_has_no_fault(game, seed):
+    soak = Soak(game, seed)
+    soak.play(12)
+    assert soak.faults == []
+    assert soak.counts["checks"] > 20
