@@ -117,6 +117,19 @@ def piled(design: Design, conditions: Conditions, seed: int) -> Shot:
     return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
 
 
+def crowded(design: Design, conditions: Conditions, seed: int) -> Shot:
+    """Two rows of cards that touch, or cover up to a fifth of their neighbours."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    width, cards = rng.uniform(0.07, 0.1), []
+    for y in (0.33, 0.67):
+        pitch, untidy = rng.choice([(1.0, 0), (1.03, 3), (0.92, 6)])
+        for place, label in enumerate(rng.choices(design.labels, k=4)):
+            centre = (0.5 + (place - 1.5) * pitch * width, y + rng.gauss(0, 0.002 * untidy))
+            piece = table.put(design.draw(label, rng), centre, width, rng.gauss(0, untidy))
+            cards.append((label, table.locate(piece)))
+    return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
+
+
 def board(design: Design, conditions: Conditions, seed: int) -> Shot:
     """A 5×5 square of 60-pixel tiles with small gaps, half of them face down."""
     rng, table = Random(seed), DrawnTable(conditions, seed)
@@ -137,7 +150,9 @@ def hard_shots(design: Design, layout: str, count: int, seed: int = 0) -> Iterat
         if layout == "rows":
             yield laid_out(design, rng.choices(design.labels, k=6), conditions, number)
         else:
-            yield {"piles": piled, "board": board}[layout](design, conditions, number)
+            yield {"piles": piled, "crowded": crowded, "board": board}[layout](
+                design, conditions, number
+            )
 
 
 def deck_for(design: Design, seed: int = 0) -> Deck:

@@ -26,7 +26,9 @@ CLEARANCE = 1.5
 """Pixels beyond the mark at which the card's edge may start."""
 FULL_STEP = 6
 """Levels. A larger change counts no more, so that a faint straight edge beats a bold curved one."""
-SEEN, CERTAIN = 0.5, 0.75
+STRONG_STEP = 20
+"""Levels. A change that neither noise nor a soft shadow makes."""
+SEEN, CERTAIN = 0.45, 0.75
 """Scores at which a line is taken for a side, and above which the nearer line is preferred."""
 LOPSIDED = 1.3
 """Opposite sides whose distances from the mark differ by this ratio are not both its card's."""
@@ -39,7 +41,8 @@ _SHIFTS = [
     for ray in range(-FAN, FAN + 1)
 ]
 _LINES = STEPS - 2 - max(_SHIFTS)
-_SPOTS = (_WAYS[np.arange(-FAN, RAYS + FAN) % RAYS, None] * _RADII[:, None]).reshape(-1, 2)
+_ROUND = np.arange(-FAN, RAYS + FAN) % RAYS
+_SPOTS = (_WAYS[_ROUND, None] * _RADII[:, None]).reshape(-1, 2)
 _QUARTER = RAYS // 4
 
 
@@ -51,7 +54,7 @@ def outlines_round(view: View, marks: Sequence[Mark], aspects: Sequence[float]) 
     lengths = np.array([mark.length for mark in marks], np.float32)
     extents = np.stack([(mark.hull @ _WAYS.T).max(axis=0) for mark in marks]) - centres @ _WAYS.T
     radii = lengths[:, None] * _RADII[1 : _LINES + 1]
-    scores = _line_scores(view, centres, lengths)
+    scores = _line_scores(view, centres, lengths, extents)
     scores *= radii[:, None] > extents[..., None] + CLEARANCE
     nearness = np.linspace(0.15, 0, _LINES, dtype=np.float32)
     best = (np.minimum(scores, CERTAIN) + 0.1 * scores + nearness).argmax(axis=2)
@@ -68,14 +71,19 @@ def outlines_round(view: View, marks: Sequence[Mark], aspects: Sequence[float]) 
     return distinct(guesses[quads.card_shaped(guesses, SHORTEST_SIDE)])
 
 
-def _line_scores(view: View, centres: Floats, lengths: Floats) -> Floats:
+def _line_scores(view: View, centres: Floats, lengths: Floats, extents: Floats) -> Floats:
     """From 0 to 1, for each mark, direction and distance."""
     spots = np.stack(
         [_SPOTS * length + centre for centre, length in zip(centres, lengths, strict=True)]
     )
     grey = cv2.blur(cv2.cvtColor(view.small, cv2.COLOR_BGR2GRAY), (2, 2))
     shade = view.sample(spots + np.float32(0.5), grey).reshape(len(spots), -1, STEPS)
-    change = np.clip(shade[..., 2:] - shade[..., :-2], -FULL_STEP, FULL_STEP).astype(np.int8)
+    steps = shade[..., 2:] - shade[..., :-2]
+    change = np.clip(steps, -FULL_STEP, FULL_STEP).astype(np.int8)
+    # What lies beyond a strong edge is probably the table's pattern, so it counts half.
+    leaves = (extents[:, _ROUND] + 2 * CLEARANCE) / lengths[:, None]
+    strong = (np.abs(steps) > STRONG_STEP) & (leaves[..., None] < _RADII[:-2])
+    change[..., 3:] >>= np.maximum.accumulate(strong, axis=2)[..., :-3]
     total = np.zeros((len(spots), RAYS, _LINES), np.int8)
     for ray, shift in enumerate(_SHIFTS):
         total += change[:, ray : ray + RAYS, shift : shift + _LINES]

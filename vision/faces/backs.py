@@ -3,13 +3,15 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from vision.faces import quads
 from vision.faces.edges import Outline, snap
-from vision.faces.outlines import stand_alone
+from vision.faces.quads import Floats
 from vision.faces.search import Search, overlap
 from vision.faces.view import View
 
-LEAST_SUPPORT = 0.7
+LEAST_SUPPORT = 0.85
 """The share of a back's outline that must be seen. An untidy pile hides some."""
 ASPECT_SLACK = 0.27
 """Natural logarithm of its aspect over the deck's: a tilt of 35°, and a little untidiness."""
@@ -17,19 +19,32 @@ SIZE_RATIO = 2.0
 """Its area is within this ratio of a card that has been read, if any has."""
 MOST_OF_PICTURE = 0.25
 """Otherwise it covers less than this share of the picture. A larger thing is a mat or a board."""
+RUNS_ON = 0.3
+"""A side runs on past a corner if the change across it there is this share of its own."""
+
+_PAST, _ASIDE = 0.1, 0.05
+_ACROSS_LINES = [
+    ((along, side - _ASIDE), (along, side + _ASIDE))
+    for side in (0, 1)
+    for along in (-_PAST, 0.5, 1 + _PAST)
+]
+_SPOTS = [spot for pair in _ACROSS_LINES for spot in pair]
+ACROSS_SIDES = quads.weights(_SPOTS + [(v, u) for u, v in _SPOTS])
+"""Pairs of points across each side: before its start, at its middle, and past its end."""
 
 
 def unknown_backs(
     view: View, search: Search, cards: Sequence[Outline], aspects: Sequence[float]
 ) -> list[Outline]:
     """The card-shaped things that show no face. `cards` are those already read."""
-    blanks = snap(view, search.blanks[stand_alone(view, search.blanks)], LEAST_SUPPORT)
+    blanks = snap(view, search.blanks, LEAST_SUPPORT)
     shaped = [
         outline
         for outline in search.outlines + blanks
         if outline.support >= LEAST_SUPPORT
         and _has_aspect(outline, aspects)
         and _has_size(outline, cards, view)
+        and not is_check(view, outline.quad)
     ]
     backs: list[Outline] = []
     for outline in sorted(shaped, key=lambda one: -one.area * one.support**2):
@@ -37,6 +52,13 @@ def unknown_backs(
             backs.append(outline)
     usual = max((back.area for back in backs), key=lambda area: _peers(area, backs), default=0.0)
     return [back for back in backs if cards or back.area > usual / SIZE_RATIO]
+
+
+def is_check(view: View, quad: Floats) -> bool:
+    """Whether its sides run on past its corners, as a cloth's lines do and a card's do not."""
+    pairs = view.sample((ACROSS_SIDES @ quad)[None]).reshape(4, 3, 2, 3)
+    changes = np.abs(pairs[:, :, 0] - pairs[:, :, 1]).max(axis=2)
+    return bool((changes[:, ::2] > RUNS_ON * changes[:, 1:2]).sum() >= 5)
 
 
 def _has_aspect(outline: Outline, aspects: Sequence[float]) -> bool:

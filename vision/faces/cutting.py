@@ -2,17 +2,21 @@
 
 import math
 
+import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from vision.card import Picture, Point
 from vision.deck import Example
 from vision.errors import DeckError
 from vision.faces import around, outlines, prints, quads
+from vision.faces.backs import is_check
 from vision.faces.edges import Outline, snap
 from vision.faces.look import CORE, MARGIN, Style
 from vision.faces.matching import all_looks, plainest
 from vision.faces.outlines import Traces
 from vision.faces.quads import Floats, Quad
+from vision.faces.ragged import ragged_quads
 from vision.faces.view import View
 
 EXAMPLE_SIDE = 128
@@ -25,6 +29,8 @@ NEAR_MISS = 1.1
 """A point counts as on a card if it is within this many times its outline."""
 LEAST_SUPPORT = 0.45
 """The share of a card's outline that must be seen."""
+CHECK_COST = 1.0
+"""For sides that run on. A cloth's check then costs too much, and a clean card in a row does not."""
 WORST_COST = 1.6
 """An outline that costs more is not a card's."""
 
@@ -58,11 +64,17 @@ def _outlines_at(view: View, traces: Traces, spot: Floats) -> list[Outline]:
     ]
     guesses = [
         outlines.fit_quads(traces.shapes),
+        ragged_quads([shape for shape in traces.shapes if _round(shape, spot)]),
         prints.joined_patches(view, traces.patches),
         around.outlines_round(view, marks, USUAL_ASPECTS),
     ]
     near = [quad for quad in np.concatenate(guesses) if quads.holds(quads.grown(quad, 1.25), spot)]
     return snap(view, quads.stack(near), LEAST_SUPPORT)
+
+
+def _round(shape: MatLike, spot: Floats) -> bool:
+    left, top, width, height = cv2.boundingRect(shape)
+    return bool(left <= spot[0] <= left + width and top <= spot[1] <= top + height)
 
 
 def _judge(view: View, traces: Traces, outline: Outline) -> tuple[float, Quad]:
@@ -76,7 +88,8 @@ def _judge(view: View, traces: Traces, outline: Outline) -> tuple[float, Quad]:
     look = plainest(looks)
     cost = 2.5 * (1 - outline.support) + max(0.0, look.aspect - 1.8) + 0.6 * min(look.flaw, 2)
     if not outlines.printed(view, traces, quad[None])[0] and look.style is not Style.MARK:
-        cost += 0.7 if outlines.stand_alone(view, quad[None])[0] else math.inf
+        cost += 0.7
+    cost += CHECK_COST * is_check(view, quad)
     if look.style is Style.PANEL:
         cost += 0.5 * (1 - look.border)
         if look.border > 0.6 and _is_panel(patch):

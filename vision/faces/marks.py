@@ -22,7 +22,7 @@ from vision.faces.look import (
     share_of,
 )
 from vision.faces.quads import Floats
-from vision.faces.stock import stock_oddness, unprinted
+from vision.faces.stock import shadowed, stock_oddness, unprinted
 
 TRIM = 2
 """Pixels dropped from each side, where the table blurs into the card."""
@@ -30,7 +30,7 @@ BORDER_DEPTH = 13
 """Pixels. A dark line along a side is a printed border if it ends within this depth."""
 BORDER_SHADE = 0.7
 """Of the stock's whiteness. A border is darker than this along nearly all its length."""
-FAINTEST_INK = 18
+FAINTEST_INK = 14
 """Of 255. A thin outline in dim light takes about 30 from the stock, and noise about 8."""
 INK_CUT = 0.3
 """Of the strongest ink. Anything weaker is a smudge or a shadow."""
@@ -56,8 +56,10 @@ MIXED_INK = (0.1, 0.35)
 """The share of a mark's colour that cancels out, as it does in a picture."""
 GRAIN = (0.04, 0.14)
 """The unevenness of the bare stock over the strength of the ink. Wood and cloth have more."""
-WEAK_INK = (0.18, 0.07)
-"""The share of the light that the strongest ink takes."""
+WEAK_INK = (0.18, 0.07, 0.7)
+"""The share of the light that the strongest ink takes. Glare alone never costs a card its trust."""
+TIDY = 0.25
+"""A mark with a greater flaw is looked at again, in case a shadow was taken for ink."""
 HOPELESS = 2.0
 """A flaw in the stock beyond which the mark is not worth describing."""
 GROUND_CONTRAST = 24
@@ -83,13 +85,21 @@ def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     stock_flaw = stock_oddness(stock, light)
     if stock_flaw > HOPELESS:
         return None
+    look = _printed_on(stock, face, aspect, stock_flaw)
+    if look is None or not TIDY < look.flaw < HOPELESS * 1.5:
+        return look
+    second = _printed_on(shadowed(face, stock), face, aspect, stock_flaw)
+    return second if second and second.flaw <= look.flaw and second.flaw < 1 else look
+
+
+def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float) -> Look | None:
     absorbed = cv2.bitwise_not(cv2.divide(face, stock, scale=255))
     ink = least_and_most(absorbed)[1]
     floor = level_at(ink, 0.25)
     peak = level_at(ink, 0.985) - floor
     if peak < FAINTEST_INK:
         return None
-    inked = above(ink, floor + max(FAINTEST_INK * 0.8, INK_CUT * peak))
+    inked = above(ink, floor + max(FAINTEST_INK * 0.75, INK_CUT * peak))
     mark = _central(inked)
     if mark is None:
         return None

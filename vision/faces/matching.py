@@ -31,7 +31,7 @@ DEPTH_TOLERANCE = 0.7
 """Between two solid marks. It parts pale pink from red, and lets a striped mark pass."""
 DARK_TOLERANCE = 0.4
 """In the share of a panel that is black."""
-BORDER_TOLERANCE = 0.45
+BORDER_TOLERANCE = 0.6
 """In the share of a white border that is missing."""
 ASPECT_SLACK, ASPECT_TOLERANCE = 0.2, 0.3
 """Natural logarithms. A tilt of 35° changes a card's proportions by the first at no cost."""
@@ -53,7 +53,7 @@ SMALL_MARK = (0.75, 0.4)
 """Likewise for a mark's size over that of the deck's smallest."""
 LEAST_PANEL = 0.72
 """A panel spans this share of its card both ways. A smaller block of ink is a mark."""
-OTHER_LAYOUT = (0.5, 0.15)
+OTHER_LAYOUT = (0.5, 0.2)
 """A panel's best correlation with the deck's, from fine to untrustworthy, if they share a layout."""
 LEAD = 0.25
 """Tolerances by which a sure label leads the next."""
@@ -185,7 +185,12 @@ def describe(style: Style, patch: Picture, aspect: float, light: Floats) -> Look
 
 def colour_distance(a: Look, b: Look) -> float:
     turn = abs((a.hue - b.hue + 180) % 360 - 180)
-    hue = turn / HUE_TOLERANCE * min(1.0, min(a.purity, b.purity) / GREY) ** 2
+    hue = (
+        turn
+        / HUE_TOLERANCE
+        * min(1.0, min(a.purity, b.purity) / GREY) ** 2
+        * (1 - min(a.dark, b.dark) if a.style is Style.PANEL else 1)
+    )
     purity = math.log((a.purity + PURITY_FLOOR) / (b.purity + PURITY_FLOOR)) / PURITY_TOLERANCE
     return math.hypot(hue, purity * abs(purity), (a.dark - b.dark) / DARK_TOLERANCE)
 

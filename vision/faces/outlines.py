@@ -20,6 +20,9 @@ NEIGHBOURHOOD = 25
 """Pixels. White is judged against the whitest thing this near, so uneven light does not matter."""
 WHITE_SHARES = (0.58, 0.86)
 """Of the nearby white. The first keeps a shadowed card whole. The second parts card from pine."""
+LINE, LINE_SHARE = 5, 0.95
+"""A line up to this many pixels wide is traced if it is darker than this share of its sides.
+That finds a thin mark under a shadow's edge, and the seam between white cards."""
 DARKEST_WHITE = 0.28
 """Of the picture's white. Where nothing nearby is whiter than this, there is only table."""
 SPECKLE = 9.0
@@ -45,13 +48,6 @@ FAINT_PRINT = 15.0
 MIDDLE = (np.mgrid[3:8, 3:8].reshape(2, -1).T / 10).astype(np.float32)
 _ACROSS = np.linspace(0.2, 0.8, 12).tolist()
 GRID = quads.weights([(u, v) for u in _ACROSS for v in _ACROSS])
-
-SAME_TABLE = 24.0
-"""Levels. Two places that differ by less show the same table."""
-
-_OUT = 0.14
-BESIDE = quads.weights([(0.5, -_OUT), (1 + _OUT, 0.5), (0.5, 1 + _OUT), (-_OUT, 0.5)])
-BEYOND = quads.weights([(-_OUT, -_OUT), (1 + _OUT, -_OUT), (1 + _OUT, 1 + _OUT), (-_OUT, 1 + _OUT)])
 
 
 @dataclass(frozen=True)
@@ -79,8 +75,12 @@ def trace(view: View) -> Traces:
         1
     ]
     shapes, patches = islands + enclosed, []
-    for share in WHITE_SHARES:
-        least = cv2.addWeighted(nearby, share, too_dark, 2, -SPECKLE * raised)
+    leasts = [
+        cv2.addWeighted(nearby, share, too_dark, 2, -SPECKLE * raised) for share in WHITE_SHARES
+    ]
+    unlined = cv2.morphologyEx(view.whiteness, cv2.MORPH_CLOSE, np.ones((LINE, LINE), np.uint8))
+    leasts.append(cv2.addWeighted(unlined, LINE_SHARE, too_dark, 2, -SPECKLE * raised / 2))
+    for least in leasts:
         outer, holes = _contours(cv2.compare(view.whiteness, least, cv2.CMP_GT))
         shapes += outer + holes
         patches += holes
@@ -162,15 +162,6 @@ def distinct(guesses: Floats) -> Floats:
     first, second = np.nonzero(np.triu(np.abs(bounds[0] - bounds[0][:, None]) < slack, 1))
     same = np.abs(bounds[:, first] - bounds[:, second]).max(axis=0, initial=0) < slack[second]
     return np.delete(guesses, second[same], axis=0)
-
-
-def stand_alone(view: View, guesses: Floats) -> np.ndarray:
-    """Which have the same table beside them as beyond their corners. A cloth's checks do not."""
-    if not len(guesses):
-        return np.zeros(0, bool)
-    beside, beyond = view.sample(BESIDE @ guesses), view.sample(BEYOND @ guesses)
-    differences = np.concatenate([beside - beyond, beside - beyond[:, quads.NEXT]], axis=1)
-    return np.asarray((np.abs(differences).max(axis=2) < SAME_TABLE).mean(axis=1) > 0.6)
 
 
 def printed(view: View, traces: Traces, guesses: Floats) -> np.ndarray:

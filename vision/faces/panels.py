@@ -28,6 +28,8 @@ WHITE_BAND = (0.88, 0.97)
 """A card's white is the mean of its pixels between these ranks. Those above may be glare."""
 GREYEST_INK = 0.72
 """Lowest channel over highest. A pixel with less is coloured, not a tinted shadow."""
+PALEST_INK = 0.88
+"""The same where too much light has washed the ink out."""
 BLACK = 0.42
 """Of white. A shadow leaves more than this, and glossy black ink less."""
 BORDER_LINES = range(MARGIN - 4, MARGIN + 12)
@@ -49,8 +51,7 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     balanced = cv2.transform(patch, np.diag(WHITE / _white(patch, light)))
     least, most = least_and_most(balanced)
     lit = above(most, BLACK * WHITE)
-    coloured = cv2.compare(least, cv2.convertScaleAbs(most, alpha=GREYEST_INK), cv2.CMP_LT)
-    white = lit & ~coloured
+    white = _unprinted(least, most, lit)
     box, border = _panel(white)
     ink = ~white[box]
     if share_of(ink) < LEAST_INK:
@@ -75,6 +76,14 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     return Look(
         Style.PANEL, hue, purity, shape_of(shade), aspect, flaw, dark, border, extent=extent
     )
+
+
+def _unprinted(least: MatLike, most: MatLike, lit: MatLike) -> MatLike:
+    """What is white: far paler than the ink, or else grey, as white is in a shadow."""
+    floor = level_at(least[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN], 0.2)
+    greyest = min(PALEST_INK, max(GREYEST_INK, (1 + floor / WHITE) / 2))
+    grey = cv2.compare(least, cv2.convertScaleAbs(most, alpha=greyest), cv2.CMP_GE)
+    return above(least, min(PALEST_INK * WHITE, (floor + WHITE) / 2)) | (grey & lit)
 
 
 def _ring(mask: MatLike, inset: int) -> float:

@@ -25,10 +25,10 @@ THINNEST_MARK = 0.2
 """Its width over its length. Anything thinner is a scratch, or a piece of a card's edge."""
 HALO = 2.5
 """Pixels outside a mark at which its stock is sampled."""
-PLAIN_STOCK = 0.26
-"""Two thirds of the stock round a mark lies in a range this wide, as a share of its whiteness."""
-PLAIN_DARK = 10.0
-"""Levels. The same range on dark stock."""
+PLAIN_STOCK = 0.07
+"""Of its whiteness. Two in three steps round a mark change less, even across a shadow."""
+PLAIN_DARK = 5.0
+"""Levels. The same on dark stock."""
 DIMMEST_STOCK = 0.35
 """Of the picture's white."""
 SAME_CARD = 0.8
@@ -76,9 +76,10 @@ def marks_on_stock(
     if not singles:
         return []
     marks = sorted(_rows(singles) + singles, key=lambda mark: -mark.length * mark.width)
-    halos = np.sort(view.sample(_halos(marks), view.whiteness), axis=1)
-    low, middle, high = halos[:, [4, 12, -4]].T
-    plain = high - low < np.maximum(PLAIN_STOCK * middle, PLAIN_DARK)
+    halos = view.sample(_halos(marks), view.whiteness)
+    middle = np.sort(halos, axis=1)[:, 12]
+    steps = np.sort(np.abs(halos - np.roll(halos, 1, axis=1)), axis=1)[:, 16]
+    plain = steps < np.maximum(PLAIN_STOCK * middle, PLAIN_DARK)
     if not on_dark:
         plain &= middle > DIMMEST_STOCK * view.white_level
     kept = [marks[index] for index in np.flatnonzero(plain)]

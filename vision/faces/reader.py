@@ -10,7 +10,7 @@ from vision.faces.backs import unknown_backs
 from vision.faces.edges import Outline
 from vision.faces.look import Style
 from vision.faces.matching import Match, Matcher
-from vision.faces.search import FAR, NEAR, WHOLE, Reading, Search, best_of_each
+from vision.faces.search import NEAR, WHOLE, Reading, Search, best_of_each
 from vision.faces.view import View
 
 COVERED = 0.3
@@ -40,7 +40,7 @@ class FaceReader:
         """The top cards whose centres are in `region`, backs included."""
         view = View(picture, region)
         search = Search(view, self._matcher)
-        readings = best_of_each(one for one in search.readings if one.cost < FAR)
+        readings = best_of_each(one for one in search.readings if one.plausible)
         readings = [one for one in readings if self._is_card_sized(one, readings)]
         cards = [
             _card(view, _with_border(one.outline, search), one.match, _doubt(view, one, readings))

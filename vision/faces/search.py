@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from cv2.typing import MatLike
 
@@ -13,6 +14,7 @@ from vision.faces.edges import Outline, snap
 from vision.faces.look import CORE, MARGIN, Style
 from vision.faces.matching import Match, Matcher
 from vision.faces.quads import Floats
+from vision.faces.ragged import ragged_quads
 from vision.faces.view import View
 
 WHOLE = 0.8
@@ -53,6 +55,12 @@ class Reading:
         )
 
     @property
+    def plausible(self) -> bool:
+        """It may be a card: its print or its outline may be doubtful, but not both."""
+        clear = self.outline.support >= WHOLE - 0.05 or self.distance < NEAR / 2
+        return self.cost < (FAR if clear else NEAR)
+
+    @property
     def settled(self) -> bool:
         """No other outline of this card could do much better."""
         return self.cost < 0.7 * NEAR and self.outline.support >= WHOLE
@@ -73,6 +81,7 @@ class Search:
         has_print = outlines.printed(view, traces, guesses)
         self.blanks = guesses[~has_print]
         self._read_all(guesses[has_print], LEAST_TRACED)
+        self._read_all(ragged_quads(self._unexplained(traces.shapes)), LEAST_TRACED)
         if Style.PANEL in matcher.styles:
             pieces = self._unexplained(traces.patches)
             self._read_all(prints.joined_patches(view, pieces), LEAST_TRACED)
@@ -109,11 +118,12 @@ class Search:
         self._read_all(guesses, LEAST_GUESSED)
 
     def _unexplained(self, contours: list[MatLike]) -> list[MatLike]:
-        """The contours that are not on a card that has been read."""
+        """The contours whose middles are not on a card that has been read."""
         if not self._settled or not contours:
             return contours
-        points = np.array([contour[0, 0] for contour in contours], np.float32)
-        known = np.stack([quads.grown(outline.quad, 1.25) for outline in self._settled])
+        boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.float32)
+        points = boxes[:, :2] + boxes[:, 2:] / 2
+        known = np.stack([quads.grown(outline.quad, 1.1) for outline in self._settled])
         inside = quads.cross(quads.sides(known), points[:, None, None] - known) > 0
         return [contours[index] for index in np.flatnonzero(~inside.all(axis=2).any(axis=1))]
 

@@ -11,22 +11,24 @@ from vision.faces.quads import Floats
 
 CELLS = 9
 """The stock is judged on a grid this many cells across."""
-DEEPEST_SHADOW = 0.3
+DEEPEST_SHADOW = 0.22
 """Of the stock's own white. Anything darker is not stock."""
-MOST_TINT = 0.6
+MOST_TINT = 0.45
 """Weakest channel over strongest, against the stock's own white. Anything less is not stock."""
 
 # Each pair runs from what real cards show to what makes a card untrustworthy by itself.
 OFF_STOCK = (0.1, 0.3)
 """The share of the card that is neither stock nor mark."""
 PATCHY = (1.1, 1.9)
-"""The rises and falls of whiteness once round the rim, as shares of white. A shadow gives one."""
+"""The rises and falls of brightness once round the rim, as shares of white. A shadow gives one."""
 DIM = (0.62, 0.3, 0.8)
 """The stock's whiteness over the picture's. A deep shadow alone never costs a card its trust."""
 TINTED = (0.78, 0.48)
 """The stock's weakest channel over its strongest, once the light's colour is taken out."""
 
 _ROW = np.ones((1, CORE), np.uint8)
+_SMALL_MARK = np.ones((CORE // 4 - 1, CORE // 4 - 1), np.uint8)
+_STEP = np.ones((3, 3), np.uint8)
 _GRID = np.arange(CELLS**2).reshape(CELLS, CELLS)
 _RIM = np.concatenate([_GRID[0], _GRID[1:, -1], _GRID[-1, -2::-1], _GRID[-2::-1, 0]])
 
@@ -42,6 +44,17 @@ def unprinted(face: MatLike) -> MatLike:
     return cv2.min(cv2.min(left, right), cv2.min(up, down))
 
 
+def shadowed(face: MatLike, stock: MatLike) -> MatLike:
+    """A closer estimate, for small marks on a card that bands or wedges of shadow cross.
+
+    Whatever is broader than a small mark, or is joined to the rim, is counted as shadow.
+    """
+    stock = cv2.min(stock, cv2.morphologyEx(face, cv2.MORPH_CLOSE, _SMALL_MARK))
+    for _ in range(CORE // 4):
+        stock = cv2.max(face, cv2.erode(stock, _STEP))
+    return stock
+
+
 def stock_oddness(stock: MatLike, light: Floats) -> float:
     """0 for pale, plain card, and 1 or more for wood, cloth or a picture."""
     cells = cv2.resize(stock[2:-2, 2:-2], (CELLS, CELLS)).reshape(-1, 3).T + np.float32(1)
@@ -50,11 +63,11 @@ def stock_oddness(stock: MatLike, light: Floats) -> float:
     own = cells / white[:, None]
     most = own.max(axis=0)
     off = np.count_nonzero((most < DEEPEST_SHADOW) | (own.min(axis=0) < MOST_TINT * most))
-    rim = whiteness[_RIM]
+    rim = own.sum(axis=0)[_RIM] / 3
     relative = (white / light).tolist()
     return math.hypot(
         ramp(off / CELLS**2, *OFF_STOCK),
-        ramp(float(np.abs(rim[1:] - rim[:-1]).sum() / white.min()), *PATCHY),
+        ramp(float(np.abs(rim[1:] - rim[:-1]).sum()), *PATCHY),
         ramp(min(relative), *DIM),
         ramp(min(relative) / max(relative), *TINTED),
     )
