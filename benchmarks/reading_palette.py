@@ -13,10 +13,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.grid.lattice import PLACES, Lattice
+from vision.grid.lattice import PLACES
 from vision.grid.cells import pyramid
 from vision.grid.palette import FITTED, features
-from vision.grid.patch import Look, look_at, straighten
+from vision.grid.patch import Looks, look_at, straighten
 from vision.labels import COLOURS
 
 PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "photos"
@@ -76,7 +76,9 @@ def homes() -> list[Home]:
 
     sets = defaultdict(list)
     for face in lines("cube-faces.jsonl"):
-        sets[source_of(face), face["set"]].append((look_of(face).colours, numbered(face["cells"])))
+        sets[source_of(face), face["set"]].append(
+            (look_of(face).colours[:, 0].T, numbered(face["cells"]))
+        )
     found = [Home(source, cards) for (source, _), cards in sets.items()]
     for cube in lines("sticker-readings.jsonl"):
         sides = np.array(cube["rgb"], float)[:, ::-1].reshape(6, -1, 3)
@@ -88,13 +90,12 @@ def homes() -> list[Home]:
     return found
 
 
-def look_of(face: dict) -> Look:
+def look_of(face: dict) -> Looks:
     picture = cv2.imread(str(PHOTOS / face["file"]))
     centres = np.array(face["centres"]) * picture.shape[1::-1]
     homography, _ = cv2.findHomography(np.c_[PLACES.real, PLACES.imag], centres)
     pitch = float(np.linalg.norm(centres[4] - centres[3]))
-    lattice = Lattice(homography, np.arange(9), np.ones(9, bool), pitch, 0.8, 0)
-    return look_at(straighten(pyramid(picture), lattice), lattice.fill)
+    return look_at(straighten(pyramid(picture), homography, pitch)[None], np.array([0.8]))
 
 
 def relit(colours: np.ndarray, rng: np.random.Generator, strength: float) -> np.ndarray:

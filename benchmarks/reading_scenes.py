@@ -4,12 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from random import Random
 
 import cv2
 import numpy as np
 
 from benchmarks.faces_scenes import PHOTOS, Tally
+from benchmarks.palettes import palettes
 from companion.drawing import Conditions, DrawnTable
 from companion.games.rubiks_battle import art
 from vision import Card, Deck, load_picture
@@ -19,6 +21,8 @@ from vision.teaching import Lesson, teach
 
 Shows = tuple[str, ...]
 ART_WIDTH = 300
+DISTINCT = 30
+"""Levels by which any two of a deck's inks differ in some channel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +113,20 @@ class Style:
         return card
 
 
+def measured_inks() -> list[art.Palette]:
+    """The measured cubes' colours, brought up to full exposure since the drawn room dims them.
+
+    A cube whose camera clipped two colours nearly into one is left out: no reader could tell them.
+    """
+    inks = []
+    for palette in palettes():
+        levels = np.array(list(palette.values()), float)
+        levels *= 245 / levels.max()
+        if min(np.abs(a - b).max() for a, b in combinations(levels, 2)) >= DISTINCT:
+            inks.append(dict(zip(palette, map(tuple, levels.astype(int).tolist()), strict=True)))
+    return inks
+
+
 def pattern(rng: Random) -> Shows:
     return tuple(rng.choices(rng.sample(COLOURS, rng.choice([3, 3, 4, 4, 6])), k=9))
 
@@ -150,12 +168,12 @@ LESSON = [
 
 
 def hard_tables(
-    count: int, palettes: Sequence[art.Palette], seed: int = 0
+    count: int, inks: Sequence[art.Palette], seed: int = 0
 ) -> Iterator[tuple[Shot, list[Shot]]]:
     """For each table, a picture to teach from, and three of six cards with the light moved."""
     for number in range(1000 * seed, 1000 * seed + count):
         rng = Random(f"grid table {number}")
-        style, room = Style.random(rng, rng.choice(palettes)), Conditions.hard(rng)
+        style, room = Style.random(rng, rng.choice(inks)), Conditions.hard(rng)
         lesson = laid_out(style, LESSON, replace(room, glare=0), 4 * number, pixels=120)
         yield (
             lesson,
@@ -164,3 +182,23 @@ def hard_tables(
                 for step, layout in enumerate(("apart", "stack", "touching"), start=1)
             ],
         )
+
+
+def worsened(shot: Shot, seed: int) -> Shot:
+    """A real photo as a webcam in a poorer room would have taken it: turned, small, dim, noisy."""
+    rng = np.random.default_rng(seed)
+    (shows, centre), size = shot.cards[0], np.array([426, 360])
+    pitch = rng.uniform(20, 60)
+    zoom = pitch / (2 * shot.radius)
+    picture = cv2.resize(shot.picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    middle = np.multiply(centre, picture.shape[1::-1])
+    turn = cv2.getRotationMatrix2D(tuple(middle), rng.uniform(0, 360), 1)
+    turn[:, 2] += size / 2 - middle
+    table = np.median(picture[0], axis=0).tolist()
+    picture = cv2.warpAffine(picture, turn, size, borderValue=table)
+    cast = np.exp(rng.uniform(-1, 1) * np.array([-0.25, 0, 0.15]) + rng.normal(0, 0.03, 3))
+    lit = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 1.2)) * cast * rng.uniform(0.45, 1.05)
+    noisy = np.clip(lit + rng.normal(0, rng.uniform(1, 5), lit.shape), 0, 255).astype(np.uint8)
+    jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 90))])[1]
+    picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    return Shot(shot.name, picture, [(shows, (0.5, 0.5))], pitch / 2, shot.source)

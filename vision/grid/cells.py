@@ -14,22 +14,32 @@ SMALLEST_LEVEL = 36
 """Pixels. A level with a shorter side could not hold a card."""
 LARGEST_LEVEL = 6_000_000
 """Pixels. Larger levels are skipped: cards in such a picture are never tiny."""
-MIN_AREA = 14
+LARGEST_UNHALVED = 450_000
+"""Pixels. A larger picture is searched from half size down, and only sampled at full size."""
+MIN_AREA = 4
 """Pixels of a level. Noise makes smaller patches by the thousand."""
-MAX_SIDE = 64
+MAX_SIDE = 48
 """Pixels of a level. A larger cell is found two levels down, with less noise."""
-EDGE_WIDTH = 3.5
+EDGE_WIDTH = 2.6
 """Pixels of a level that a cell loses to the edge drawn round it."""
-MIN_FILL = 0.93
+MIN_FILL = 0.91
 """Area over that of a parallelogram of equal spread: 1.05 for a disc, 0.87 for a triangle."""
 MAX_SQUASH = 0.24
 """(long − short) / (long + short). A tilt of 35° gives 0.1, and ragged edges add to it."""
 NOISE_MARGIN = 1.8
 """Times the picture's usual grain at which a step in colour becomes an edge."""
-FAINTEST_EDGE = 4
+MAX_GRAIN = 7.0
+"""Levels out of 255. More than this is texture, not noise."""
+GRAIN_DECAY = 0.7
+"""The most of a level's noise that survives halving. Any more is the table's own texture."""
+SPECK = 7.5
+"""Edge pixels out of the 25 round one, below which it is noise and not part of a line."""
+NEARBY = 0.7
+"""The share of the average step nearby that the forgiving test lets pass."""
+FAINTEST_EDGE = 2.5
 """Levels out of 255. JPEG alone makes steps nearly this large."""
 
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NEIGHBOURS = np.ones((2, 2), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,9 @@ class Cells:
     squareness: Spots
     """Of length 1 for a square and 0 for a disc, at four times the angle of the sides."""
     colour: Reals
+
+
+NO_CELLS = Cells(np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros((0, 3)))
 
 
 def pyramid(picture: Picture) -> list[Picture]:
@@ -68,75 +81,112 @@ def tilt(offset: Spots, squash: Spots) -> Spots:
 def find_cells(levels: Sequence[Picture]) -> Cells:
     outlines: list[Any] = []
     scales: list[int] = []
+    grain = MAX_GRAIN
     for depth, level in enumerate(levels):
-        if level.shape[0] * level.shape[1] > LARGEST_LEVEL:
+        if level.size // 3 > (LARGEST_LEVEL if depth else LARGEST_UNHALVED):
             continue
-        for even in _even_areas(level, depth):
+        step = _steps(level if depth else cv2.blur(level, (2, 2), anchor=(0, 0)))
+        sample = np.sort(step[::9, ::9], axis=None)
+        grain = min(grain, float(sample[len(sample) // 3]))
+        for even in _even_areas(step, grain * NOISE_MARGIN + FAINTEST_EDGE):
             found, _ = cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
             # Holes wind the other way, so their areas have the other sign.
             kept = [one for one in found if MIN_AREA <= -cv2.contourArea(one, True) <= MAX_SIDE**2]
             outlines += kept
             scales += [2**depth] * len(kept)
-    if not outlines:
-        nothing = np.zeros(0)
-        return Cells(nothing + 0j, nothing, nothing + 0j, nothing + 0j, np.zeros((0, 3)))
-    return _measure(outlines, np.array(scales), levels[0])
+        grain *= GRAIN_DECAY
+    return _measure(outlines, np.array(scales), levels[0]) if outlines else NO_CELLS
 
 
-def _even_areas(level: Picture, depth: int) -> Iterator[Any]:
+def _steps(level: Any) -> Any:
+    """The largest change in any channel between each pixel and its neighbours."""
+    blue, green, red = cv2.split(cv2.morphologyEx(level, cv2.MORPH_GRADIENT, _NEIGHBOURS))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _even_areas(step: Any, floor: float) -> Iterator[Any]:
     """Masks of where the colour holds steady, by a strict test and by a forgiving one."""
-    smooth = cv2.GaussianBlur(level, (3, 3), 0) if depth == 0 else level
-    blue, green, red = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, _NEIGHBOURS))
-    step = cv2.max(cv2.max(blue, green), red)
-    sample = step[::7, ::7].ravel()
-    grain = float(np.partition(sample, len(sample) // 4)[len(sample) // 4])
-    floor = max(FAINTEST_EDGE, min(grain, 12) * NOISE_MARGIN + 2)
+    yield _clear_of(step, floor)
     # Beside a strong edge only a strong step counts, so that blur does not eat small cells.
-    nearby = cv2.blur(step, (9, 9))
-    yield cv2.compare(step, cv2.convertScaleAbs(nearby, alpha=0.7, beta=floor), cv2.CMP_LT)
-    if depth > 0:
-        yield cv2.threshold(step, floor + 1, 255, cv2.THRESH_BINARY_INV)[1]
+    nearby = cv2.blur(step, (7, 7))
+    yield _clear_of(step, cv2.convertScaleAbs(nearby, alpha=NEARBY, beta=floor))
+
+
+def _clear_of(step: Any, limit: Any) -> Any:
+    """Where there is no edge. Specks of noise are dropped, as tracing them would take longest."""
+    edges = cv2.compare(step, limit, cv2.CMP_GT)
+    lines = cv2.compare(cv2.blur(edges, (5, 5)), 255 * SPECK / 25, cv2.CMP_GT)
+    return cv2.bitwise_not(cv2.bitwise_and(edges, lines))
+
+
+class _Polygons:
+    """Many outlines in one array, so that their moments are summed without a loop."""
+
+    def __init__(self, points: Spots, counts: Indices) -> None:
+        self.points, self.counts = points, counts
+        self.starts = np.cumsum(counts) - counts
+
+    def edges(self, points: Spots) -> tuple[Spots, Spots, Reals]:
+        """Each edge's ends, and twice the area of its triangle with the origin."""
+        following = np.roll(points, -1)
+        following[self.starts + self.counts - 1] = points[self.starts]
+        return points, following, points.imag * following.real - points.real * following.imag
+
+    def total(self, values: Reals) -> Reals:
+        return np.add.reduceat(values, self.starts)
+
+    def each(self, values: Reals) -> Reals:
+        return np.repeat(values, self.counts)
 
 
 def _measure(outlines: list[Any], scale: Indices, picture: Picture) -> Cells:
-    """Moments of every outline at once, by summing the triangles from its middle to each edge."""
-    counts = np.fromiter(map(len, outlines), np.intp, len(outlines))
-    starts = np.cumsum(counts) - counts
     points = np.concatenate(outlines).astype(np.float32).view(np.complex64).ravel()
-    following = np.arange(1, len(points) + 1)
-    following[starts + counts - 1] = starts
-
-    def total(values: Reals) -> Reals:
-        return np.add.reduceat(values, starts)
-
-    a = points - np.repeat(points[starts], counts)
-    b = a[following]
-    wedge = (a * b.conj()).imag
-    area = total(wedge) / 2
-    middle = total(wedge * (a + b)) / (6 * area)
-    a -= np.repeat(middle, counts)
-    b = a[following]
-    wedge = (a * b.conj()).imag
-    spread = total(wedge * (a * (a + b).conj() + b * b.conj()).real) / (12 * area)
-    stretch = total(wedge * (a * (a + b) + b * b)) / (12 * area * spread)
+    shapes = _Polygons(points, np.fromiter(map(len, outlines), np.intp, len(outlines)))
+    first = points[shapes.starts]
+    a, b, wedge = shapes.edges(points - shapes.each(first))
+    both = a + b
+    area = shapes.total(wedge) / 2
+    middle = shapes.total(wedge * both) / (6 * area)
+    spread = shapes.total(wedge * (a * both.conj() + b * b.conj()).real) / (12 * area)
+    spread -= np.abs(middle) ** 2
+    stretch = (shapes.total(wedge * (a * both + b * b)) / (12 * area) - middle**2) / spread
     roundness = np.sqrt(np.maximum(1 - np.abs(stretch) ** 2, 1e-4))
     side = np.sqrt(area)
-    squash = stretch / (1 + roundness)
+    squash = stretch / (1 + roundness) * side / (side + EDGE_WIDTH)
 
-    a = flatten(a, np.repeat(squash, counts)) / np.repeat(side, counts)
-    b = a[following]
+    # A step lies between pixels, half a pixel up and left of where it is recorded.
+    centre = ((first + middle) * scale - (scale > 1) * (0.5 + 0.5j)).astype(np.complex64)
+    size = ((side + EDGE_WIDTH) * scale).astype(np.float32)
+    kept = (area >= MIN_FILL * 6 * spread * roundness) & (np.abs(squash) <= MAX_SQUASH)
+    kept[kept] = _distinct(centre[kept], size[kept])
+    if not kept.any():
+        return NO_CELLS
+    shapes = _Polygons(points[shapes.each(kept)], shapes.counts[kept])
+    squareness = _squareness(shapes, (first + middle)[kept], side[kept], squash[kept])
+    colour = colours_at(picture, centre[kept])
+    return Cells(centre[kept], size[kept], squash[kept], squareness, colour)
+
+
+def _squareness(shapes: _Polygons, middle: Spots, side: Reals, squash: Spots) -> Spots:
+    """The fourth complex moment of each flattened shape, which is -1/60 for a unit square."""
+    offset = (shapes.points - shapes.each(middle)) * shapes.each(1 / side)
+    a, b, wedge = shapes.edges(offset - shapes.each(squash) * offset.conj())
     aa, ab, bb = a * a, a * b, b * b
-    squareness = -2 * total(wedge * (aa * aa + ab * (aa + ab + bb) + bb * bb)) / area
+    return -2 * shapes.total(wedge * (aa * aa + ab * (aa + ab + bb) + bb * bb))
 
-    squash *= side / (side + EDGE_WIDTH)
-    good: Flags = (area >= MIN_FILL * 6 * spread * roundness) & (np.abs(squash) <= MAX_SQUASH)
-    centre = ((points[starts] + middle + (0.5 + 0.5j)) * scale - (0.5 + 0.5j))[good]
-    colour = picture[centre.imag.astype(np.intp), centre.real.astype(np.intp)]
-    size = ((side + EDGE_WIDTH) * scale)[good]
-    return Cells(
-        centre.astype(np.complex64),
-        size.astype(np.float32),
-        squash[good],
-        squareness[good],
-        colour.astype(np.float32),
-    )
+
+def _distinct(centre: Spots, size: Reals) -> Flags:
+    """Most copies of a cell round to the same place and size. The first is the sharpest."""
+    grade = np.round(2 * np.log2(size, dtype=np.float64))
+    place = np.round(centre / 2 ** (grade / 2 - 1))
+    first = np.zeros(len(size), bool)
+    first[np.unique((place.real * 2**16 + place.imag) * 64 + grade, return_index=True)[1]] = True
+    return first
+
+
+def colours_at(picture: Picture, spots: Spots) -> Reals:
+    """The nearest pixel to each spot."""
+    height, width = picture.shape[:2]
+    x = np.minimum(np.maximum(spots.real + 0.5, 0), width - 1).astype(np.intp)
+    y = np.minimum(np.maximum(spots.imag + 0.5, 0), height - 1).astype(np.intp)
+    return picture[y, x].astype(np.float32)

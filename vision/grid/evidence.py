@@ -1,4 +1,4 @@
-"""Weighing whether a lattice is a whole card, part of one, or nothing."""
+"""Weighing whether each lattice is a whole card, part of one, or nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,182 +6,158 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Reals
-from vision.grid.lattice import PLACES, Lattice
-from vision.grid.patch import (
-    BESIDE,
-    INNER_SIDES,
-    Look,
-    brightest,
-    chroma,
-    difference,
-    look_at,
-    seams,
-    straighten,
-    tolerance,
-)
+from vision.grid.arrays import Flags, Reals, Spots
+from vision.grid.cells import colours_at
+from vision.grid.lattice import CORNERS, MAX_MISFIT, OUTWARDS, PLACES, Lattices, project
+from vision.grid.palette import DARKEST
+from vision.grid.patch import Looks, difference, look_at, straighten, tolerance
+from vision.grid.stock import Stocks, find_stocks, unseen_cells
 
 COVERED = "part of it is covered"
+UNCLEAR_EDGE = "it is not clear where the card ends"
 
-MAX_MISFIT = 0.16
-"""Pitches. A cell further than this from its place belongs to something else."""
-MAX_UNEVEN = 0.25
-"""The share of a cell that may be of another colour, as under a small highlight."""
-MAX_MARKED = 3
-"""Cells that may carry a logo or a highlight. With more, they are keys or pictures."""
-WALL = 0.5
-"""Tolerances of colour that make a gap. Dark blue on black in dim light is about this."""
-FENCE = 0.5
-"""How far from the stock's colour towards a cell's a thin, blurred gap may stay."""
-MAX_STOCK_CHROMA = 0.62
-"""Saturation of white stock under the warmest lamp."""
-STOCK_BRIGHTNESS = 0.75
-"""White stock is at least this bright beside the brightest of its cells."""
-BLANK_SHADING = 1.6
-"""Tolerances by which a white cell may differ from its white stock."""
-MAX_HIDDEN = 2
-"""Cells that may be hidden on a card that is still reported, as unsure."""
-MIN_PLAIN_CHROMA = 0.35
-"""Saturation that cells need when only a few are seen, since any clutter has a few grey ones."""
-DARK_STOCK = 0.6
-"""Black stock is at most this bright beside white cells, even when blurred."""
-FEW_CELLS = 4
-"""Cells that must be seen by their outlines before any other may be hidden."""
-MIN_GAP = 0.035
-"""The share by which a gap is darker or paler than the cells beside it."""
-GAPS_SHOWN = 0.7
-"""The share of a card's gaps that must show."""
-REPEATS = 4
-"""Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
+MIN_PITCH = 12
+"""Pixels. Smaller cells take on their neighbours' colours."""
 EDGE_OF_FRAME = 0.15
 """Pitches by which a cell's middle must be inside the picture."""
+MARKED, MAX_MARKED = 0.3, 4
+"""The share of a cell that makes a mark, and the marked cells beyond which they are keys."""
+MAX_HIDDEN = 2
+"""Cells that may be hidden on a card that is still reported, as unsure."""
+MAX_FILL = 1.12
+"""Pitches. Cells cannot overlap, but their sizes are only roughly known."""
+ONE_HUE = 0.9
+"""How well the hues of a patch of cloth agree, where 1 is perfectly."""
+EDGED = 6
+"""Of the twelve places beside a card, how many must differ from its stock to show its edge."""
+FEW_CELLS, MOST_CELLS = 4, 7
+"""Cells that must be seen before another may be hidden: with several hues, and with one."""
+COLOURFUL = 0.22
+"""Saturation that one of a card's cells must reach, since any clutter has a few grey squares."""
+VIVID = 0.4
+"""The mean saturation that cells with no gaps need, to be told from a cloth."""
+DARK_STOCK = 0.6
+"""Black stock is at most this bright beside white cells, even when blurred."""
+STRAIN_COST = 6
+"""Quality for each pitch that the worst cell is out of place."""
+REPEATS = 4
+"""Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
 
-_ACROSS = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
-_RING = np.outer([1, 1j, -1, -1j], [2 - 1j, 2, 2 + 1j])
-_BEYOND = np.stack([_RING, _RING + np.outer([1, 1j, -1, -1j], [0.5j, 0.5j, -0.5j])]).reshape(2, -1)
-"""The twelve places beside a card, and a gap next to each."""
+_OPPOSITE = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
+_RING = np.outer(OUTWARDS, [2 - 1j, 2, 2 + 1j])
+_BEYOND = np.append(_RING, _RING + np.outer(OUTWARDS, [0.5j, 0.5j, -0.5j]))
+"""The twelve places beside a card, then a gap next to each."""
 _TWO_BACK = np.abs((_RING - _RING[:, 1:2]).reshape(-1, 1) - PLACES).argmin(axis=1)
-
-_WORTH_CLOSED, _WORTH_BLANK = 0.8, 0.7
-"""Of a cell that was not found by its outline, beside one that was."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
     """A lattice that looks like a card."""
 
-    lattice: Lattice
+    to_picture: Reals
+    """The homography from pitches, with the card's middle at zero, to pixels."""
+    pitch: float
+    fill: float
+    seen: int
+    """How many cells were found by their outlines."""
     patch: Picture
-    look: Look
-    white_stock: bool
+    colours: Reals
+    """Cell × channel."""
+    sheen: Reals
     quality: float
     """About 9 for a perfect card. It settles which of two overlapping sightings is on top."""
+    split: bool
+    """A line of its gaps is missing."""
     doubt: str
 
-
-def examine(levels: Sequence[Picture], lattice: Lattice) -> Sighting | None:
-    if lattice.misfit > MAX_MISFIT or not _in_frame(lattice, levels[0]):
-        return None
-    patch = straighten(levels, lattice)
-    look = look_at(patch, lattice.fill)
-    seen = lattice.seen
-    stock = _stock(look, seen)
-    if (
-        stock is None
-        or np.count_nonzero(look.uneven > MAX_UNEVEN) > MAX_MARKED
-        or not (_colourful(look.colours[seen]).any() or _is_white_face(look, seen, stock))
-        or _repeats(levels[0], lattice, look)
-    ):
-        return None
-    quality = float(seen.sum()) - 4 * lattice.misfit
-    if seen.all():
-        return Sighting(lattice, patch, look, stock.white, quality, "")
-
-    even = (look.uneven <= MAX_UNEVEN) | look.logo
-    slack = tolerance(look.colours)
-    blank = ~seen & even & stock.white & _as_pale(look.colours, stock.colour, slack)
-    closed = ~seen & ~blank & _closed(look, even, stock)
-    hidden = np.count_nonzero(~(seen | blank | closed))
-    if hidden > MAX_HIDDEN or (hidden and seen.sum() < FEW_CELLS):
-        return None
-    quality += _WORTH_CLOSED * closed.sum()
-    if blank.any():
-        quality += (_WORTH_BLANK - np.minimum(seams(patch) / slack, 0.6))[blank].sum()
-    return Sighting(lattice, patch, look, stock.white, quality, COVERED if hidden else "")
+    @property
+    def middle(self) -> complex:
+        return complex(self.to_picture[0, 2], self.to_picture[1, 2])
 
 
-@dataclass(frozen=True)
-class _Stock:
-    colour: Reals
-    white: bool
-
-
-def _stock(look: Look, seen: Flags) -> _Stock | None:
-    """What the cells are printed on, or None if they have no gaps, like the checks of a cloth."""
-    greys = look.colours.sum(axis=1)
-    between = (greys[BESIDE[:, 0]] + greys[BESIDE[:, 1]]) / 2
-    rise = (look.gaps.sum(axis=1) - between) / (between + 30)
-    telling = rise[seen[BESIDE].any(axis=1)]
-    darker, paler = np.count_nonzero(telling < -MIN_GAP), np.count_nonzero(telling > MIN_GAP)
-    order = np.argsort(look.gaps.min(axis=1))
-    if darker >= GAPS_SHOWN * len(telling) and darker > 3 * paler:
-        return _Stock(look.gaps[order[3:7]].sum(axis=0) / 4, white=False)
-    # On white stock, the gaps beside white and yellow cells hardly show.
-    if paler >= GAPS_SHOWN * len(telling) / 2 and paler > 3 * darker:
-        colour = look.gaps[order[7:11]].sum(axis=0) / 4
-        if colour.max() - colour.min() <= MAX_STOCK_CHROMA * colour.max():
-            return _Stock(colour, white=True)
-    return None
-
-
-def _as_pale(colours: Reals, stock: Reals, slack: Reals) -> Flags:
-    """Thin gaps are tinted by their cells, so the bare stock may be paler than they look."""
-    flags: Flags = brightest(stock - colours) < BLANK_SHADING * slack
-    return flags & (chroma(colours) < chroma(stock) + slack)
-
-
-def _closed(look: Look, even: Flags, stock: _Stock) -> Flags:
-    """Cells with a gap all round them. A finger or another card would bridge one."""
-    steps = difference(look.crossings, look.colours[:, None, None, None]).max(axis=3).min(axis=2)
-    walled = steps > WALL * tolerance(look.colours)[:, None]
-    from_stock = difference(look.crossings, stock.colour).min(axis=3).max(axis=2)
-    allowed = FENCE * difference(look.colours, stock.colour) + tolerance(stock.colour) / 2
-    fenced = walled & (from_stock < allowed[:, None])
-    # With no border, a cell's outer sides meet the table, which may even be of its colour.
-    plain = even & (fenced | ~INNER_SIDES).all(axis=1) & (walled.sum(axis=1) >= 3)
-    closed: Flags = plain | fenced.all(axis=1)
-    return closed
-
-
-def _is_white_face(look: Look, seen: Flags, stock: _Stock) -> bool:
-    """Dull cells make a card only if nearly all are seen, and they stand out from dark stock."""
-    dark_stock = stock.colour.max() < DARK_STOCK * np.sort(brightest(look.colours))[4]
-    return bool(dark_stock and seen.sum() >= 7)
-
-
-def _repeats(picture: Picture, lattice: Lattice, look: Look) -> bool:
-    """Whether the cells repeat, and go on doing so outside, as tiles and cloths do."""
-    slack = 1.5 * tolerance(look.colours)
-    alike = difference(look.colours[_ACROSS[0]], look.colours[_ACROSS[1]]) < slack[_ACROSS[0]]
-    if alike.sum() < len(alike) - 2:
-        return False
-    height, width = picture.shape[:2]
-    spots = lattice.project(_BEYOND)
-    x, y = (np.nan_to_num(part).astype(np.intp) for part in (spots.real, spots.imag))
-    cell, gap = picture[y.clip(0, height - 1), x.clip(0, width - 1)].astype(np.float32)
-    carried = (difference(cell, look.colours[_TWO_BACK]) < slack[_TWO_BACK]) & lattice.seen[
-        _TWO_BACK
+def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
+    pairs = zip(lattices.to_picture, lattices.pitch.tolist(), strict=True)
+    patches = np.array([straighten(levels, *pair) for pair in pairs])
+    looks = look_at(patches, lattices.fill)
+    stocks = find_stocks(looks, lattices.seen)
+    seen = lattices.seen.sum(axis=1)
+    possible = (lattices.misfit <= MAX_MISFIT) & (lattices.pitch >= MIN_PITCH)
+    possible &= _in_frame(levels[0], lattices)
+    possible &= (looks.uneven > MARKED).sum(axis=1) <= MAX_MARKED
+    tints = _tints(looks, stocks)
+    strength = (np.abs(tints) * lattices.seen).sum(axis=1)
+    varied = np.abs((tints * lattices.seen).sum(axis=1)) < ONE_HUE * strength
+    gapless = ~(stocks.white | stocks.dark)
+    possible &= ~gapless | varied & (seen >= MOST_CELLS) & (strength > VIVID * seen)
+    varied &= strength > COLOURFUL * seen
+    possible &= _has_colour(tints, looks, stocks, lattices.seen) & (lattices.fill <= MAX_FILL)
+    if not possible.any():
+        return []
+    beyond = np.moveaxis(colours_at(levels[0], project(lattices.to_picture, _BEYOND)), -1, 0)
+    possible &= ~_repeats(beyond, lattices.seen, looks)
+    worth, bare = unseen_cells(patches, looks, stocks, ~lattices.seen & possible[:, None])
+    hidden = (~lattices.seen & (worth == 0)).sum(axis=1)
+    plainly_a_card = (seen >= np.where(varied, FEW_CELLS, MOST_CELLS)) & (
+        strength > COLOURFUL * seen
+    )
+    possible &= hidden <= MAX_HIDDEN * (plainly_a_card & ~gapless)
+    # A few marks on bare white are a card only if something shows where that card ends.
+    stock = stocks.colour[..., None]
+    edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
+    sparse = (bare.sum(axis=1) > 9 - FEW_CELLS) & ~edged
+    possible &= ~sparse | varied & (seen > 2)
+    possible &= edged | varied | (bare.sum(axis=1) < 3)
+    quality = seen + worth.sum(axis=1) - stocks.split - gapless / 2
+    quality -= STRAIN_COST * lattices.strain + lattices.variety
+    return [
+        Sighting(
+            lattices.to_picture[card],
+            float(lattices.pitch[card]),
+            float(lattices.fill[card]),
+            int(seen[card]),
+            patches[card],
+            looks.colours[:, card].T,
+            looks.sheen[card],
+            float(quality[card]),
+            bool(stocks.split[card]),
+            COVERED if hidden[card] else UNCLEAR_EDGE if sparse[card] else "",
+        )
+        for card in np.flatnonzero(possible)
     ]
-    carried &= difference(cell, gap) > difference(look.colours[_TWO_BACK], look.gaps.mean(0)) / 3
-    return bool(carried.sum() >= REPEATS)
 
 
-def _colourful(colours: Reals) -> Flags:
-    flags: Flags = chroma(colours) > MIN_PLAIN_CHROMA * brightest(colours) + 5
+def _tints(looks: Looks, stocks: Stocks) -> Spots:
+    """Each cell's hue as an angle and its saturation as a length, beside white stock if any."""
+    stock = stocks.colour[..., None] + 1
+    levels = looks.colours * np.where(stocks.white[:, None], stock.max(axis=0) / stock, 1)
+    blue, green, red = levels / (levels.max(axis=0) + DARKEST)
+    tints: Spots = red - (green + blue) / 2 + 0.5j * np.sqrt(3) * (green - blue)
+    return tints
+
+
+def _has_colour(tints: Spots, looks: Looks, stocks: Stocks, seen: Flags) -> Flags:
+    """A face with no colour is a card only if it is plainly white cells on black."""
+    colourful = np.abs(tints) > COLOURFUL
+    usual = np.sort(looks.colours.max(axis=0))[:, 4]
+    white_face = (stocks.colour.max(axis=0) < DARK_STOCK * usual) & (seen.sum(axis=1) >= MOST_CELLS)
+    flags: Flags = (colourful & (seen | stocks.dark[:, None])).any(axis=1) | white_face
     return flags
 
 
-def _in_frame(lattice: Lattice, picture: Picture) -> bool:
+def _repeats(beyond: Reals, seen: Flags, looks: Looks) -> Flags:
+    """Whether the cells repeat, and go on doing so outside, as tiles and cloths do."""
+    slack = 1.5 * tolerance(looks.colours)
+    first, second = (looks.colours[..., side] for side in _OPPOSITE)
+    repeating: Flags = (difference(first, second) >= slack[:, _OPPOSITE[0]]).sum(axis=1) <= 2
+    cells, gaps, twins = beyond[..., :12], beyond[..., 12:], looks.colours[..., _TWO_BACK]
+    carried = (difference(cells, twins) < slack[:, _TWO_BACK]) & seen[:, _TWO_BACK]
+    carried &= difference(cells, gaps) > difference(twins, looks.gaps.mean(2, keepdims=True)) / 3
+    repeating &= carried.sum(axis=1) >= REPEATS
+    return repeating
+
+
+def _in_frame(picture: Picture, lattices: Lattices) -> Flags:
     height, width = picture.shape[:2]
-    corners = lattice.project(PLACES[[0, 2, 6, 8]] * (1 + EDGE_OF_FRAME)).tolist()
-    return all(0 <= corner.real < width and 0 <= corner.imag < height for corner in corners)
+    corners = project(lattices.to_picture, CORNERS * (1 + EDGE_OF_FRAME))
+    x, y = corners.real, corners.imag
+    return np.all((x >= 0) & (x < width) & (y >= 0) & (y < height), axis=1)

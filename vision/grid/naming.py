@@ -8,11 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.grid.arrays import Reals
+from vision.grid.arrays import Indices, Reals
 from vision.grid.palette import Belief, Palette, features
 
 BEAM = 14
 """Lines kept for each card. Wider beams read no more cards."""
+TWIN = 0.045
+"""The share of their brightness within which two cells are of one colour."""
+HOPELESS = 9.0
+"""Nats behind the best at which a line is dropped."""
 TAILS = 40.0
 """Degrees of freedom of a Student's t, so that no one odd cell decides everything."""
 SHADED, GLARING = 0.2, 0.01
@@ -28,13 +32,9 @@ MIN_SATURATION = 0.05
 NEW_COLOUR_COST = 0.7
 """Nats for each further colour on a card, as cards repeat colours more often than chance would."""
 
-_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
-_MINORS = np.stack(
-    [
-        (3 * a[:, None] + b).ravel()
-        for a, b in ((_NEXT, _NEXT), (_LAST, _LAST), (_NEXT, _LAST), (_LAST, _NEXT))
-    ]
-)
+_UPPER = np.array([(0, 1, 2, 0, 0, 1), (0, 1, 2, 1, 2, 2)])
+"""A symmetric 3×3 matrix is kept as six arrays, in this order, which is far faster than LAPACK."""
+_SQUARE = np.array([(0, 3, 4), (3, 1, 5), (4, 5, 2)])
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,6 @@ class Naming:
 
     options: tuple[tuple[int, ...], ...]
     chances: tuple[float, ...]
-    fit: float
-    """Log likelihood for each cell. It is low when the colours are not this palette's at all."""
 
 
 def name_cells(palette: Palette, belief: Belief, colours: Reals, sheen: Reals) -> list[Naming]:
@@ -52,41 +50,66 @@ def name_cells(palette: Palette, belief: Belief, colours: Reals, sheen: Reals) -
     cards, cells = colours.shape[:2]
     count = len(palette.names)
     seen, saturation = features(colours, count)
-    order = np.argsort(sheen - saturation, axis=1)
+    leader = _leaders(colours, sheen)
+    follows = leader != np.arange(cells)
+    steps = int((~follows).sum(axis=1).max())
+    order = np.argsort(sheen - saturation + 10 * follows, axis=1)[:, :steps]
     card = np.arange(cards)[:, None]
     seen, noise, odds = _lightings(
         palette, seen[card, order], saturation[card, order], sheen[card, order]
     )
     rows = np.arange(3 * count).reshape(count, 3)
-    blocks = (rows[:, :, None] * 3 * count + rows[:, None, :]).reshape(count, 9)
+    own = (rows.T[_UPPER[0]] * 3 * count + rows.T[_UPPER[1]]).ravel()
 
+    # Lines are numbered across all the cards, so that one index picks any of them.
     score = np.tile(belief.log_weights, (cards, 1))
-    mean = np.tile(belief.means, (cards, 1, 1))
-    covariance = np.tile(belief.covariances, (cards, 1, 1, 1))
-    named = np.zeros((*score.shape, cells), np.intp)
-    used = np.zeros((*score.shape, count), bool)
-    for step in range(cells):
-        spread = covariance.reshape(*score.shape, -1).take(blocks, axis=2) + noise[:, :, step, None]
-        precision, determinant = _invert(spread)
-        surprise = seen[:, :, step, None] - mean.reshape(*score.shape, count, 3)
-        pull = np.einsum("...ij,...j->...i", precision, surprise)
-        distance = np.einsum("...i,...i->...", pull, surprise)
-        fit = odds[:, :, step, None] * (1 + distance / TAILS) ** (-(TAILS + 3) / 2)
-        fit /= np.sqrt(determinant)
-        total = score[..., None] + np.log(fit.sum(axis=0)) - NEW_COLOUR_COST * ~used
-        best = np.argsort(-total.reshape(cards, -1), axis=1)[:, :BEAM]
-        line, label = np.divmod(best, count)
-        score, named, used = total[card, line, label], named[card, line], used[card, line]
-        named[..., step] = label
-        used[card, np.arange(best.shape[1]), label] = True
+    mean = np.tile(belief.means.astype(np.float32), (cards, 1))
+    covariance = np.tile(belief.covariances.astype(np.float32), (cards, 1, 1))
+    named = np.zeros((score.size, steps), np.intp)
+    cost = np.full((score.size, count), NEW_COLOUR_COST)
+    for step in range(steps):
+        lines = score.shape[1]
+        spread = covariance.reshape(score.size, -1).T[own].reshape(6, 1, count, cards, lines)
+        expected = mean.T[rows.T].reshape(3, 1, count, cards, lines)
+        surprise = seen[step] - expected
+        precision, fit = _weigh(spread + noise[step], surprise)
+        fit *= odds[step]
+        total = np.log(fit.sum(axis=0) + 1e-30).transpose(1, 2, 0) + score[..., None]
+        total = total - cost.reshape(total.shape)
+        # A card with nothing left to name keeps its lines as they are.
+        done = follows[card[:, 0], order[:, step]]
+        total[done] = score[done, :, None] - 1e3 * np.arange(count)
+        total = total.reshape(cards, -1)
+        best = np.argsort(-total, axis=1)[:, :BEAM]
+        score = total[card, best]
+        alive = np.count_nonzero((score > score[:, :1] - HOPELESS).any(axis=0))
+        score = score[:, :alive]
+        line, label = np.divmod((best[:, :alive] + card * lines * count).ravel(), count)
+        named, cost = named[line], cost[line]
+        named[:, step] = label
+        cost[np.arange(len(line)), label] = 0
 
-        chosen = (fit[:, card, line, label].argmax(axis=0), card, line, label)
-        linked = covariance[card[..., None], line[..., None], rows[label]]
-        gain = linked.swapaxes(2, 3) @ precision[chosen]
-        mean = mean[card, line] + (gain @ surprise[chosen][..., None])[..., 0]
-        covariance = covariance[card, line] - gain @ linked
-    in_order = np.take_along_axis(named, order.argsort(axis=1)[:, None], axis=2)
-    return [_rank(lines, scores) for lines, scores in zip(in_order, score, strict=True)]
+        chosen = label * cards * lines + line
+        chosen += fit.reshape(3, -1)[:, chosen].argmax(axis=0) * fit[0].size
+        linked = covariance[line[:, None], rows[label]]
+        inverse = precision.reshape(6, -1)[_SQUARE, chosen[:, None, None]]
+        gain = linked.swapaxes(1, 2) @ inverse
+        mean = mean[line] + (gain @ surprise.reshape(3, -1).T[chosen, :, None])[..., 0]
+        covariance = covariance[line] - gain @ linked
+    step_of = (leader[..., None] == order[:, None]).argmax(axis=2)
+    named = np.take_along_axis(named.reshape(cards, -1, steps), step_of[:, None], axis=2)
+    return [_rank(options, scores) for options, scores in zip(named, score, strict=True)]
+
+
+def _leaders(colours: Reals, sheen: Reals) -> Indices:
+    """For each cell, the first that is of just its colour. They are named once, together."""
+    apart = np.abs(colours[:, :, None] - colours[:, None]).max(axis=3)
+    twins = apart <= 2 + TWIN * colours.max(axis=2, keepdims=True)
+    twins &= np.abs(sheen[:, :, None] - sheen[:, None]) < SHEEN / 2
+    leader: Indices = twins.argmax(axis=2)
+    return np.where(
+        np.take_along_axis(leader, leader, 1) == leader, leader, np.arange(len(leader.T))
+    )
 
 
 def _lightings(
@@ -105,21 +128,38 @@ def _lightings(
     polar[..., 2] += grain
     flat = polar.copy()
     flat[..., 1:] = (np.sqrt(polar[..., 1] * polar[..., 2]) * saturation)[..., None]
-    noise = np.zeros((*polar.shape[:3], len(has_hue), 9))
-    noise[..., ::4] = np.where(has_hue[:, None], polar[..., None, :], flat[..., None, :])
+    noise = np.zeros((*polar.shape[:3], len(has_hue), 6), np.float32)
+    noise[..., :3] = np.where(has_hue[:, None], polar[..., None, :], flat[..., None, :])
     unglared = seen - np.where(has_hue[:, None], GLARE_SHIFT, GLARE_SHIFT * (1, 0, 0))
     uneven = np.minimum((sheen / SHEEN) ** 2, 1)
     odds = np.stack([np.ones_like(sheen), SHADED + uneven, GLARING + uneven])
     # Hue and saturation are polar, so their density is larger by the Jacobian.
-    return np.stack([seen, seen, unglared]), noise, (odds / odds.sum(axis=0))[..., None] * magnified
+    odds = (odds / odds.sum(axis=0))[..., None] * magnified
+    return (
+        _by_cell(np.stack([seen, seen, unglared])),
+        _by_cell(noise),
+        _by_cell(odds[..., None])[:, 0],
+    )
 
 
-def _invert(flat: Reals) -> tuple[Reals, Reals]:
-    """Inverses and determinants of symmetric 3×3 matrices, several times faster than LAPACK."""
-    a, b, c, d = (flat.take(minor, axis=-1) for minor in _MINORS)
-    cofactors = a * b - c * d
-    determinant = np.einsum("...i,...i->...", flat[..., :3], cofactors[..., :3])
-    return (cofactors / determinant[..., None]).reshape(*determinant.shape, 3, 3), determinant
+def _by_cell(values: Reals) -> Reals:
+    """Reorder as cell × feature × lighting × colour × card × line."""
+    return np.ascontiguousarray(values.transpose(2, 4, 0, 3, 1), np.float32)[..., None]
+
+
+def _weigh(spread: Reals, surprise: Reals) -> tuple[Reals, Reals]:
+    """The inverse of each covariance, and the density of each surprise under it."""
+    a, b, c, d, e, f = spread
+    x, y, z = surprise
+    inverse = np.array(
+        [b * c - f * f, a * c - e * e, a * b - d * d, e * f - c * d, d * f - b * e, d * e - a * f]
+    )
+    determinant = a * inverse[0] + d * inverse[3] + e * inverse[4]
+    inverse /= determinant
+    a, b, c, d, e, f = inverse
+    distance = x * (a * x + 2 * (d * y + e * z)) + y * (b * y + 2 * f * z) + c * z * z
+    falloff = np.minimum(np.log(1 + distance / TAILS) * ((TAILS + 3) / 2), 60)
+    return inverse, np.exp(-falloff) / np.sqrt(determinant)
 
 
 def _rank(lines: Reals, scores: Reals) -> Naming:
@@ -129,5 +169,4 @@ def _rank(lines: Reals, scores: Reals) -> Naming:
     for line, weight in zip(map(tuple, lines.tolist()), weights.tolist(), strict=True):
         chances[line] = chances.get(line, 0) + weight / total
     options = sorted(chances, key=chances.__getitem__, reverse=True)
-    fit = (float(scores[0]) + np.log(total)) / lines.shape[1]
-    return Naming(tuple(options), tuple(chances[option] for option in options), fit)
+    return Naming(tuple(options), tuple(chances[option] for option in options))

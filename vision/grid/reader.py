@@ -11,7 +11,8 @@ from vision.grid.evidence import Sighting
 from vision.grid.examples import colours_of
 from vision.grid.naming import Naming, name_cells
 from vision.grid.palette import Palette, Swatches, learn, usual_palette, widened
-from vision.grid.search import CORNERS, first_corner, search, turned
+from vision.grid.lattice import CORNERS, TURNED, first_corner, project
+from vision.grid.search import search
 
 SURE = 0.9
 """The chance of being right from which a reading is sure."""
@@ -66,14 +67,14 @@ class GridReader:
         named: dict[Sighting, Naming] = {}
         belief, waiting, known = self._belief, sightings, 0
         while True:
-            colours = np.stack([one.look.colours for one in waiting])
-            sheen = np.stack([one.look.sheen for one in waiting])
+            colours = np.stack([one.colours for one in waiting])
+            sheen = np.stack([one.sheen for one in waiting])
             namings = name_cells(self._palette, belief, colours, sheen)
             named.update(zip(waiting, namings, strict=True))
             for one in waiting:
                 if named[one].chances[0] >= SURE and not one.doubt:
-                    at = complex(*one.lattice.to_picture[:2, 2]) + origin
-                    swatches = Swatches(one.look.colours, np.array(named[one].options[0]))
+                    at = one.middle + origin
+                    swatches = Swatches(one.colours, np.array(named[one].options[0]))
                     self._table.append((at, swatches))
             waiting = [one for one in waiting if named[one].chances[0] < SURE]
             self._table = self._table[-REMEMBERED:]
@@ -85,10 +86,10 @@ class GridReader:
     def _card(
         self, sighting: Sighting, naming: Naming, origin: complex, size: tuple[int, int]
     ) -> Card:
-        spots = sighting.lattice.project(np.append(CORNERS * 1.5, 0)) + origin + (0.5 + 0.5j)
+        spots = project(sighting.to_picture, np.append(CORNERS * 1.5, 0)) + origin + (0.5 + 0.5j)
         first = first_corner(spots[:4])
         *corners, centre = [(z.real / size[0], z.imag / size[1]) for z in spots.tolist()]
-        order = turned(first).tolist()
+        order = TURNED[first].tolist()
         shows, *others = [
             tuple(self._palette.names[option[cell]] for cell in order)
             for option, chance in zip(naming.options, naming.chances, strict=True)

@@ -1,156 +1,101 @@
-"""Searching a picture for 3×3 cards, and settling which of them lie on top."""
+"""Searching a picture for 3×3 cards, the likeliest places first."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Indices, Reals
+from vision.grid.arrays import Flags, Indices
 from vision.grid.cells import Cells, find_cells, pyramid
-from vision.grid.evidence import Sighting, examine
-from vision.grid.lattice import SIZE_RATIO, distance_out, fit_lattices, guess_lattices
-from vision.grid.patch import brightest, chroma
+from vision.grid.evidence import FEW_CELLS, Sighting, examine
+from vision.grid.guesses import Guesses, guess_lattices
+from vision.grid.lattice import fit_lattices
+from vision.grid.patch import chroma
+from vision.grid.stacks import Table
 
-UNCLEAR_EDGE = "it is not clear where the card ends"
-
-BATCH = 160
-"""Seeds tried at once. Another batch follows only if this one found a card."""
-PATIENCE = 14
-"""Fruitless lattices in a batch after which it is dropped, so clutter cannot slow the search."""
-CROWD = 40
+CROWD = 50
 """Cells of one size and colour beyond which they are likelier a cloth than cards."""
-MIN_PITCH = 9
-"""Pixels. Smaller cells take on their neighbours' colours."""
-OVERLAP = 1.42
-"""Pitches from a card's middle within which no other card's cells can lie."""
-CLEAR_LEAD = 0.25
-"""Quality by which a sighting must beat another over the same cells to be sure."""
-ALIGNED = 0.15
-"""Pitches within which a cell beside a card carries its pattern on."""
-CARRIES_ON, ENDLESS = 4, 6
-"""Such cells that make a card unsure, and that make it tiles or keys."""
-
-CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+SEEDS, CROWDED_SEEDS = 240, 12
+"""Cells tried at once, and how many of them may be from a crowd until one proves to be a card's."""
+AT_ONCE = 24
+"""Guesses examined together. The search ends when that many have come to nothing."""
+FORGIVEN = 3
+"""Guesses made up for by each one that looks like a card."""
+SAME_PLACE = 0.35
+"""Pitches within which two guesses have one middle."""
+SAME_AXES = 0.6
+"""How far the fourth powers of their steps may differ: about 8°, or a seventh of the length."""
+UNDER = 2.5
+"""Pitches between the middles of two cards within which they must overlap."""
 
 
 def search(picture: Picture) -> list[Sighting]:
+    """The cards that lie on top."""
     levels = pyramid(picture)
     cells = find_cells(levels)
-    crowd = _crowds(cells)
-    vivid = (chroma(cells.colour) + 15) / (brightest(cells.colour) + 40)
-    queue = np.argsort(-vivid / np.maximum(1, crowd / CROWD) ** 2, kind="stable")
-    tried = np.zeros(len(queue), bool)
-    sightings: list[Sighting] = []
+    crowded = _crowded(cells)
+    vivid = (chroma(cells.colour.T) + 15) / (cells.colour.max(axis=1) + 40)
+    queue = np.argsort(crowded - vivid, kind="stable")
+    table = Table(cells, crowded)
+    allowed = CROWDED_SEEDS
     while len(queue):
-        found = _try_seeds(levels, cells, queue[:BATCH], tried)
-        if not found and not (crowd[queue[BATCH : BATCH + 1]] <= CROWD).any():
-            break
-        sightings += found
-        queue = queue[BATCH:][~tried[queue[BATCH:]]]
-    return _on_top(sightings, cells, crowd > CROWD)
+        count = min(SEEDS, np.count_nonzero(~crowded[queue]) + allowed)
+        seeds, queue = queue[:count], queue[count:]
+        _try_guesses(levels, cells, guess_lattices(picture, cells, seeds), table)
+        queue = queue[~_claimed(cells, queue, table.top)]
+        if len(queue) and crowded[queue[0]]:
+            if not _claimed(cells, seeds[crowded[seeds]], table.top).any():
+                break
+            allowed *= 4
+    return table.top
 
 
-def _crowds(cells: Cells) -> Indices:
-    """For each cell, how many have about its size and colour."""
-    shade = (cells.colour / (brightest(cells.colour)[:, None] + 20) * 4).astype(np.intp)
+def _crowded(cells: Cells) -> Flags:
+    shade = (cells.colour / (cells.colour.max(axis=1, keepdims=True) + 20) * 4).astype(np.intp)
     kind = shade @ np.array([1, 4, 16]) + 64 * np.round(np.log2(cells.size) * 1.5).astype(np.intp)
-    crowd: Indices = np.bincount(kind)[kind]
-    return crowd
+    crowded: Flags = np.bincount(kind)[kind] > CROWD
+    return crowded
 
 
-def _try_seeds(
-    levels: Sequence[Picture], cells: Cells, seeds: Indices, tried: Flags
-) -> list[Sighting]:
-    found: list[Sighting] = []
+def _claimed(cells: Cells, which: Indices, sightings: list[Sighting]) -> Flags:
+    """Which of these cells are on a card that was seen whole."""
+    middles = np.array([one.middle for one in sightings])
+    pitches = np.array([0 if one.doubt or one.split else one.pitch for one in sightings])
+    return np.any(np.abs(cells.centre[which, None] - middles) < 1.5 * pitches, axis=1)
+
+
+def _try_guesses(levels: Sequence[Picture], cells: Cells, guesses: Guesses, table: Table) -> None:
+    untried = np.ones(len(guesses.middle), bool)
     failures = 0
-    for guess in guess_lattices(cells, seeds):
-        if tried[guess.seed]:
-            continue
-        before = len(found)
-        for lattice in fit_lattices(cells, guess):
-            sighting = examine(levels, lattice) if lattice.pitch >= MIN_PITCH else None
-            if sighting:
-                found.append(sighting)
-            if sighting and not sighting.doubt:
-                tried[lattice.members] = True
-        # The seed's copies from other levels would only repeat the same guess.
-        tried[guess.near[np.abs(guess.places) < ALIGNED]] = True
-        failures += len(found) == before
-        if failures >= PATIENCE:
+    while failures < AT_ONCE and (picks := _pick(guesses, untried, table.top)):
+        members, middle, axes = guesses.members[picks], guesses.middle[picks], guesses.axes[picks]
+        new = examine(levels, fit_lattices(cells, members, middle, axes))
+        failures += len(picks) - FORGIVEN * len(new)
+        table.add(new)
+
+
+def _pick(guesses: Guesses, untried: Flags, known: list[Sighting]) -> list[int]:
+    """Take the best distinct guesses out of `untried`. Weaker ones under them wait their turn."""
+    pitch, heading = np.abs(guesses.axes[:, 0]), np.square(guesses.axes.prod(axis=1))
+    ready = untried & ~_outclassed(guesses, known)
+    picks: list[int] = []
+    while len(picks) < AT_ONCE and ready.any():
+        best = int(ready.argmax())
+        weak = guesses.support[best] < FEW_CELLS
+        if weak and len(picks) >= AT_ONCE // 2:
             break
-    return found
+        picks.append(best)
+        apart = np.abs(guesses.middle - guesses.middle[best])
+        near = np.flatnonzero(apart < UNDER * pitch[best])
+        same = np.abs(heading[near] - heading[best]) < SAME_AXES * abs(heading[best])
+        untried[near[same & (apart[near] < SAME_PLACE * pitch[best])]] = False
+        ready[near] &= untried[near] & (guesses.support[near] > guesses.support[best] - 2)
+    return picks
 
 
-def _on_top(sightings: list[Sighting], cells: Cells, crowded: Flags) -> list[Sighting]:
-    """Drop sightings that lie under better ones, and doubt those that have a close rival."""
-    beside = {one: _carrying_on(one, cells, crowded) for one in sightings}
-    outlines = {one: _outline(one) for one in sightings}
-    kept: list[Sighting] = []
-    beaten: list[tuple[Sighting, Sighting]] = []
-    # Among touching cards, a true card has fewer neighbours than a lattice that straddles two.
-    for one in sorted(sightings, key=lambda one: 0.3 * len(beside[one]) - one.quality):
-        winner = next((top for top in kept if _overlap(outlines[one], outlines[top])), None)
-        if winner is None:
-            kept.append(one)
-        else:
-            beaten.append((one, winner))
-
-    def unclaimed(spots: Reals) -> int:
-        return sum(
-            all(cv2.pointPolygonTest(outlines[top], (z.real, z.imag), False) < 0 for top in kept)
-            for z in spots.tolist()
-        )
-
-    rivalled = {
-        winner
-        for loser, winner in beaten
-        if loser.quality > winner.quality - CLEAR_LEAD and unclaimed(loser.lattice.project(CORNERS))
-    }
-    strays = {one: unclaimed(beside[one]) for one in kept}
-    return [
-        replace(one, doubt=one.doubt or UNCLEAR_EDGE)
-        if one in rivalled or strays[one] >= CARRIES_ON
-        else one
-        for one in kept
-        if strays[one] < ENDLESS
-    ]
-
-
-def _carrying_on(sighting: Sighting, cells: Cells, crowded: Flags) -> Reals:
-    """The places just outside a card where another cell like its own lies, in pixels."""
-    lattice = sighting.lattice
-    size = lattice.fill * lattice.pitch
-    middle = complex(*lattice.to_picture[:2, 2])
-    near = np.abs(cells.centre - middle) < 3.5 * lattice.pitch
-    near &= (cells.size < size * SIZE_RATIO) & (cells.size > size / SIZE_RATIO)
-    if not crowded[lattice.members].all():
-        near &= ~crowded
-    places = lattice.locate(cells.centre[near])
-    whole = np.round(places)
-    on = (np.abs(places - whole) < ALIGNED) & (distance_out(whole) == 2)
-    return lattice.project(np.array(list(set(whole[on].tolist())), complex))
-
-
-def _outline(sighting: Sighting) -> Reals:
-    return (
-        sighting.lattice.project(CORNERS * OVERLAP)
-        .astype(np.complex64)
-        .view(np.float32)
-        .reshape(4, 2)
-    )
-
-
-def _overlap(first: Reals, second: Reals) -> bool:
-    return cv2.intersectConvexConvex(first, second)[0] > 0
-
-
-def first_corner(corners: Reals) -> int:
-    """Which of four corners, in pixels, is nearest the picture's top left."""
-    return int(np.abs(corners).argmin())
-
-
-def turned(corner: int) -> Indices:
-    """The nine cells in reading order from one of `CORNERS`."""
-    return np.rot90(np.arange(9).reshape(3, 3), corner).ravel()
+def _outclassed(guesses: Guesses, sightings: list[Sighting]) -> Flags:
+    """Guesses that overlap a card seen whole, and have too few cells to be on top of it."""
+    whole = [(one.middle, one.pitch, one.seen) for one in sightings if not (one.doubt or one.split)]
+    middle, pitch, seen = np.array(whole, complex).reshape(-1, 3).T
+    under = np.abs(guesses.middle[:, None] - middle) < UNDER * pitch.real
+    return np.any(under & (guesses.support[:, None] <= seen.real - 2), axis=1)

@@ -1,0 +1,126 @@
+"""The stock that cells are printed on, and what it says of cells whose outlines were not found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.card import Picture
+from vision.grid.arrays import Flags, Reals
+from vision.grid.lattice import OUTWARDS, PLACES
+from vision.grid.patch import (
+    BESIDE,
+    INNER_SIDES,
+    Looks,
+    chroma,
+    crossings,
+    difference,
+    seams,
+    tolerance,
+)
+
+MIN_GAP = 0.03
+"""The share by which a gap is darker or paler than the cells beside it."""
+GAPS_SHOWN = 0.7
+"""The share of a dark card's gaps that must show. On white stock, half as many do."""
+MAX_STOCK_SATURATION = 0.65
+"""Of white stock under the warmest lamp."""
+INKED = 0.8
+"""A cell with less than this share of the stock's brightness is plainly not bare."""
+MISSING_GAP = 0.3
+"""A line of gaps this faint beside the card's others is where two borderless cards meet."""
+EVEN = 0.25
+"""The share of an even cell that may be of another colour."""
+BLANK_SHADING = 1.3
+"""Tolerances by which a white cell may be darker than its white stock."""
+MAX_SEAM = 1.5
+"""Tolerances. A stronger edge across a cell is no shadow, so the cell is not bare."""
+WALL = 0.4
+"""Tolerances of colour that make a gap. Dark blue on black in dim light is about this."""
+FENCE = 0.5
+"""How far from the stock's colour towards a cell's a thin, blurred gap may stay."""
+WORTH, WORTH_SEAMED = 0.8, 0.1
+"""Of a cell that is bare or has a gap all round, and of a bare one with an edge across it."""
+SURROUNDED = 5
+"""Of twelve places round a card, how many must match a cell for it to need no outer edge."""
+
+_GAP_AT = np.abs((PLACES + OUTWARDS[:, None] / 2)[..., None] - PLACES[BESIDE].mean(axis=0)).argmin(
+    axis=2
+)
+"""Side × cell: which gap an inner side faces."""
+
+
+@dataclass(frozen=True)
+class Stocks:
+    """One for each lattice. The checks of a cloth have no gaps, so are neither white nor dark."""
+
+    colour: Reals
+    white: Flags
+    dark: Flags
+    shown: Flags
+    """Which gaps are plain to see."""
+    split: Flags
+    """One whole line of gaps is missing."""
+
+
+def find_stocks(looks: Looks, seen: Flags) -> Stocks:
+    greys = looks.colours.sum(axis=0)
+    between = (greys[:, BESIDE[0]] + greys[:, BESIDE[1]]) / 2
+    rise = (looks.gaps.sum(axis=0) - between) / (between + 30)
+    telling = seen[:, BESIDE[0]] | seen[:, BESIDE[1]]
+    needed = GAPS_SHOWN * telling.sum(axis=1)
+    darker, paler = ((telling & (sign * rise > MIN_GAP)).sum(axis=1) for sign in (-1, 1))
+    dark = (darker >= needed) & (darker > 2 * paler)
+    white = (paler >= needed / 2) & (paler > 2 * darker)
+    ranked = np.argsort(looks.gaps.min(axis=0))
+    typical = np.where(white[:, None], ranked[:, 7:11], ranked[:, 2:6])
+    colour = looks.gaps[:, np.arange(len(seen))[:, None], typical].sum(axis=2) / 4
+    white &= chroma(colour) <= MAX_STOCK_SATURATION * colour.max(axis=0)
+    depths = np.sort(-rise.reshape(-1, 4, 3).sum(axis=2))
+    # Between two cells that are both darker than white stock, the gap must show.
+    inked = (
+        np.maximum(greys[:, BESIDE[0]], greys[:, BESIDE[1]]) < INKED * colour.sum(axis=0)[:, None]
+    )
+    white &= (inked & (rise > MIN_GAP)).sum(axis=1) >= GAPS_SHOWN * inked.sum(axis=1)
+    # A gap can be only as deep as its cells differ from the stock.
+    depth = rise / np.maximum(np.abs(colour.sum(axis=0)[:, None] - between) / (between + 30), 0.1)
+    depth *= np.where(white, 1, -1)[:, None]
+    faint = MISSING_GAP * np.sort(depth)[:, 6:7]
+    split = dark & (depth.reshape(-1, 4, 3).sum(axis=2) < 3 * faint).any(axis=1)
+    return Stocks(colour, white, dark, (depth > faint) & (np.abs(rise) > MIN_GAP), split)
+
+
+def unseen_cells(
+    patches: Picture, looks: Looks, stocks: Stocks, unseen: Flags
+) -> tuple[Reals, Flags]:
+    """What each unseen cell is worth beside a seen one (nothing if hidden), and which are bare."""
+    worth, bare = np.zeros(unseen.shape), np.zeros(unseen.shape, bool)
+    card, cell = np.nonzero(unseen)
+    if not len(card):
+        return worth, bare
+    colour, stock = looks.colours[:, card, cell], stocks.colour[:, card]
+    slack = tolerance(colour)
+    logo = looks.logo[card, cell]
+    even = (looks.uneven[card, cell] <= EVEN) | logo
+    # Thin gaps are tinted by their cells, so bare stock may be paler than they look.
+    blank = even & stocks.white[card] & ((stock - colour).max(axis=0) < BLANK_SHADING * slack)
+    blank &= chroma(colour) < chroma(stock) + slack
+    seam = seams(patches, card, cell) / slack * ~logo
+    blank &= seam < MAX_SEAM
+
+    walks = crossings(patches, card, cell)
+    walled = difference(walks, colour[:, None, None, None]).max(axis=0).min(axis=0) > WALL * slack
+    from_stock = difference(walks, stock[:, None, None, None]).min(axis=0).max(axis=0)
+    fenced = walled & (from_stock < FENCE * difference(colour, stock) + tolerance(stock) / 2)
+    # A cell may be of the border's or the table's colour. A finger is there on one side only,
+    # and a whole line of such cells is likelier the table itself.
+    grid = unseen.reshape(-1, 3, 3)
+    lost_line = grid.all(axis=2)[card, cell // 3] | grid.all(axis=1)[card, cell % 3]
+    lenient = stocks.dark[card] & ~lost_line
+    like = difference(looks.outside[:, card], colour[..., None]) < 1.5 * slack[:, None]
+    outer = walled | (like.sum(axis=1) >= SURROUNDED) & lenient
+    inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
+    plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
+    closed = plain | fenced.all(axis=0)
+    worth[card, cell] = np.maximum(blank * np.maximum(WORTH - seam, WORTH_SEAMED), closed * WORTH)
+    bare[card, cell] = blank
+    return worth, bare
