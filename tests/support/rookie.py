@@ -54,7 +54,7 @@ def spread(*tops):
     return {"move": "spread", "tops": list(tops)}
 
 
-def random_move(state, rng):
+def random_move(state, rng, luck=0.3):
     if state.owed:
         return rng.choice(owed_moves(state))
     if state.open and (not state.turnable or rng.random() < 0.3):
@@ -63,7 +63,8 @@ def random_move(state, rng):
         return SKIP
     pile = rng.choice(state.turnable)
     kinds = [kind for kind, count in state.left.items() if count]
-    card = rng.choice([*kinds, *state.face_up.values(), *state.face_up.values()])
+    lucky = state.face_up and rng.random() < luck
+    card = rng.choice(list(state.face_up.values()) if lucky else kinds)
     return turn(pile, card, rng.choice(state.used_up) if state.must_move(pile) else None)
 
 
@@ -73,5 +74,5 @@ def random_match(seed, mode):
     players = rng.choice((4, 6)) if mode == "team" else rng.randint(2, 6)
     match = new_match(players, mode=mode, edition=rng.choice(("full", "pocket")))
     while not match.state.over:
-        match.play(random_move(match.state, rng))
+        match.play(random_move(match.state, rng, luck=0.5))
     return match

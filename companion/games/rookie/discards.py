@@ -73,7 +73,8 @@ class DiscardReader:
         if None in spots or len(on) > 2:
             return None
         move = {"move": "lay", "on": [list(on[0]), list(on[-1])]}
-        if len(on) == 1 and not self._both_on_one(move, piles, end):
+        followed = len(arrived) == 2 and all(one.moved_from for one in arrived)
+        if len(on) == 1 and not followed and not self._both_on_one(move, piles, end):
             return None
         return Seen(move, arrived[-1].up_at)
 
