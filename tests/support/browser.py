@@ -66,7 +66,10 @@ class Screens:
         self._errors = []
 
     def phone(self, port, path="/", pin=None, **options):
-        """With `pin`, the page is the host's. `options` go to Playwright's `new_context`."""
+        """With `pin`, the page is the host's. `script` runs before the page's own.
+
+        Other `options` go to Playwright's `new_context`.
+        """
         return self._open(port, path, pin, PHONE | options)
 
     def laptop(self, port, path="/", pin=None, **options):
@@ -89,11 +92,14 @@ class Screens:
 
     def _open(self, port, path, pin, options):
         address = f"http://{TABLE_NAME}:{port}"
+        script = options.pop("script", None)
         context = self._browser.new_context(
             **{"base_url": address, "reduced_motion": "reduce"} | options
         )
         self._contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        if script is not None:
+            context.add_init_script(script)
         if pin is not None:
             context.add_cookies([_host_cookie(port, pin) | {"url": address}])
         page = context.new_page()

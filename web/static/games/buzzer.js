@@ -21,7 +21,6 @@ export function headline(ctx) {
   const cost = view.penalty ? `, and loses ${plural(view.penalty, "point")}` : "";
   const text = [
     wrong.length && `${ctx.name(wrong.at(-1))} is wrong${cost}.`,
-    state.false_starts.length && `False start: ${list(state.false_starts.map(ctx.name))}.`,
     waiting.length && `Next: ${list(waiting)}.`,
   ];
   const shown = { text: text.filter(Boolean).join(" "), tellsNews: true };

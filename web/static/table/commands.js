@@ -1,23 +1,10 @@
 // Sending moves and actions so that each tap acts once, on the state that the person saw.
 import { get, post } from "../lib/api.js";
 import { attempt } from "../lib/ui.js";
-
-const DOUBLE_TAP_MS = 350;
+import { isSecondTap } from "./taps.js";
 
 export function commands(ctx, onState) {
   const inFlight = new Set();
-  let last = { key: null, at: -Infinity };
-  let doubleTap = false;
-  let byTouch = false;
-
-  // The table answers faster than a finger bounces, so `rev` alone would let the second tap in.
-  addEventListener("pointerdown", (event) => (byTouch = event.pointerType === "touch"), true);
-  addEventListener("click", (event) => (doubleTap = event.detail > 1 || byTouch), true);
-
-  function isRepeat(key) {
-    const soon = performance.now() - last.at < DOUBLE_TAP_MS;
-    return inFlight.has(key) || (doubleTap && soon && last.key === key);
-  }
 
   async function deliver(path, body, { rev = true, still }) {
     try {
@@ -33,8 +20,7 @@ export function commands(ctx, onState) {
   /** `still(state)` says whether the tap means the same in a state that has moved on. */
   async function send(path, body, options = {}) {
     const key = path + JSON.stringify(body);
-    if (isRepeat(key)) return undefined;
-    last = { key, at: performance.now() };
+    if (inFlight.has(key) || isSecondTap()) return undefined;
     inFlight.add(key);
     const state = await attempt(deliver(path, body, options)).finally(() => inFlight.delete(key));
     if (state) await onState(state);

@@ -37,31 +37,38 @@ function heard(ctx) {
   return h("p.notice", { key: "heard" }, icon("microphone"), words);
 }
 
-function notices(ctx, showNews) {
-  const { paused, news, waiting, questions } = ctx.state;
-  const asking = waiting && (ctx.role === "tv" || !questions.length);
-  const line = (key, name, text) => h("p.notice.warn", { key }, icon(name), h("span", text));
-  return [
-    paused && line("paused", "pause", "Paused. Cards and presses do not count."),
-    showNews && news && h("p.notice", { key: "news" }, icon("flag"), h("span", sentence(ctx.state, news))),
-    ctx.state.heard && heard(ctx),
-    asking && line("waiting", "clock", "The referee has a question for the host."),
-  ];
+export function falseStarts(state) {
+  return `False start: ${list(state.false_starts.map((seat) => state.players[seat - 1]))}.`;
+}
+
+export function notices(ctx) {
+  const { state } = ctx;
+  if (state.over) return null;
+  const asking = state.waiting && (ctx.role === "tv" || !state.questions.length);
+  const news = !ctx.game.headline?.(ctx)?.tellsNews && state.news;
+  const line = (name, text, tone) =>
+    h("p.notice", { key: name, class: tone }, icon(name), h("span", sentence(state, text)));
+  return h(
+    ".notices.stack.tight",
+    state.paused && line("pause", "Paused. Cards and presses do not count.", "warn"),
+    news && line("flag", news),
+    state.false_starts.length > 0 && line("warning", falseStarts(state), "bad"),
+    state.heard && heard(ctx),
+    asking && line("clock", "The referee has a question for the host.", "warn"),
+  );
 }
 
 export function headline(ctx) {
   const { state } = ctx;
   const shown = state.over ? ofGame(ctx) : (ctx.game.headline?.(ctx) ?? ofRound(ctx));
-  const { tone, eyebrow, title, text, hands, tellsNews } = shown;
-  return [
-    h(
-      "section.headline",
-      { key: `${eyebrow} ${title}`, class: tone },
-      state.over && icon("trophy"),
-      h("h2", h("span.eyebrow", eyebrow), " ", h("span.title", state.over ? sentence(state, title) : title)),
-      text && h("p.why", sentence(state, text)),
-      hands && h("p.hands", icon("cards"), h("span", sentence(state, hands))),
-    ),
-    !state.over && h(".notices.stack.tight", notices(ctx, !tellsNews)),
-  ];
+  const { tone, eyebrow, title, text, hands } = shown;
+  const titled = h("span.title", state.over ? sentence(state, title) : title);
+  return h(
+    "section.headline",
+    { key: `${eyebrow} ${title}`, class: tone },
+    state.over && icon("trophy"),
+    h("h2", h("span.eyebrow", eyebrow), " ", titled),
+    text && h("p.why", sentence(state, text)),
+    hands && h("p.hands", icon("cards"), h("span", sentence(state, hands))),
+  );
 }

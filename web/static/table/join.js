@@ -1,14 +1,18 @@
 // The code that phones scan to join.
-import { get } from "../lib/api.js";
+import { ApiError, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { attempt } from "../lib/ui.js";
 
 let address;
 
 async function learnAddress(ctx) {
   address = "";
-  address = (await attempt(get("/api/join")))?.url.replace(/^http:\/\/|\/$/g, "");
-  if (address) ctx.refresh();
+  try {
+    address = new URL((await get("/api/join")).url).host;
+    ctx.refresh();
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    address = undefined; // The next draw asks again.
+  }
 }
 
 export function joinCode(ctx) {

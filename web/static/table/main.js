@@ -6,7 +6,7 @@ import { cameraPanel, deviceWarnings, watchCamera } from "./devices.js";
 import { dock } from "./dock.js";
 import { photoFinish } from "./finish.js";
 import { header } from "./header.js";
-import { headline } from "./headline.js";
+import { headline, notices } from "./headline.js";
 import { openMenu } from "./menu.js";
 import { othersQuestions } from "./questions.js";
 import { rounds } from "./rounds.js";
@@ -20,6 +20,7 @@ let shownChapter;
 function game(ctx) {
   return [
     headline(ctx),
+    notices(ctx),
     othersQuestions(ctx),
     h(".board.stack", { key: ctx.state.id }, ctx.game.board?.(ctx)),
     photoFinish(ctx),

@@ -1,13 +1,17 @@
 // What a change of state says to screen readers, and how it sounds.
 import { announce } from "../lib/ui.js";
+import { falseStarts } from "./headline.js";
 import { play } from "./sounds.js";
+
+const jumpedTheGun = (state, before) =>
+  state.false_starts.some((seat) => !before.false_starts.includes(seat));
 
 function soundOf(state, before) {
   const round = state.rounds.at(-1);
   if (state.id !== before.id) return null;
   if (state.over && !before.over) return "victory";
   if (round?.number > (before.rounds.at(-1)?.number ?? 0)) return round.winner ? "won" : "passed";
-  if (state.false_starts.some((seat) => !before.false_starts.includes(seat))) return "wrong";
+  if (jumpedTheGun(state, before)) return "wrong";
   if (state.buzzes.length && !before.buzzes.length) return "buzz";
   return null;
 }
@@ -19,6 +23,7 @@ export function tell({ state }, before) {
   const lines = [
     ruling,
     state.news !== before.news && !ruling.includes(state.news) && state.news,
+    jumpedTheGun(state, before) && falseStarts(state),
     state.paused !== before.paused && (state.paused ? "Paused." : "Play on."),
     ...asked.map((question) => question.text),
   ].filter(Boolean);

@@ -1,30 +1,50 @@
 // The page for a screen across the room. Everything fits, and nothing needs a tap.
 import { byId, h, render } from "../lib/dom.js";
+import { sentence } from "../lib/people.js";
 import { connect } from "./context.js";
 import { photoFinish } from "./finish.js";
 import { header } from "./header.js";
-import { headline } from "./headline.js";
+import { headline, notices } from "./headline.js";
 import { joinCode } from "./join.js";
 import { scores } from "./scores.js";
-import { setSounds, soundsOn } from "./sounds.js";
+import { setSounds } from "./sounds.js";
 import { welcome } from "./welcome.js";
 
 const LANES = 4;
+const EARLIER_ROUNDS = 6;
+
+// A browser stays silent until the page has been clicked, whatever was chosen before.
+let audible = false;
+
+function earlierRounds({ state }) {
+  const earlier = state.rounds.slice(-EARLIER_ROUNDS - 1, -1).reverse();
+  const row = ({ number, why }) =>
+    h("li", { key: number }, h("strong", number), h("span", sentence(state, why)));
+  return h("ul.earlier", { "aria-label": "Earlier rounds" }, earlier.map(row));
+}
 
 function game(ctx) {
   const board = ctx.game.board?.(ctx);
   return [
     h(".stage.stack", headline(ctx), h(".board.stack", { key: ctx.state.id }, board ?? scores(ctx))),
-    h(".side.stack", board && scores(ctx), photoFinish(ctx, LANES), h(".invite.panel", joinCode(ctx))),
+    h(
+      ".side.stack",
+      notices(ctx),
+      board && scores(ctx),
+      photoFinish(ctx, LANES),
+      earlierRounds(ctx),
+      h(".invite.panel", joinCode(ctx)),
+    ),
   ];
 }
 
 function draw(ctx) {
   const onclick = () => {
-    setSounds(!soundsOn());
+    audible = !audible;
+    setSounds(audible);
     ctx.refresh();
   };
-  const sounds = h("button.quiet", { onclick }, soundsOn() ? "Turn sounds off" : "Turn sounds on");
+  const sounds = h("button.quiet", { onclick }, audible ? "Turn sounds off" : "Turn sounds on");
   render(byId("top"), header(ctx, sounds));
   render(byId("main"), ctx.state.game ? game(ctx) : welcome(ctx));
 }
