@@ -8,6 +8,8 @@ from companion.errors import Malformed
 
 Move = Mapping[str, Any]
 
+BY_CAMERA: Move = {"by": "camera"}
+"""Marks a move that nobody tapped in."""
 QUOTED_CHARACTERS = 40
 
 

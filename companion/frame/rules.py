@@ -52,6 +52,16 @@ class State(ABC):
         name = word(required(move, "move"), (*moves, "end"), "move")
         return state.won_on_points() if name == "end" else moves[name](move)
 
+    def after(self, *moves: Move) -> Self | None:
+        """The state after `moves`, or None if the rules do not allow one."""
+        state = self
+        try:
+            for move in moves:
+                state = state.apply(move)
+        except Illegal:
+            return None
+        return state
+
     def won_on_points(self) -> Self:
         """The highest score wins, and a tie is shared."""
         scores = self.scores

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 
-from vision.card import Point
+from vision.card import Card, Point
 
 MIDDLE = (0.5, 0.5)
 SEAT_RADIUS = 0.42
 """In picture heights: near the edge, where a seat's marker hides no card."""
+USUAL_CARD = 0.12
+"""In picture heights: the width assumed for a card whose corners are not known."""
 
 
 def even_seats(count: int, aspect: float) -> dict[int, Point]:
@@ -32,3 +34,11 @@ def nearest_seat(point: Point, seats: Mapping[int, Point], aspect: float) -> int
 def distance(a: Point, b: Point, aspect: float) -> float:
     """In picture heights."""
     return math.hypot((a[0] - b[0]) * aspect, a[1] - b[1])
+
+
+def width_of(card: Card, aspect: float) -> float:
+    """In picture heights: the side of a square with the card's diagonals."""
+    if len(card.corners) != 4:
+        return USUAL_CARD
+    a, b, c, d = card.corners
+    return (distance(a, c, aspect) + distance(b, d, aspect)) / 2 / math.sqrt(2)

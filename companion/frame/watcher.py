@@ -1,6 +1,6 @@
 """The base of every game's watcher: readings, presses and times in, moves and questions out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -134,6 +134,10 @@ class Watcher(Generic[S]):
         """Other ways that a finished round may have gone."""
         return []
 
+    def start_of(self, played: PlayedRound) -> int:
+        """How many moves to keep, to play a finished round again."""
+        return played.start
+
     def effect(self, before: S, after: S) -> str:
         """What a correction changes, in a sentence."""
         changes = [
@@ -179,15 +183,20 @@ class Watcher(Generic[S]):
             for name, place in self.default_places().items()
         }
 
-    def seat_at(self, point: Point) -> int:
+    def seat_at(self, point: Point, among: Iterable[int] | None = None) -> int:
         places = self.places()
-        seats = {seat: places[f"seat-{seat}"].point for seat in self.state.seats}
+        seats = {seat: places[f"seat-{seat}"].point for seat in among or self.state.seats}
         return nearest_seat(point, seats, self.aspect)
 
     def show(self, cards: Sequence[Card]) -> Exhibit | None:
         """These cards in the latest frame. With none, it is the whole frame."""
         picture = self.scene.picture if self.scene else None
         return None if picture is None else Exhibit(picture, tuple(cards))
+
+    def teach(self, card: Card, shows: tuple[str, ...]) -> None:
+        """A person has said what this card in the latest frame shows."""
+        if shown := self.show([card]):
+            self.lessons.append(Lesson(shown.picture, card, shows))
 
     def start_buzzes(self) -> None:
         """A new round's list of presses begins."""

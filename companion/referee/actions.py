@@ -78,7 +78,8 @@ def played_round(referee: Referee, number: int) -> PlayedRound:
 
 def corrections(referee: Referee, played: PlayedRound) -> list[Correction]:
     """The game's own, and one that suits any game."""
-    rewind = Correction("rewind", "Go back to the start of this round", Change(played.start))
+    start = Change(referee.watcher.start_of(played))
+    rewind = Correction("rewind", "Go back to the start of this round", start)
     return [*referee.watcher.corrections(played), rewind]
 
 
