@@ -8,7 +8,6 @@ Summing along a line brings out an edge that is lost in the noise of any one ray
 import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from vision.faces import quads
@@ -76,8 +75,7 @@ def _line_scores(view: View, centres: Floats, lengths: Floats, extents: Floats) 
     spots = np.stack(
         [_SPOTS * length + centre for centre, length in zip(centres, lengths, strict=True)]
     )
-    grey = cv2.blur(cv2.cvtColor(view.small, cv2.COLOR_BGR2GRAY), (2, 2))
-    shade = view.sample(spots + np.float32(0.5), grey).reshape(len(spots), -1, STEPS)
+    shade = view.sample(spots - np.float32(0.5), view.lightness).reshape(len(spots), -1, STEPS)
     steps = shade[..., 2:] - shade[..., :-2]
     change = np.clip(steps, -FULL_STEP, FULL_STEP).astype(np.int8)
     # What lies beyond a strong edge is probably the table's pattern, so it counts half.

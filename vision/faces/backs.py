@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.faces import quads
-from vision.faces.edges import Outline, snap
+from vision.faces.edges import Outline, overlap, snap
 from vision.faces.quads import Floats
-from vision.faces.search import Search, overlap
+from vision.faces.search import Search
 from vision.faces.view import View
 
 LEAST_SUPPORT = 0.85

@@ -76,6 +76,11 @@ class Outline:
         return quads.shared_area(self.quad, other.quad) / self.area
 
 
+def overlap(a: Outline, b: Outline) -> float:
+    """The share of the smaller outline that lies in the larger."""
+    return a.share_in(b) if a.area < b.area else b.share_in(a)
+
+
 def snap(view: View, guesses: Floats, least_support: float) -> list[Outline]:
     """The guesses that are card-shaped and well enough seen once each side lies on its best edge."""
     if not len(guesses):

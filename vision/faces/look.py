@@ -57,7 +57,7 @@ class Look:
     extent: float = 1.0
     """The share of the card's length or width that the print spans, whichever is more."""
     cover: float = 0.0
-    """The share of the card that a mark covers."""
+    """The share of the card that a mark covers, or of a panel's middle that is white."""
 
     @property
     def symmetry(self) -> float:
@@ -101,6 +101,13 @@ def turned(shape: Floats) -> Floats:
     """A shape at each quarter turn."""
     square = shape[:-1].reshape(SHAPE_SIDE, SHAPE_SIDE)
     return np.stack([np.append(np.rot90(square, turns), shape[-1]) for turns in range(4)])
+
+
+def ridge(shade: MatLike, axis: int) -> float:
+    """How far the lightest thin line along an axis, in the middle half, stands above its sides."""
+    profile = cv2.reduce(shade, axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel().tolist()
+    middle = range(len(profile) // 4, len(profile) * 3 // 4)
+    return float(max(profile[at] - max(profile[at - 3], profile[at + 3]) for at in middle))
 
 
 def least_and_most(colours: MatLike) -> tuple[MatLike, MatLike]:

@@ -48,6 +48,8 @@ OFF_CENTRE = (0.05, 0.15)
 """How far the mark is from the middle, as a share of the card's side."""
 STRAY_INK = (0.05, 0.14)
 """The share of the card that is ink but no part of the mark."""
+RIVAL_INK = (0.25, 0.6)
+"""Ink that stands clear beside a side, over the mark's own. A neighbouring card's mark does."""
 INKED_RIM = (0.4, 0.65)
 """The share of a ring inside the card's edge that the mark fills. A panel fills most of it."""
 GAP = (0.1, 0.17)
@@ -60,6 +62,8 @@ WEAK_INK = (0.18, 0.07, 0.7)
 """The share of the light that the strongest ink takes. Glare alone never costs a card its trust."""
 TIDY = 0.25
 """A mark with a greater flaw is looked at again, in case a shadow was taken for ink."""
+DEEPEST_SHADE = 0.33
+"""Unless it is solid and takes more of the light than this."""
 HOPELESS = 2.0
 """A flaw in the stock beyond which the mark is not worth describing."""
 GROUND_CONTRAST = 24
@@ -86,10 +90,14 @@ def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     if stock_flaw > HOPELESS:
         return None
     look = _printed_on(stock, face, aspect, stock_flaw)
-    if look is None or not TIDY < look.flaw < HOPELESS * 1.5:
+    if look is None or look.depth > DEEPEST_SHADE or not TIDY < look.flaw < HOPELESS * 1.5:
         return look
     second = _printed_on(shadowed(face, stock), face, aspect, stock_flaw)
-    return second if second and second.flaw <= look.flaw and second.flaw < 1 else look
+    return (
+        second
+        if second and second.flaw <= min(look.flaw, 1) and second.extent > 0.5 * look.extent
+        else look
+    )
 
 
 def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float) -> Look | None:
@@ -184,11 +192,13 @@ def _central(inked: MatLike) -> _Mark | None:
     count, pieces, stats, _ = cv2.connectedComponentsWithStats(inked)
     height, width = inked.shape
     keep = np.zeros(256, np.uint8)
-    stray, boxes = 0, []
+    stray, rival, boxes = 0, 0, []
     for piece, (x, y, wide, high, area) in enumerate(stats[1 : min(count, 256)].tolist(), 1):
         inward = [0.5 - abs((x + wide / 2) / width - 0.5), 0.5 - abs((y + high / 2) / height - 0.5)]
         if min(inward) < RIM or max(inward) < CORNER or area < 6:
             stray += area
+            if min(x, y, width - x - wide, height - y - high) > 1 and max(inward) >= CORNER:
+                rival += area
         else:
             keep[piece] = 255
             boxes.append((x / width, y / height, (x + wide) / width, (y + high) / height))
@@ -204,6 +214,7 @@ def _central(inked: MatLike) -> _Mark | None:
     flaw = math.hypot(
         ramp(off_centre, *OFF_CENTRE),
         ramp(stray / inked.size, *STRAY_INK),
+        ramp(rival / cv2.countNonZero(mask), *RIVAL_INK),
         ramp(_at_rim(mask), *INKED_RIM),
         ramp(max(_gap(lefts, rights), _gap(tops, bottoms)), *GAP),
     )

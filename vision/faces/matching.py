@@ -39,6 +39,10 @@ LOOSE_ASPECT_TOLERANCE = 0.6
 """For a label known by its colour alone, whose one example may have been taught at any tilt."""
 USUAL_COVER, COVER_TOLERANCE = 0.48, 0.15
 """Three solid marks cover the first share of a card. Much more is a sticker or a lid."""
+BLANK_PANEL = (0.4, 0.12)
+"""The white in a panel over that in its example, from fine to untrustworthy."""
+USUAL_ASPECT, TOO_LONG = 1.55, (1.25, 1.5)
+"""Likewise for an aspect over a playing card's. A row of touching cards is longer still."""
 SQUARE = 1.2
 """Aspect below which a card's long side cannot be told."""
 SHAPE_TOLERANCES = {Style.MARK: 0.2, Style.EMBLEM: 0.15, Style.PANEL: 0.45}
@@ -55,6 +59,8 @@ LEAST_PANEL = 0.72
 """A panel spans this share of its card both ways. A smaller block of ink is a mark."""
 OTHER_LAYOUT = (0.5, 0.2)
 """A panel's best correlation with the deck's, from fine to untrustworthy, if they share a layout."""
+INKED_SIDES = 0.4
+"""Of white. A card this dark just inside its sides is probably not a mark on pale stock."""
 LEAD = 0.25
 """Tolerances by which a sure label leads the next."""
 LEAD_RATIO = 1.45
@@ -131,7 +137,7 @@ class Matcher:
         """The nearest labels to a straightened card, or None if it is in none of their styles."""
         nearest: dict[str, float] = {}
         best: tuple[float, Look] | None = None
-        for style in self._known:
+        for style in self._likeliest_first(patch, light):
             look = describe(style, patch, aspect, light)
             if look is None:
                 continue
@@ -145,6 +151,17 @@ class Matcher:
             return None
         ranked = tuple(sorted((far, label) for label, far in nearest.items()))
         return Match(ranked, best[1], ranked[0][1] in self._by_shape)
+
+    def _likeliest_first(self, patch: Picture, light: Floats) -> list[Style]:
+        """The deck's styles. Trying the right one first saves describing the card in the rest."""
+        inset = MARGIN + CORE // 6
+        sides = patch[inset:-inset, (inset, -inset - 1)]
+        inked = min(cv2.mean(sides)[:3] / light) < INKED_SIDES
+        return (
+            [s for s in (Style.PANEL, Style.EMBLEM, Style.MARK) if s in self.styles]
+            if inked
+            else list(self._known)
+        )
 
     def confusable(self) -> list[tuple[str, str]]:
         """The pairs of labels whose examples a small change of light would mix up."""
@@ -201,8 +218,12 @@ def _build_distance(look: Look, known: _Known) -> float:
     stretch = max(0.0, abs(math.log(look.aspect / example.aspect)) - ASPECT_SLACK)
     missing = max(0.0, example.border - look.border) / BORDER_TOLERANCE
     if not known.by_shape:
-        heavy = ramp(look.cover - max(example.cover, USUAL_COVER), 0, COVER_TOLERANCE)
-        return math.hypot(stretch / LOOSE_ASPECT_TOLERANCE, missing, heavy)
+        if look.style is Style.PANEL:
+            unlike = ramp((look.cover + 0.02) / (example.cover + 0.02), *BLANK_PANEL)
+        else:
+            unlike = ramp(look.cover - max(example.cover, USUAL_COVER), 0, COVER_TOLERANCE)
+        too_long = ramp(look.aspect / max(example.aspect, USUAL_ASPECT), *TOO_LONG)
+        return math.hypot(stretch / LOOSE_ASPECT_TOLERANCE, missing, unlike, too_long)
     depth = look.depth - example.depth if look.depth and example.depth else 0.0
     return math.hypot(stretch / ASPECT_TOLERANCE, missing, depth / DEPTH_TOLERANCE)
 

@@ -29,9 +29,9 @@ SPECKLE = 9.0
 """Levels allowed beyond those shares, so that the grain of a dark table is not traced."""
 MANY_CHECKS = 60
 """More blank squares than any game lays out."""
-EDGE_STRENGTHS = (24, 60)
-"""Canny's thresholds: a step of 15 levels starts an edge, and one of 6 carries it on."""
-QUIET = 1.3
+EDGE_STRENGTHS = (20, 48)
+"""Canny's thresholds: a step of 16 levels starts an edge, and one of 7 carries it on."""
+QUIET = 1.0
 """Levels of noise up to which those thresholds hold. Above it they rise."""
 MIN_HULL_FILL = 0.86
 """A hull's share of the quad round it. A disc's is 0.79, and a rounded card's 0.98."""
@@ -65,9 +65,8 @@ class Traces:
 
 
 def trace(view: View) -> Traces:
-    soft = cv2.blur(view.small, (2, 2), anchor=(0, 0))
-    raised = max(1.0, _noise(soft) / QUIET)
-    found = cv2.Canny(soft, EDGE_STRENGTHS[0] * raised, EDGE_STRENGTHS[1] * raised**0.5)
+    raised = max(1.0, _noise(view.lightness) / QUIET)
+    found = cv2.Canny(view.lightness, EDGE_STRENGTHS[0] * raised, EDGE_STRENGTHS[1] * raised**0.5)
     edges = cv2.dilate(found, np.ones((2, 2), np.uint8))
     islands, enclosed = _contours(edges)
     nearby = cv2.dilate(view.whiteness, np.ones((NEIGHBOURHOOD, NEIGHBOURHOOD), np.uint8))

@@ -17,6 +17,7 @@ from vision.faces.look import (
     least_and_most,
     level_at,
     ramp,
+    ridge,
     shape_of,
     share_of,
 )
@@ -40,6 +41,8 @@ LEAST_INK = 0.35
 """The share of a panel that is ink. A large white oval leaves about half."""
 MIXED_INK = (0.12, 0.3)
 """The share of a panel's colour that cancels out: on a real card, and where it loses trust."""
+SEAM = (0.3, 0.5)
+"""And for the share of a thin line across it that is white, as where two cards touch."""
 INKED_EDGE = (0.68, 0.42)
 """Likewise for the share of its outline that is ink. A large dot inks less than half."""
 INKED_WITHIN = (0.3, 0.12)
@@ -68,13 +71,23 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     floor = cv2.mean(least[box], ink)[0]
     shade = cv2.convertScaleAbs(cv2.subtract(least[box], floor), alpha=255 / (0.8 * WHITE))  # type: ignore[call-overload]
     flaw = math.hypot(
+        ramp(max(ridge(white[box], axis) for axis in (0, 1)) / 255, *SEAM),
         ramp(mixed, *MIXED_INK),
         ramp(_ring(ink, 1), *INKED_EDGE),
         ramp(_ring(ink, 8), *INKED_WITHIN),
     )
     extent = min(ink.shape) / CORE
     return Look(
-        Style.PANEL, hue, purity, shape_of(shade), aspect, flaw, dark, border, extent=extent
+        Style.PANEL,
+        hue,
+        purity,
+        shape_of(shade),
+        aspect,
+        flaw,
+        dark,
+        border,
+        extent=extent,
+        cover=1 - share_of(ink[6:-6, 6:-6]),
     )
 
 

@@ -23,9 +23,9 @@ SMALLEST_MARK = 0.6 * SHORTEST_SIDE
 """Pixels along its longer side."""
 THINNEST_MARK = 0.2
 """Its width over its length. Anything thinner is a scratch, or a piece of a card's edge."""
-HALO = 2.5
+HALO = 3.0
 """Pixels outside a mark at which its stock is sampled."""
-PLAIN_STOCK = 0.07
+PLAIN_STOCK = 0.1
 """Of its whiteness. Two in three steps round a mark change less, even across a shadow."""
 PLAIN_DARK = 5.0
 """Levels. The same on dark stock."""

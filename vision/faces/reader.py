@@ -7,18 +7,15 @@ from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.faces import quads
 from vision.faces.backs import unknown_backs
+from vision.faces.choosing import FEWEST_PEERS, choose
 from vision.faces.edges import Outline
 from vision.faces.look import Style
 from vision.faces.matching import Match, Matcher
-from vision.faces.search import NEAR, WHOLE, Reading, Search, best_of_each
+from vision.faces.search import NEAR, WHOLE, Reading, Search
 from vision.faces.view import View
 
 COVERED = 0.3
 """A card with more than this share under others, or out of the picture, is unsure."""
-SIZE_RATIOS = (1.7, 2.6)
-"""A card's area is within the first ratio of some clear card's, or the second if it is clear too."""
-FEWEST_PEERS = 2
-"""Clear cards needed before another clear one can be called the odd one out."""
 CRISP = 0.95
 """The share of a card's outline that is seen on a table that sets it off well."""
 BORDER_RATIO = 1.6
@@ -40,8 +37,7 @@ class FaceReader:
         """The top cards whose centres are in `region`, backs included."""
         view = View(picture, region)
         search = Search(view, self._matcher)
-        readings = best_of_each(one for one in search.readings if one.plausible)
-        readings = [one for one in readings if self._is_card_sized(one, readings)]
+        readings = choose(search.readings)
         cards = [
             _card(view, _with_border(one.outline, search), one.match, _doubt(view, one, readings))
             for one in readings
@@ -57,21 +53,6 @@ class FaceReader:
     def confusable(self) -> list[tuple[str, str]]:
         """Pairs of labels that look too alike to tell apart."""
         return self._matcher.confusable()
-
-    def _is_card_sized(self, reading: Reading, readings: list[Reading]) -> bool:
-        """Whether it is as large as the clear cards in its style, if there are any to go by."""
-        if reading.settled and reading.match.by_shape:
-            return True
-        ratios = [
-            reading.outline.area / other.outline.area
-            for other in readings
-            if other.settled and other is not reading
-            if other.match.look.style is reading.match.look.style
-        ]
-        if len(ratios) < (FEWEST_PEERS if reading.settled else 1):
-            return True
-        limit = SIZE_RATIOS[reading.settled or reading.outline.support >= WHOLE]
-        return sum(1 / limit < ratio < limit for ratio in ratios) > len(ratios) / 6
 
 
 def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import statistics
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -10,7 +9,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.faces import around, outlines, prints, quads
-from vision.faces.edges import Outline, snap
+from vision.faces.edges import Outline, overlap, snap
 from vision.faces.look import CORE, MARGIN, Style
 from vision.faces.matching import Match, Matcher
 from vision.faces.quads import Floats
@@ -30,10 +29,8 @@ FAR = 1.7
 UNSEEN_TOLERANCES = {True: 0.6, False: 0.45}
 """The share of its outline that may be unseen if a card is otherwise perfect: more if its shape
 was checked."""
-SAME_CARD = 0.45
-"""Outlines that share this much of the smaller cannot both be top cards."""
-PART = 0.75
-"""An outline with less than this share of another's area may be only a part of that card."""
+MOST_GROWTH = 3.5
+"""A faint outline's area over that of a card already read. A card is three times a tile."""
 MOST_OUTLINES = 150
 """The best seen are read, so that a busy cloth cannot slow the search without limit."""
 
@@ -72,7 +69,7 @@ class Search:
     def __init__(self, view: View, matcher: Matcher) -> None:
         self._view = view
         self._matcher = matcher
-        self._settled: list[Outline] = []
+        self._settled: list[Reading] = []
         self.readings: list[Reading] = []
         self.outlines: list[Outline] = []
         """Every well-seen outline, read or not."""
@@ -97,7 +94,7 @@ class Search:
             return False
         self.readings.append(Reading(outline, match))
         if self.readings[-1].settled:
-            self._settled.append(outline)
+            self._settled.append(self.readings[-1])
         return self.readings[-1].settled
 
     def _read_all(self, guesses: Floats, least_support: float) -> None:
@@ -105,12 +102,21 @@ class Search:
         self.outlines += seen
         seen.sort(key=lambda outline: (-round(outline.support * 8), outline.area))
         for outline in seen[:MOST_OUTLINES]:
-            if not any(_same_card(outline, other) for other in self._settled):
+            if self._is_worth_reading(outline):
                 self._read(outline)
+
+    def _is_worth_reading(self, outline: Outline) -> bool:
+        if any(_rules_out(known, outline) for known in self._settled):
+            return False
+        if outline.support >= WHOLE or not self._settled:
+            return True
+        return any(
+            1 / 2 < outline.area / known.outline.area < MOST_GROWTH for known in self._settled
+        )
 
     def _read_marks(self, contours: list[MatLike]) -> None:
         aspects = [look.aspect for look in self._matcher.looks]
-        smallest = min((outline.area for outline in self._settled), default=0.0)
+        smallest = min((known.outline.area for known in self._settled), default=0.0)
         marks = prints.marks_on_stock(
             self._view, contours, LEAST_MARK * smallest**0.5, Style.EMBLEM in self._matcher.styles
         )
@@ -123,39 +129,19 @@ class Search:
             return contours
         boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.float32)
         points = boxes[:, :2] + boxes[:, 2:] / 2
-        known = np.stack([quads.grown(outline.quad, 1.1) for outline in self._settled])
+        known = np.stack([quads.grown(one.outline.quad, 1.1) for one in self._settled])
         inside = quads.cross(quads.sides(known), points[:, None, None] - known) > 0
         return [contours[index] for index in np.flatnonzero(~inside.all(axis=2).any(axis=1))]
 
 
-def _same_card(a: Outline, b: Outline) -> bool:
-    return 0.5 < a.area / b.area < 2 and overlap(a, b) > 0.7
+def _rules_out(known: Reading, outline: Outline) -> bool:
+    """Whether an outline is another view of a card that has been read, or is part of its print.
 
-
-def best_of_each(readings: Iterable[Reading]) -> list[Reading]:
-    """The readings that no likelier one overlaps, likeliest first."""
-    ranked = sorted(readings, key=lambda one: one.cost)
-    wholes = [one for one in ranked if one.cost < NEAR and one.outline.support >= WHOLE]
-    kept: list[Reading] = []
-    for reading in ranked:
-        if any(overlap(reading.outline, other.outline) > SAME_CARD for other in kept):
-            continue
-        if not any(_is_part(reading, whole) for whole in wholes):
-            kept.append(reading)
-    return kept
-
-
-def _is_part(part: Reading, whole: Reading) -> bool:
-    """Whether an outline holds only some of the print on a card with edges as good as its own."""
-    return (
-        part.outline.area < PART * whole.outline.area
-        and part.match.label == whole.match.label
-        and part.outline.support <= whole.outline.support + 0.05
-        and part.cost > whole.cost - NEAR / 2
-        and part.outline.share_in(whole.outline) > 0.85
-    )
-
-
-def overlap(a: Outline, b: Outline) -> float:
-    """The share of the smaller outline that lies in the larger."""
-    return a.share_in(b) if a.area < b.area else b.share_in(a)
+    Only a perfect outline of another size is read anyway, and only against a card that was known
+    by its colour alone. That may be a card lying on a sheet, or one mark out of three.
+    """
+    if overlap(known.outline, outline) < 0.7:
+        return False
+    ratio = outline.area / known.outline.area
+    least_support = WHOLE if ratio > 1 else 0.95
+    return known.match.by_shape or 0.5 < ratio < 2 or outline.support < least_support

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from vision.faces.look import CORE, ramp
+from vision.faces.look import CORE, ramp, ridge
 from vision.faces.quads import Floats
 
 CELLS = 9
@@ -21,6 +21,8 @@ OFF_STOCK = (0.1, 0.3)
 """The share of the card that is neither stock nor mark."""
 PATCHY = (1.1, 1.9)
 """The rises and falls of brightness once round the rim, as shares of white. A shadow gives one."""
+SEAM = (0.025, 0.06)
+"""The darkness of a line right across it, as where two cards touch."""
 DIM = (0.62, 0.3, 0.8)
 """The stock's whiteness over the picture's. A deep shadow alone never costs a card its trust."""
 TINTED = (0.78, 0.48)
@@ -29,6 +31,7 @@ TINTED = (0.78, 0.48)
 _ROW = np.ones((1, CORE), np.uint8)
 _SMALL_MARK = np.ones((CORE // 4 - 1, CORE // 4 - 1), np.uint8)
 _STEP = np.ones((3, 3), np.uint8)
+_ENDS = CORE // 8
 _GRID = np.arange(CELLS**2).reshape(CELLS, CELLS)
 _RIM = np.concatenate([_GRID[0], _GRID[1:, -1], _GRID[-1, -2::-1], _GRID[-2::-1, 0]])
 
@@ -55,6 +58,13 @@ def shadowed(face: MatLike, stock: MatLike) -> MatLike:
     return stock
 
 
+def _dark_seam(stock: MatLike) -> float:
+    """The depth of a thin dark line that meets two opposite sides, in levels."""
+    shade = cv2.bitwise_not(cv2.extractChannel(stock, 1))
+    across = min(ridge(shade[:_ENDS], 0), ridge(shade[-_ENDS:], 0))
+    return max(across, min(ridge(shade[:, :_ENDS], 1), ridge(shade[:, -_ENDS:], 1)))
+
+
 def stock_oddness(stock: MatLike, light: Floats) -> float:
     """0 for pale, plain card, and 1 or more for wood, cloth or a picture."""
     cells = cv2.resize(stock[2:-2, 2:-2], (CELLS, CELLS)).reshape(-1, 3).T + np.float32(1)
@@ -68,6 +78,7 @@ def stock_oddness(stock: MatLike, light: Floats) -> float:
     return math.hypot(
         ramp(off / CELLS**2, *OFF_STOCK),
         ramp(float(np.abs(rim[1:] - rim[:-1]).sum()), *PATCHY),
+        ramp(_dark_seam(stock) / float(white[1]), *SEAM),
         ramp(min(relative), *DIM),
         ramp(min(relative) / max(relative), *TINTED),
     )

@@ -47,6 +47,10 @@ class View:
         blue, green, red = cv2.split(self.small)
         self.whiteness: Picture = np.asarray(cv2.min(cv2.min(blue, green), red))
         """The least of the three channels: high on white, low on any ink."""
+        brightness = cv2.max(cv2.max(blue, green), red)
+        lightness = cv2.addWeighted(self.whiteness, 0.5, brightness, 0.5, 0)
+        self.lightness = cv2.blur(lightness, (2, 2), anchor=(0, 0))
+        """Softened, and so half a pixel up and left. Any ink stands out on white or black."""
         self.white_level = gain * float(self.white.min())
         """White card's value in `whiteness`."""
 
