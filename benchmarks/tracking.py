@@ -2,7 +2,8 @@
 
 Seeded hands lay, stack, nudge, slide, turn, uncover and sweep cards on hard drawn tables, at
 several speeds, while the lamp changes and the camera is knocked. Two frames after each gesture,
-every top card that the reader can read in that frame is compared with the truth. Times are CPU
+every top card that the reader can read in that frame is compared with the truth. Cards that
+the reader cannot read, or finds on the bare table at the start, are counted apart. Times are CPU
 time on one thread, beside a textbook pass of adaptive threshold and contours.
 """
 
@@ -54,12 +55,15 @@ class Soak:
         self.counts: Counter[str] = Counter()
         self.faults: list[tuple[str, str, int]] = []
         self.seconds = 0.0
+        self._phantoms: set[int] = set()
         self._given: set[int] = set()
         self._settled: set[int] = set()
         self._doing = "start"
 
     def play(self, moves: int) -> None:
-        self._watch(gestures.wait(3))
+        self._phantoms = {card.id for card in self._watch(gestures.wait(3)).cards}
+        self._given |= self._phantoms
+        self.counts["on bare table"] = len(self._phantoms)
         for _ in range(moves):
             self._watch(self._gesture())
             self._check(self._watch(gestures.wait(2)))
@@ -152,7 +156,7 @@ class Soak:
             else:
                 self._judge(top, found)
             self._given |= set(near)
-        if unclaimed:
+        if unclaimed.keys() - self._phantoms:
             self._fault("left behind")
         if self._settled - self._given:
             self._fault("stray id")
@@ -192,7 +196,7 @@ def _textbook(picture: Picture) -> None:
 
 
 def unchanged_frames(conditions: Conditions, frames: int) -> tuple[float, float]:
-    """Mean milliseconds on a still six-card table at 20 frames a second: ours and the textbook's."""
+    """Mean milliseconds on a still six-card table at 20 frames a second: ours, and textbook."""
     table = DrawnTable(conditions)
     for pattern, place in zip(rubiks.PATTERNS, PLACES, strict=False):
         table.put(rubiks.face(pattern, 200), place, _WIDTH)
@@ -217,7 +221,7 @@ def main(tables: int, moves: int, first_seed: int) -> None:
     for surface in ("felt", "checked"):
         ours, textbook = unchanged_frames(Conditions(surface=surface, noise=5), 240)
         click.echo(f"unchanged frame, {surface}: {ours:.2f} ms, textbook {textbook:.2f} ms")
-    columns = ("checks", "laid", *FAULTS, "unreadable")
+    columns = ("checks", "laid", *FAULTS, "unreadable", "on bare table")
     click.echo(" | ".join(["game", *columns, "ms a frame"]))
     for game in ("rubiks-battle", "rookie"):
         counts: Counter[str] = Counter()

@@ -45,7 +45,7 @@ def view_of(conditions: Conditions, size: Size) -> Matrix:
     tilted = rotation(conditions.tilt_towards) @ lean @ rotation(-conditions.tilt_towards)
     corners = project(tilted, half * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]))
     zoom = float((half / np.abs(corners)).min())
-    return translation(*half) @ scaling(zoom, zoom) @ tilted @ translation(*-half)
+    return np.asarray(translation(*half) @ scaling(zoom, zoom) @ tilted @ translation(*-half))
 
 
 class Optics:

@@ -82,11 +82,17 @@ def write_pdf(printables: Sequence[Printable], paper: str = "a4", title: str = "
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge")
     sheets = list(_sheets(printables, PAPERS[paper]))
+    forms: dict[tuple[int, tuple[float, float]], str] = {}
+    for grid, cards in sheets:
+        for art in (side for card in cards for side in (card.face, card.back)):
+            if (id(art), grid.size) not in forms:
+                forms[id(art), grid.size] = form = f"art{len(forms)}"
+                _store(canvas, form, art, grid)
     for number, (grid, cards) in enumerate(sheets, 1):
         for backs in (False, True):
             canvas.scale(_POINTS_PER_MM, _POINTS_PER_MM)
             for card, place in zip(cards, grid.places(mirrored=backs), strict=False):
-                _draw_card(canvas, card.back if backs else card.face, place, grid)
+                _draw_card(canvas, forms[id(card.back if backs else card.face), grid.size], place)
             if not backs:
                 _draw_marks(canvas, grid)
                 _draw_caption(canvas, grid, f"{title}, sheet {number} of {len(sheets)}")
@@ -107,7 +113,15 @@ def _sheets(
             yield grid, cards[first : first + room]
 
 
-def _draw_card(canvas: "Canvas", art: Picture, place: tuple[float, float], grid: _Grid) -> None:
+def _draw_card(canvas: "Canvas", form: str, place: tuple[float, float]) -> None:
+    canvas.saveState()
+    canvas.translate(*place)
+    canvas.doForm(form)
+    canvas.restoreState()
+
+
+def _store(canvas: "Canvas", form: str, art: Picture, grid: _Grid) -> None:
+    """Put one side of a design into the file, with its edge carried on into the bleed."""
     from reportlab.lib.utils import ImageReader
 
     width, height = grid.size
@@ -115,9 +129,9 @@ def _draw_card(canvas: "Canvas", art: Picture, place: tuple[float, float], grid:
     bled = cv2.copyMakeBorder(art, extra, extra, extra, extra, cv2.BORDER_REPLICATE)
     image = ImageReader(Image.fromarray(cv2.cvtColor(bled, cv2.COLOR_BGR2RGB)))
     across, down = extra * width / art.shape[1], extra * height / art.shape[0]
-    canvas.drawImage(
-        image, place[0] - across, place[1] - down, width + 2 * across, height + 2 * down
-    )
+    canvas.beginForm(form, -across, -down, width + across, height + down)
+    canvas.drawImage(image, -across, -down, width + 2 * across, height + 2 * down)
+    canvas.endForm()
 
 
 def _draw_marks(canvas: "Canvas", grid: _Grid) -> None:

@@ -48,7 +48,7 @@ def _mottle(size: Size, cells: Size, rng: np.random.Generator) -> NDArray[np.flo
     return np.asarray(cv2.resize(coarse, size, interpolation=cv2.INTER_CUBIC), np.float32)
 
 
-def _shaded(colour: Colour, shade: NDArray[np.float32]) -> Picture:
+def _shaded(colour: Colour, shade: NDArray[np.floating]) -> Picture:
     channels = [cv2.convertScaleAbs(shade, alpha=level, beta=level) for level in colour]
     return np.asarray(cv2.merge(channels), np.uint8)
 
@@ -79,7 +79,7 @@ def _checked(size: Size, rng: np.random.Generator) -> Picture:
 
 def _patterned(size: Size, rng: np.random.Generator) -> Picture:
     width, height = size
-    cloth = _shaded(_LINEN if rng.random() < 0.6 else _dye(rng), _mottle(size, (9, 9), rng) / 99)
+    cloth = _shaded(_LINEN if rng.random() < 0.6 else _dye(rng), 0.01 * _mottle(size, (9, 9), rng))
     for _ in range(110):
         x, y = rng.uniform(0, width), rng.uniform(0, height)
         petal, colour = width * rng.uniform(0.005, 0.014), _dye(rng)

@@ -58,6 +58,8 @@ class DrawnTable:
         self._top = table_top(self.conditions, size, self.rng)
         self._cluttered = cluttered(self._top, self.conditions.clutter, self.rng)
         self._optics = Optics(self.conditions, size, seed)
+        self._drawn: dict[Piece | Hand, _Drawn] = {}
+        self._stale: list[Box] = []
         self._look_through(view_of(self.conditions, size))
 
     def put(
@@ -140,8 +142,8 @@ class DrawnTable:
             )
         self._bare = np.asarray(bare, np.uint8)
         self._filmed = np.empty_like(self._bare)
-        self._drawn: dict[Piece | Hand, _Drawn] = {}
-        self._stale: list[Box] = [(0, 0, *self.size)]
+        self._drawn = {}
+        self._stale = [(0, 0, *self.size)]
 
     def _pose(self, piece: Piece) -> Matrix:
         """Pixels from a piece's middle to pixels in the picture."""
@@ -188,8 +190,6 @@ class DrawnTable:
             if drawn.placed:
                 drawn.placed.paint(part, wide)
         filmed = self._optics.film(part, wide)
-        # JPEG smooths colour across the edge of a changed block.
-        left, top, right, bottom = max(0, left - 2), max(0, top - 2), right + 2, bottom + 2
         kept = filmed[top - wide[1] : bottom - wide[1], left - wide[0] : right - wide[0]]
         self._filmed[top:bottom, left:right] = kept
 

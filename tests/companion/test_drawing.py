@@ -38,8 +38,10 @@ def test_a_piece_is_drawn_where_it_is_said_to_be_and_the_table_stays_in_view(til
     assert np.abs(corners - 0.5).max() == pytest.approx(0.5)
 
 
-def test_redrawing_only_what_changed_gives_the_whole_picture():
-    table = DrawnTable(Conditions("checked", blur=1.2, jpeg=60, tilt=20, noise=0), size=SIZE)
+# A JPEG decoder smooths colour across blocks, so one pixel beside a redrawn part may lag a little.
+@pytest.mark.parametrize(("jpeg", "seam"), [(None, 0), (60, 8)])
+def test_redrawing_only_what_changed_gives_the_whole_picture(jpeg, seam):
+    table = DrawnTable(Conditions("checked", blur=1.2, jpeg=jpeg, tilt=20, noise=0), size=SIZE)
     under = table.put(BLUE, (0.5, 0.5), 0.1)
 
     def play():
@@ -50,7 +52,7 @@ def test_redrawing_only_what_changed_gives_the_whole_picture():
     for _ in play():
         piecemeal = table.frame()
         table.relight(table.conditions)
-        assert cv2.absdiff(piecemeal, table.frame()).max() <= 2
+        assert cv2.absdiff(piecemeal, table.frame()).max() <= seam
 
 
 def test_gestures_leave_pieces_where_they_say_and_withdraw():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from companion.drawing import Conditions, Hand, gestures
@@ -190,6 +191,21 @@ def test_a_stream_that_cuts_between_stills_gives_new_cards_and_no_bump():
         assert watched.scene.still
         seen |= watched.ids
     assert not any(scene.bumped or scene.shift != (0, 0) for scene in watched.scenes)
+
+
+def test_a_hand_with_no_arm_hides_a_card_and_a_back_that_is_not_known_ends_it():
+    watched, (piece,), (old,) = with_cards((A, LEFT))
+    watched.table.put(np.full((50, 40, 3), (140, 175, 225), np.uint8), (0.31, 0.55), 0.24, 20)
+    watched.settle(15)
+    assert [(card.id, card.hidden) for card in watched.scene.cards] == [(old, True)]
+    watched.table.pieces.pop()
+    watched.settle()
+    assert watched.top.id == old
+    watched.table.turn_over(piece, art.back(160))
+    assert not [card for card in watched.settle()[-1].cards if not card.card.face_down]
+    watched.table.turn_over(piece)
+    watched.settle()
+    assert watched.top.id != old
 
 
 def test_a_card_that_moves_in_a_cut_keeps_its_id():

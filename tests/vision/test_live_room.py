@@ -79,6 +79,16 @@ def test_a_large_bump_is_reported_with_the_new_ids(surface, knock):
     assert not {watched.at(piece).id for piece in watched.table.pieces} & old
 
 
+@pytest.mark.parametrize("level", [0, 255])
+def test_cards_are_found_after_a_camera_starts_on_a_blank_picture(level):
+    watched = Watched(conditions=Conditions("dark wood", brightness=0.5))
+    watched.tracker.update(np.full((360, 640, 3), level, np.uint8), -0.1)
+    watched.table.put(art.face(art.PATTERNS[0], 160), (0.5, 0.5), 0.15)
+    watched.settle(3)
+    assert watched.ids == {watched.top.id}
+    assert watched.scene.still
+
+
 def test_a_new_picture_size_is_a_bump_and_ids_come_from_the_given_source():
     picture = two_cards().table.frame()
     tracker = Tracker(reader_for(load_deck("rubiks-battle")), itertools.count(100))

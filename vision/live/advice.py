@@ -16,8 +16,9 @@ _SMALL = 60  # Pixels along a card's side, in a picture 1280 wide or less.
 _BLURRED = 0.055  # Of a card's side: an edge this wide closes the gaps between cells.
 _GLARE_RISE = 50  # Levels above the surroundings, in every channel.
 _GLARE_CELLS = 40  # About a card's cell. A smaller highlight does no harm.
+_MOST_GLARE = 0.15  # Of the picture. A larger pale area is the cloth.
 _FADING = 0.85  # How closely a highlight's level must fall with the distance from its middle.
-_FLAT = 0.85  # Of a spot's peak. If half of it is brighter than this, it is a white thing.
+_STEEP = 0.45  # Of a spot's peak, lost within two cells. Only a white thing's edge loses more.
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,13 @@ def _glare(small: Picture, cells: Cells) -> list[Region]:
 def _fades_out(rise: Picture, spot: Mask) -> bool:
     if count(spot) < _GLARE_CELLS or rise[spot].max() < 1.5 * _GLARE_RISE:
         return False
+    if count(spot) > _MOST_GLARE * spot.size:
+        return False
     places = np.argwhere(spot) - np.argwhere(spot).mean(axis=0)
     from_middle = np.sqrt((places @ np.linalg.pinv(np.cov(places.T)) * places).sum(axis=1))
     levels = rise[spot].astype(float)
-    if np.median(levels) > _FLAT * levels.max():
+    steps = cv2.morphologyEx(rise, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[spot]
+    if np.percentile(steps, 80) > _STEEP * levels.max():
         return False
     return bool(np.corrcoef(from_middle, levels)[0, 1] < -_FADING)
 

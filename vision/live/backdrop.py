@@ -14,6 +14,7 @@ _LIGHT_SLACK = 0.04  # Of a cell's level: mains flicker and the exposure's hunti
 _TREMBLE = 0.08  # Of the contrast round a cell: a picture that trembles by about a pixel.
 _EXPOSURE_STEP = 0.015  # A smaller change of the whole picture's level is within the slack.
 _BLACKOUT = 0.15  # Of the former light. With less, the lamp is off or the lens is covered.
+_DARK = 40  # Levels. A picture with anything brighter in it has only changed its exposure.
 _SHARP = 13  # Steps of _LOG between neighbours, about 14%: an object's edge, not a shadow's.
 _EDGE_REACH = 3  # Cells beside a sharp edge that are taken to belong to the object.
 _LAMP_SHARE = 0.25  # Of the picture. A smooth change this large is light, whatever surrounds it.
@@ -56,7 +57,7 @@ class Backdrop:
     def follow_light(self) -> bool:
         """Allow for a change of lamp or exposure. Returns False if the picture has gone dark."""
         gain = _gain(self.small, self.now)
-        if gain.max() < _BLACKOUT:
+        if gain.max() < _BLACKOUT and self.now.max() < _DARK:
             return False
         if np.abs(gain - 1).max() > _EXPOSURE_STEP:
             self.picture = _scaled(self.picture, gain)

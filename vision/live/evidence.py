@@ -87,7 +87,7 @@ class Place:
         return count(np.abs(now / gain - before) > 1.5 * self._step) < _LEAST_TRACE
 
     def has_its_colours(self) -> bool:
-        """The card's colours are there in about the same amounts, so it may only have been nudged."""
+        """Its colours are there in about the same amounts, so it may only have been nudged."""
         before, now = (
             np.percentile(flat[_FACE][::2, ::2], (10, 30, 50, 70, 90), axis=(0, 1))
             for flat in (self._before, self._now)

@@ -1,12 +1,11 @@
 """Which card is which: the one place where ids are given and kept."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
-from vision.card import Picture, Region
+from vision.card import Region
 from vision.live import evidence
-from vision.live.backdrop import Backdrop
-from vision.live.evidence import Fate, Place
+from vision.live.evidence import Fate
+from vision.live.moment import Moment
 from vision.live.outlines import distance, meet, overlap
 from vision.live.tracks import Sighting, Track
 
@@ -21,30 +20,6 @@ _CARRY_LIMIT = 5.0  # Seconds that a card may be in a hand and still be known wh
 _TRAIL_FRAMES = 2  # A card is read in the first still frame, so its trail must outlast the motion.
 _MISSES = 2
 _MOST_BURIED = 120  # Two whole decks.
-
-
-@dataclass(eq=False)
-class Moment:
-    """One frame, as the ledger needs it."""
-
-    at: float
-    picture: Picture
-    backdrop: Backdrop
-    sudden: bool
-    """The table changed from one frame to the next, with no movement seen."""
-    sightings: list[Sighting] = field(default_factory=list)
-    _places: dict[Sighting, Place] = field(default_factory=dict)
-
-    def place(self, track: Track) -> Place:
-        if track.seen not in self._places:
-            before, noise = self.backdrop.picture, self.backdrop.least_change
-            self._places[track.seen] = Place(
-                track.outline, before, self.picture, track.beneath, noise
-            )
-        return self._places[track.seen]
-
-    def came_to_rest(self, sighting: Sighting) -> float:
-        return float(self.backdrop.moved_at[sighting.cells].max(initial=-float("inf")))
 
 
 class Ledger:

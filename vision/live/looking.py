@@ -12,12 +12,13 @@ from vision.live.tracks import Track
 
 WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 
-_MARGIN = 0.75  # Sides round a change: if only a card's mark has changed, its edge is this near.
+_MARGIN = 0.45  # Sides round a change, so that a reader sees some table too.
+_SPAN = 1.5  # Sides. A smaller change may be just part of a card, which can lie to either side.
 _LEAST_CELLS = 4  # A smaller change is no card's.
 _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a moving hand.
 _MOST_OF_IT = 0.6  # Of the picture. One whole search is then as quick as several parts.
 _FIRST_REVIEW = 0.12  # Seconds from a doubt to a second look. Each wait is three times the last.
-_LAST_REVIEW = 6.0
+_LAST_REVIEW = 20.0
 
 
 class Finder(Protocol):
@@ -51,16 +52,22 @@ class Lookout:
         """The cards wherever something has come to rest since the last look."""
         self._card_side = max((side(track.outline) for track in tracks), default=self._card_side)
         wanted = self._at_rest(objects, moving)
-        wanted += [
-            track.seen.cells
-            for track in tracks
-            if track.hidden
-            and (track.seen.cells & self.unread).any()
-            and not (track.seen.cells & moving).any()
-        ]
+        hidden = [track.seen for track in tracks if track.hidden]
         for mask in wanted:
             self.unread &= ~mask
-        regions = _joined([self._with_margin(mask) for mask in wanted])
+        regions = _joined(
+            [
+                self._with_margin(
+                    hull(
+                        [
+                            self._cells.region(mask),
+                            *(seen.region for seen in hidden if (seen.cells & mask).any()),
+                        ]
+                    )
+                )
+                for mask in wanted
+            ]
+        )
         if self.review_is_due(at):
             self._wait = min(3 * self._wait, _LAST_REVIEW)
             self._review_at = at + self._wait
@@ -95,11 +102,14 @@ class Lookout:
             ]
         return found
 
-    def _with_margin(self, mask: Mask) -> Region:
+    def _with_margin(self, region: Region) -> Region:
         if not self._card_side:
             return WHOLE
-        across, down = _MARGIN * self._card_side / np.array(self._cells.size)
-        left, top, right, bottom = self._cells.region(mask)
+        left, top, right, bottom = region
+        sides = self._card_side / np.array(self._cells.size)
+        across, down = np.maximum(
+            _MARGIN * sides, _SPAN * sides - (right - left, bottom - top)
+        ).tolist()
         return (
             max(0, left - across),
             max(0, top - down),

@@ -15,7 +15,7 @@ Size = tuple[int, int]
 
 
 def outline_of(card: Card, size: Size) -> Outline:
-    return (np.array(card.corners) * size).astype(np.float32)
+    return np.asarray(np.array(card.corners) * size, np.float32)
 
 
 def side(outline: Outline) -> float:

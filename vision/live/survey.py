@@ -4,7 +4,8 @@ from vision.card import Region
 from vision.live.cells import Mask, count, parts, widened
 from vision.live.evidence import RIM, Fate, covered_share
 from vision.live.intruders import blobs, has_gone
-from vision.live.ledger import STACKED, TOUCHING, Ledger, Moment
+from vision.live.ledger import STACKED, TOUCHING, Ledger
+from vision.live.moment import Moment
 from vision.live.outlines import meet, overlap, side
 from vision.live.tracks import Sighting, Track
 

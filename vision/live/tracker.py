@@ -13,8 +13,9 @@ from vision.live.backdrop import Backdrop
 from vision.live.bumps import camera_move, cards_move
 from vision.live.cells import Mask, widened
 from vision.live.evidence import RIM
-from vision.live.ledger import Ledger, Moment
+from vision.live.ledger import Ledger
 from vision.live.looking import WHOLE, Finder, Lookout
+from vision.live.moment import Moment
 from vision.live.survey import Survey, is_stirred
 from vision.live.tracks import Sighting, Track
 from vision.scene import Scene
@@ -99,10 +100,15 @@ class _Table:
             ledger.drop_phantoms()
         cards = self._lookout.look(picture, objects, moving, ledger.tops, at)
         sightings = [Sighting(card, picture, self._cells) for card in cards]
-        if _is_upheaval(objects) and self._is_elsewhere(sightings, at):
+        upheaval = _is_upheaval(objects)
+        if (upheaval and self._is_elsewhere(sightings, at)) or self._is_twisted(sightings):
             return None
-        if self._is_twisted(sightings):
-            return None
+        if upheaval and not moving.any() and any(card.sure for card in cards):
+            # Cards can be read, so nothing covers the table: it just looks different now.
+            outlines = [each.outline for each in (*sightings, *ledger.tops)]
+            table = ~self._cells.within(outlines, RIM)
+            backdrop.absorb(table)
+            changed, objects = changed & ~table, objects & ~table
         survey = Survey(ledger, Moment(at, picture, backdrop, sudden), objects, self._waiting)
         busy = survey.run(sightings, changed)
         self._waiting = survey.waiting
