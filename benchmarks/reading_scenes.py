@@ -20,6 +20,7 @@ from vision.labels import COLOURS
 from vision.teaching import Lesson, teach
 
 Shows = tuple[str, ...]
+LAYOUTS = ("apart", "stack", "touching")
 ART_WIDTH = 300
 DISTINCT = 30
 """Levels by which any two of a deck's inks differ in some channel."""
@@ -179,7 +180,7 @@ def hard_tables(
             lesson,
             [
                 laid_out(style, [pattern(rng) for _ in range(6)], room, 4 * number + step, layout)
-                for step, layout in enumerate(("apart", "stack", "touching"), start=1)
+                for step, layout in enumerate(LAYOUTS, start=1)
             ],
         )
 

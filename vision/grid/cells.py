@@ -30,10 +30,12 @@ NOISE_MARGIN = 1.8
 """Times the picture's usual grain at which a step in colour becomes an edge."""
 MAX_GRAIN = 7.0
 """Levels out of 255. More than this is texture, not noise."""
+BUSY_LEVEL = 400
+"""Patches in a small level that mean a cloth, which is not worth tracing a second way."""
 GRAIN_DECAY = 0.7
 """The most of a level's noise that survives halving. Any more is the table's own texture."""
-SPECK = 7.5
-"""Edge pixels out of the 25 round one, below which it is noise and not part of a line."""
+SPECK, ISLAND = 7, 16
+"""Edge pixels, of the 25 round one, up to which an edge is noise, and above which all is edge."""
 NEARBY = 0.7
 """The share of the average step nearby that the forgiving test lets pass."""
 FAINTEST_EDGE = 2.5
@@ -94,6 +96,8 @@ def find_cells(levels: Sequence[Picture]) -> Cells:
             kept = [one for one in found if MIN_AREA <= -cv2.contourArea(one, True) <= MAX_SIDE**2]
             outlines += kept
             scales += [2**depth] * len(kept)
+            if depth > 1 and len(kept) > BUSY_LEVEL:
+                break
         grain *= GRAIN_DECAY
     return _measure(outlines, np.array(scales), levels[0]) if outlines else NO_CELLS
 
@@ -113,10 +117,10 @@ def _even_areas(step: Any, floor: float) -> Iterator[Any]:
 
 
 def _clear_of(step: Any, limit: Any) -> Any:
-    """Where there is no edge. Specks of noise are dropped, as tracing them would take longest."""
+    """Where there is no edge. Specks and tiny islands are dropped, as tracing them would take longest."""
     edges = cv2.compare(step, limit, cv2.CMP_GT)
-    lines = cv2.compare(cv2.blur(edges, (5, 5)), 255 * SPECK / 25, cv2.CMP_GT)
-    return cv2.bitwise_not(cv2.bitwise_and(edges, lines))
+    crowding = cv2.addWeighted(cv2.blur(edges, (5, 5)), 25 / 255, edges, (ISLAND - SPECK) / 255, 0)
+    return cv2.threshold(crowding, ISLAND, 255, cv2.THRESH_BINARY_INV)[1]
 
 
 class _Polygons:

@@ -10,8 +10,8 @@ from vision.grid.arrays import Flags, Reals, Spots
 from vision.grid.cells import colours_at
 from vision.grid.lattice import CORNERS, MAX_MISFIT, OUTWARDS, PLACES, Lattices, project
 from vision.grid.palette import DARKEST
-from vision.grid.patch import Looks, difference, look_at, straighten, tolerance
-from vision.grid.stock import Stocks, find_stocks, unseen_cells
+from vision.grid.patch import BESIDE, Looks, difference, look_at, straighten, tolerance
+from vision.grid.stock import WORTH, Stocks, find_stocks, unseen_cells
 
 COVERED = "part of it is covered"
 UNCLEAR_EDGE = "it is not clear where the card ends"
@@ -36,11 +36,15 @@ COLOURFUL = 0.22
 """Saturation that one of a card's cells must reach, since any clutter has a few grey squares."""
 VIVID = 0.4
 """The mean saturation that cells with no gaps need, to be told from a cloth."""
+MAX_SEAMS = 3.4
+"""Worth that a card's bare cells may lose to edges across them. Five bad ones lose more."""
 DARK_STOCK = 0.6
 """Black stock is at most this bright beside white cells, even when blurred."""
 STRAIN_COST = 6
 """Quality for each pitch that the worst cell is out of place."""
-REPEATS = 4
+MISSING_GAP_COST = 0.2
+"""Quality for each gap that does not show between two cells that do."""
+REPEATS = 5
 """Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
 
 _OPPOSITE = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
@@ -106,8 +110,11 @@ def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
     edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
     sparse = (bare.sum(axis=1) > 9 - FEW_CELLS) & ~edged
     possible &= ~sparse | varied & (seen > 2)
-    possible &= edged | varied | (bare.sum(axis=1) < 3)
+    possible &= edged | varied | (seen >= 6) | (bare.sum(axis=1) < 3)
+    possible &= (bare * (WORTH - worth)).sum(axis=1) < MAX_SEAMS
     quality = seen + worth.sum(axis=1) - stocks.split - gapless / 2
+    missing = ~stocks.shown & lattices.seen[:, BESIDE].all(axis=1)
+    quality -= MISSING_GAP_COST * np.minimum(missing.sum(axis=1), 3)
     quality -= STRAIN_COST * lattices.strain + lattices.variety
     return [
         Sighting(

@@ -12,11 +12,11 @@ from vision.grid.arrays import Flags, Indices, Reals, Spots
 from vision.grid.cells import Cells, colours_at, flatten, tilt
 from vision.grid.lattice import OUTWARDS, PLACES, distance_out
 
-SIZE_RATIO = 1.4
+SIZE_RATIO = 1.5
 """How much one card's cells may differ in size, with tilt, blur and a round middle cell."""
-MIN_PITCH, USUAL_PITCH, MAX_PITCH = 0.92, 1.2, 1.8
-"""Cell sizes, from no gap at all to gaps nearly as wide as the cells."""
-REACH = 4
+MIN_PITCH, USUAL_PITCH, MAX_PITCH = 0.92, 1.25, 2.1
+"""Cell sizes, from no gap at all to gaps as wide as the cells."""
+REACH = 4.5
 """Cell sizes within which the rest of a cell's card lies."""
 SNAP = 0.3
 """Pitches that a cell may lie off a guessed lattice."""
@@ -24,7 +24,7 @@ ASKEW = 0.45
 """How far a lattice may disagree with its cells' sides: about 14° for sharp squares."""
 TWIN_COLOUR = 50
 """Levels, summed over the channels, within which two cells are of one colour."""
-CLOTH_TWINS = 5
+CLOTH_TWINS = 4
 """Twins two pitches away that mark a cloth. On a card there are three at most."""
 MIN_CELLS, MIN_CELLS_ON_DARK = 2, 3
 """White cells on white stock have no edges, so a card may show very few."""
@@ -55,8 +55,8 @@ class Guesses:
     """The steps across and down, in pixels."""
 
 
-def guess_lattices(picture: Picture, cells: Cells, seeds: Indices) -> Guesses:
-    row, near = _neighbours(cells, seeds)
+def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flags) -> Guesses:
+    row, near = _neighbours(cells, seeds, crowded)
     seed = seeds[row]
     offset = flatten(cells.centre[near] - cells.centre[seed], cells.squash[seed])
     step = _steps(cells, seed, near, offset, row)
@@ -72,9 +72,14 @@ def guess_lattices(picture: Picture, cells: Cells, seeds: Indices) -> Guesses:
     members = around[:, _WINDOWS]
     support = np.count_nonzero(members >= 0, axis=2)
     most = support.max(axis=1)
-    fewest = _fewest_cells(picture, cells.centre[seeds], axes)
+    gaps, on_white = _gaps(picture, cells.centre[seeds], axes)
+    # The more cells a card shows, the more of them have gaps between. A cloth has none.
+    needed = 1 + (most > PLENTY) + crowded[seeds]
+    hopeful = (gaps >= needed) | (on_white >= 3) & (most < PLENTY) & ~crowded[seeds]
+    hopeful &= _twins(cells, seeds, around) < CLOTH_TWINS
+    fewest = np.where(on_white == 4, MIN_CELLS, MIN_CELLS_ON_DARK)
     enough = np.maximum(fewest, np.minimum(most - (most > 4), PLENTY))
-    which, window = np.nonzero((support >= enough[:, None]) & ~_in_cloth(cells, seeds, around))
+    which, window = np.nonzero((support >= enough[:, None]) & hopeful[:, None])
     # From a card's middle cell, errors in the guessed axes matter least.
     order = np.argsort(np.abs(PLACES[window]) / 2 - support[which, window], kind="stable")
     which, window = which[order], window[order]
@@ -83,10 +88,11 @@ def guess_lattices(picture: Picture, cells: Cells, seeds: Indices) -> Guesses:
     return Guesses(members[which, window], support[which, window], middle, axes[which])
 
 
-def _neighbours(cells: Cells, seeds: Indices) -> tuple[Indices, Indices]:
+def _neighbours(cells: Cells, seeds: Indices, crowded: Flags) -> tuple[Indices, Indices]:
     """Pairs of a place in `seeds` and a cell of that seed's size nearby, itself included."""
     size = cells.size[seeds, None]
     close = (cells.size < size * SIZE_RATIO) & (cells.size > size / SIZE_RATIO)
+    close &= crowded <= crowded[seeds, None]  # A card borrows no cells from a cloth.
     for along in (cells.centre.real.copy(), cells.centre.imag.copy()):
         close &= along < along[seeds, None] + REACH * size
         close &= along > along[seeds, None] - REACH * size
@@ -116,20 +122,19 @@ def _steps(cells: Cells, seed: Indices, near: Indices, offset: Spots, row: Indic
     return step
 
 
-def _fewest_cells(picture: Picture, centre: Spots, axes: Spots) -> Indices:
-    """How many cells make each seed's lattice worth a look: none will, if it has no gap beside it."""
+def _gaps(picture: Picture, centre: Spots, axes: Spots) -> tuple[Indices, Indices]:
+    """On how many sides each seed has a plain gap, and on how many it meets white stock."""
     spots = centre[:, None] + axes @ np.array([_PROBES.real, _PROBES.imag])
     greys = (colours_at(picture, spots) @ np.ones(3, np.float32)).reshape(-1, 4, 3, 3).sum(axis=3)
     own, gap, beyond = np.moveaxis(greys, 2, 0)
     darker = gap < np.minimum(own, beyond) * (1 - GAP_DEPTH)
     paler = gap > np.maximum(own, beyond) * (1 + GAP_DEPTH)
     bare = (beyond > own * (1 + 2 * GAP_DEPTH)) & (gap > beyond - (beyond - own) / 5)
-    on_white = (paler | bare).sum(axis=1) == 4
-    gapped = (darker | paler).any(axis=1) | (bare.sum(axis=1) >= 3)
-    return np.where(on_white, MIN_CELLS, np.where(gapped, MIN_CELLS_ON_DARK, len(PLACES) + 1))
+    return (darker | paler).sum(axis=1), (paler | bare).sum(axis=1)
 
 
-def _in_cloth(cells: Cells, seeds: Indices, around: Indices) -> Flags:
+def _twins(cells: Cells, seeds: Indices, around: Indices) -> Indices:
     peers = around[:, _TWO_AWAY]
     twin = np.abs(cells.colour[peers] - cells.colour[seeds, None]).sum(axis=2) < TWIN_COLOUR
-    return np.count_nonzero(twin & (peers >= 0), axis=1)[:, None] >= CLOTH_TWINS
+    count: Indices = (twin & (peers >= 0)).sum(axis=1)
+    return count

@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.card import BACK, Card, Picture, Region
 from vision.deck import Deck
+from vision.grid.backs import Backs
 from vision.grid.evidence import Sighting
 from vision.grid.examples import colours_of
 from vision.grid.naming import Naming, name_cells
@@ -21,8 +22,10 @@ LIKELY = 0.01
 MAX_ALTERNATIVES = 3
 REMEMBERED = 8
 """Sure cards whose colours tell the table's light to a search of one region."""
-ALIKE = 2.5
-"""Standard deviations within which two taught colours are too alike."""
+ALIKE = 0.09
+"""The share by which two taught colours must differ in some channel to be told apart."""
+NOISE_FLOOR = 40
+"""Levels added first, since dark channels differ by large shares through noise alone."""
 
 
 class GridReader:
@@ -39,6 +42,7 @@ class GridReader:
             for example in faces
         ]
         self._belief = learn(self._palette, self._palette.prior, self._taught)
+        self._backs = Backs(deck)
         self._table: list[tuple[complex, Swatches]] = []
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
@@ -53,14 +57,23 @@ class GridReader:
             if region and not (left <= at.real <= right and top <= at.imag <= bottom)
         ]
         sightings = search(part) if part.size else []
-        if not sightings:
-            return []
-        named = self._name(sightings, origin)
+        named = self._name(sightings, origin) if sightings else {}
         cards = [self._card(*pair, origin, (width, height)) for pair in named.items()]
+        cards = self._backs.added_to(cards, picture, region)
         return sorted(cards, key=lambda card: card.centre[::-1])
 
     def confusable(self) -> list[tuple[str, str]]:
-        return []
+        """Pairs of taught colours that lie closer than the cells of one colour do."""
+        if not self._taught:
+            return []
+        logs = np.log(np.concatenate([card.colours for card in self._taught]) + NOISE_FLOOR)
+        labels = np.concatenate([card.labels for card in self._taught])
+        usual = {label: np.median(logs[labels == label], axis=0) for label in set(labels.tolist())}
+        return [
+            (self._palette.names[first], self._palette.names[second])
+            for first, second in combinations(sorted(usual), 2)
+            if np.abs(usual[first] - usual[second]).max() < ALIKE
+        ]
 
     def _name(self, sightings: list[Sighting], origin: complex) -> dict[Sighting, Naming]:
         """Name each card by itself, then the doubtful ones again beside those that are sure."""

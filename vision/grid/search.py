@@ -7,7 +7,7 @@ import numpy as np
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices
 from vision.grid.cells import Cells, find_cells, pyramid
-from vision.grid.evidence import FEW_CELLS, Sighting, examine
+from vision.grid.evidence import Sighting, examine
 from vision.grid.guesses import Guesses, guess_lattices
 from vision.grid.lattice import fit_lattices
 from vision.grid.patch import chroma
@@ -15,12 +15,12 @@ from vision.grid.stacks import Table
 
 CROWD = 50
 """Cells of one size and colour beyond which they are likelier a cloth than cards."""
-SEEDS, CROWDED_SEEDS = 240, 12
+SEEDS, CROWDED_SEEDS = 320, 12
 """Cells tried at once, and how many of them may be from a crowd until one proves to be a card's."""
 AT_ONCE = 24
-"""Guesses examined together. The search ends when that many have come to nothing."""
-FORGIVEN = 3
-"""Guesses made up for by each one that looks like a card."""
+"""Guesses examined together."""
+PATIENCE, FORGIVEN = 12, 2
+"""Guesses after which the search ends, and how many are forgiven for each that is like a card."""
 SAME_PLACE = 0.35
 """Pitches within which two guesses have one middle."""
 SAME_AXES = 0.6
@@ -41,7 +41,7 @@ def search(picture: Picture) -> list[Sighting]:
     while len(queue):
         count = min(SEEDS, np.count_nonzero(~crowded[queue]) + allowed)
         seeds, queue = queue[:count], queue[count:]
-        _try_guesses(levels, cells, guess_lattices(picture, cells, seeds), table)
+        _try_guesses(levels, cells, guess_lattices(picture, cells, seeds, crowded), table)
         queue = queue[~_claimed(cells, queue, table.top)]
         if len(queue) and crowded[queue[0]]:
             if not _claimed(cells, seeds[crowded[seeds]], table.top).any():
@@ -67,10 +67,10 @@ def _claimed(cells: Cells, which: Indices, sightings: list[Sighting]) -> Flags:
 def _try_guesses(levels: Sequence[Picture], cells: Cells, guesses: Guesses, table: Table) -> None:
     untried = np.ones(len(guesses.middle), bool)
     failures = 0
-    while failures < AT_ONCE and (picks := _pick(guesses, untried, table.top)):
+    while failures < PATIENCE and (picks := _pick(guesses, untried, table.top)):
         members, middle, axes = guesses.members[picks], guesses.middle[picks], guesses.axes[picks]
         new = examine(levels, fit_lattices(cells, members, middle, axes))
-        failures += len(picks) - FORGIVEN * len(new)
+        failures = max(0, failures + len(picks) - FORGIVEN * len(new))
         table.add(new)
 
 
@@ -81,9 +81,6 @@ def _pick(guesses: Guesses, untried: Flags, known: list[Sighting]) -> list[int]:
     picks: list[int] = []
     while len(picks) < AT_ONCE and ready.any():
         best = int(ready.argmax())
-        weak = guesses.support[best] < FEW_CELLS
-        if weak and len(picks) >= AT_ONCE // 2:
-            break
         picks.append(best)
         apart = np.abs(guesses.middle - guesses.middle[best])
         near = np.flatnonzero(apart < UNDER * pitch[best])

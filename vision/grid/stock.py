@@ -32,8 +32,6 @@ EVEN = 0.25
 """The share of an even cell that may be of another colour."""
 BLANK_SHADING = 1.3
 """Tolerances by which a white cell may be darker than its white stock."""
-MAX_SEAM = 1.5
-"""Tolerances. A stronger edge across a cell is no shadow, so the cell is not bare."""
 WALL = 0.4
 """Tolerances of colour that make a gap. Dark blue on black in dim light is about this."""
 FENCE = 0.5
@@ -105,7 +103,6 @@ def unseen_cells(
     blank = even & stocks.white[card] & ((stock - colour).max(axis=0) < BLANK_SHADING * slack)
     blank &= chroma(colour) < chroma(stock) + slack
     seam = seams(patches, card, cell) / slack * ~logo
-    blank &= seam < MAX_SEAM
 
     walks = crossings(patches, card, cell)
     walled = difference(walks, colour[:, None, None, None]).max(axis=0).min(axis=0) > WALL * slack
