@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Runs, tests or installs Table Companion. Written for bash 3.2, which macOS still has.
+set -euo pipefail
+
+checkout=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd -P)
+# shellcheck source=scripts/environment.sh
+. "$checkout/scripts/environment.sh"
+
+usage() {
+    cat <<'USAGE'
+Usage: ./setup.sh COMMAND
+
+  run [FLAGS]      Start the table. FLAGS go to `companion serve`: try --demo or --help.
+  test [ARGS]      Install what the tests need, and run them. ARGS go to pytest.
+  install [--hotspot] [--voice] [--name NAME] [--dry-run]
+                   Make a Raspberry Pi start the table by itself, or upgrade it.
+  uninstall [--dry-run]
+                   Undo that, and keep the games.
+  doctor, card, read, teach, replay, print, flash, hear
+                   The `companion` command of that name.
+USAGE
+}
+
+companion() {
+    case "$1: $* " in
+        hear:* | *" --voice "*) prepare_environment voice ;;
+        *) prepare_environment ;;
+    esac
+    # -P keeps a folder named `web` or `vision` in the working directory from hiding ours.
+    exec "$venv/bin/python" -P -m companion "$@"
+}
+
+action=${1:-}
+[ $# -eq 0 ] || shift
+case $action in
+    run) companion serve "$@" ;;
+    doctor | card | read | teach | replay | print | flash | hear) companion "$action" "$@" ;;
+    test)
+        # shellcheck source=scripts/test.sh
+        . "$checkout/scripts/test.sh"
+        run_tests "$@"
+        ;;
+    install | uninstall)
+        # shellcheck source=scripts/appliance.sh
+        . "$checkout/scripts/appliance.sh"
+        appliance "$action" "$@"
+        ;;
+    help | -h | --help) usage ;;
+    "") usage >&2 && exit 2 ;;
+    *) fail "There is no command \"$action\". See ./setup.sh --help." ;;
+esac
