@@ -3,8 +3,11 @@
 from companion.frame.game import Game
 from companion.frame.options import Option
 from companion.games.ballads.art import printable
+from companion.games.ballads.demo import DEMO
 from companion.games.ballads.pieces import CARDS, SIDES, TILE_LABELS
 from companion.games.ballads.rules import CHIPS, deal
+from companion.games.ballads.view import view
+from companion.games.ballads.watcher import BalladsWatcher
 
 GAME = Game(
     name="ballads",
@@ -12,6 +15,8 @@ GAME = Game(
     summary="Pass cards until you hold three alike, buzz first, and turn up your side’s tiles.",
     players=range(2, 7),
     deal=deal,
+    watcher=BalladsWatcher,
+    view=view,
     options=(
         Option("level", "Level", "choice", "beginner", ("beginner", "expert", "extreme")),
         Option("chips", "Chips", "choice-per-seat", choices=CHIPS),
@@ -20,5 +25,6 @@ GAME = Game(
     deck="ballads",
     labels=frozenset((*CARDS, *TILE_LABELS)),
     secret_pictures=True,
+    demo=DEMO,
     printable=printable,
 )

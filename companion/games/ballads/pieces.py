@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from companion.frame.moves import listed
+
 TEAMS = {
     "The Refrain Royalty": ("purple", "red", "orange"),
     "Quietude": ("yellow", "green", "blue"),
@@ -58,3 +60,11 @@ def spoken(card: str) -> str:
     if kind == "trade":
         return f"{kind}-{rest} card"
     return f"{rest} {kind}" if kind == "note" else card.replace("-", " ")
+
+
+def spoken_claim(cards: Sequence[str]) -> str:
+    """`three keys`, `both trade cards`, `key, key and red note`."""
+    kind = claimed(cards)
+    if kind is None:
+        return listed([spoken(card) for card in cards])
+    return "both trade cards" if kind == "trades" else f"three {spoken(kind)}s"

@@ -23,7 +23,7 @@ from companion.games.ballads.pieces import (
     Spot,
     claimed,
     line,
-    spoken,
+    spoken_claim,
 )
 
 CHIPS = ("purple", "yellow", "red", "green", "orange", "blue")
@@ -39,10 +39,12 @@ class Reward:
     count: int = 1
     corners: bool = False
     axis: Axis | None = None
+    across: bool = False
+    """The line runs across in front of the player, and not away from them."""
 
     def __str__(self) -> str:
         if self.axis:
-            return f"one {self.axis} over"
+            return f"one line, {'left to right' if self.across else 'near to far'}"
         tiles = counted(self.count, "corner" if self.corners else "tile")
         return f"{tiles} face {'up' if self.move == 'tile' else 'down'}"
 
@@ -88,10 +90,10 @@ class Ballads(State):
     def _claim(self, move: Move) -> Self:
         seat = self.seat_in(move)
         shown = items(required(move, "cards"), "cards", CARDS_IN_A_CLAIM)
-        kind = claimed([word(card, CARDS, "card") for card in shown])
-        name = self.name(seat)
+        cards = [word(card, CARDS, "card") for card in shown]
+        name, kind = self.name(seat), claimed(cards)
         if self.reward:
-            raise Illegal(f"{self.name(self.reward.seat)} must turn {self.reward} first.")
+            raise Illegal(f"{self.name(self.reward.seat)} must first turn {self.reward}.")
         if seat == self.sits_out:
             raise Illegal(f"{name} sits out the rest of this pass round.")
         if kind is None:
@@ -99,9 +101,8 @@ class Ballads(State):
 
         special = self.level != "beginner" and self.sits_out is None
         reward = self._shrunk(self._reward_for(seat, kind) if special else Reward(seat, "tile"))
-        cards = "both trade cards" if kind == "trades" else f"three {spoken(kind)}s"
         hands = f"{name} turns {reward}." if reward else "No tile is face up, so none is hidden."
-        finished = Round(seat, f"{name} showed {cards}.", hands, self.false_claims)
+        finished = Round(seat, f"{name} showed {spoken_claim(cards)}.", hands, self.false_claims)
         state = replace(self, reward=reward, finished=finished, false_claims=())
         if special and kind == "music-sheet":
             return replace(state, sits_out=seat)
@@ -121,7 +122,9 @@ class Ballads(State):
         if kind == "arrows-up-down":
             return Reward(seat, "line", axis="column" if faces_along_columns else "row")
         if kind == "arrows-left-right":
-            return Reward(seat, "line", axis="row" if faces_along_columns else "column")
+            return Reward(
+                seat, "line", axis="row" if faces_along_columns else "column", across=True
+            )
         return Reward(seat, "tile")
 
     def _shrunk(self, reward: Reward) -> Reward | None:
@@ -138,7 +141,7 @@ class Ballads(State):
             raise Illegal(f"The tile at {spot} is already face up.")
         if spot not in self.allowed(reward):
             raise Illegal(f"The crystal ball turns the corners, and {spot} is not one.")
-        return self._turned_up(spot, colour)._paid(reward)
+        return self.turned_up(spot, colour)._paid(reward)
 
     def _hide(self, move: Move) -> Self:
         spot = spot_in(move)
@@ -161,10 +164,11 @@ class Ballads(State):
             raise Illegal(f"That {axis} has {tiles}, so give {counted(len(face_down), 'colour')}.")
         state = self._turned_down(*spots)
         for spot, colour in zip(face_down, colours, strict=True):
-            state = state._turned_up(spot, colour)
+            state = state.turned_up(spot, colour)
         return state._paid(reward)
 
-    def _turned_up(self, spot: Spot, colour: str) -> Self:
+    def turned_up(self, spot: Spot, colour: str) -> Self:
+        """Raises Illegal if the tile cannot be that colour."""
         if self.known.get(spot, colour) != colour:
             raise Illegal(f"A tile keeps its colour, and the one at {spot} showed another before.")
         known = {**self.known, spot: colour}

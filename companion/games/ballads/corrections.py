@@ -1,0 +1,64 @@
+"""Other ways that a claim may have gone, and putting right a tile's colour."""
+
+from companion.errors import Illegal
+from companion.frame.match import Change, Match, PlayedRound
+from companion.frame.moves import Move, name_of
+from companion.frame.questions import Correction
+from companion.games.ballads.pieces import Spot, line
+from companion.games.ballads.rules import Ballads, line_in, spot_in
+
+
+def paid_by(match: Match[Ballads], start: int) -> int:
+    """Where the reward that is owed after `start` moves has been taken, or the record ends."""
+    count = len(match.moves)
+    return next((n for n in range(start, count) if not match.states[n].reward), count)
+
+
+def corrections(match: Match[Ballads], played: PlayedRound) -> list[Correction]:
+    """The tiles that were turned stay turned, as far as the new claimant's reward allows."""
+    index = played.end - 1
+    before, claim = match.states[index], match.moves[index]
+    others = [
+        Correction(
+            f"seat-{seat}",
+            f"It was {before.name(seat)}’s claim",
+            match.rewriting(
+                index, played.end, [{"move": "claim", "seat": seat, "cards": claim["cards"]}]
+            ),
+        )
+        for seat in before.seats
+        if seat not in (played.result.winner, before.sits_out)
+    ]
+    struck = match.rewriting(index, paid_by(match, played.end), [])
+    return [*others, Correction("struck", "That claim did not count", struck)]
+
+
+def recoloured(match: Match[Ballads], spot: Spot, colour: str) -> Change:
+    """The record with every showing of one tile in this colour. It may end the game sooner."""
+    if spot not in match.state.known:
+        raise Illegal(f"The tile at {spot} has not been face up yet.")
+    first = next(n for n, state in enumerate(match.states[1:]) if spot in state.known)
+    state, moves = match.states[first], []
+    for move in match.moves[first:]:
+        if state.over:
+            break
+        moves.append(_with_colour(state, move, spot, colour))
+        state = state.apply(moves[-1])
+    return Change(first, tuple(moves))
+
+
+def turned_by(move: Move) -> tuple[Spot, ...]:
+    """The tiles that a recorded move turned."""
+    if name_of(move) == "line":
+        return line(*line_in(move))
+    return (spot_in(move),) if name_of(move) in ("tile", "hide") else ()
+
+
+def _with_colour(state: Ballads, move: Move, spot: Spot, colour: str) -> Move:
+    shown = [one for one in turned_by(move) if one not in state.face_up]
+    if spot not in shown:
+        return move
+    if name_of(move) == "tile":
+        return {**move, "colour": colour}
+    pairs = zip(shown, move["colours"], strict=True)
+    return {**move, "colours": [colour if one == spot else old for one, old in pairs]}
