@@ -25,6 +25,7 @@ from pathlib import Path
 
 import click
 from flask import Flask, Response
+from playwright.sync_api import Page
 from waitress import create_server
 
 from companion.games import GAMES
@@ -119,19 +120,27 @@ def time_moves(port: int, pages: int, moves: int) -> tuple[list[float], int]:
         return times[WARM_UP_MOVES:], size
 
 
+def downloads(page: Page) -> list[int]:
+    """The bytes of each response in a load with nothing cached."""
+    sizes: list[int] = []
+    undo = page.get_by_role("button", name="Undo")
+    undo.wait_for()
+    network = page.context.new_cdp_session(page)
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    network.send("Network.enable")
+    network.send("Network.setCacheDisabled", {"cacheDisabled": True})
+    page.reload()
+    undo.wait_for()
+    return sizes
+
+
 def first_loads(port: int) -> Iterator[tuple[str, int, int]]:
     """Each game's name, files and bytes."""
     with launched() as browser:
         for game in GAMES:
             Client(port).start(game, PLAYERS)
             with closing(Screens(browser)) as screens:
-                page = screens.phone(port, pin=PIN)
-                page.get_by_role("button", name="Undo").wait_for()
-                sizes = page.evaluate(
-                    """() => ["navigation", "resource"]
-                        .flatMap((kind) => performance.getEntriesByType(kind))
-                        .map((entry) => entry.transferSize)"""
-                )
+                sizes = downloads(screens.phone(port, pin=PIN))
             yield game, len(sizes), sum(sizes)
 
 

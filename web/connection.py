@@ -21,6 +21,9 @@ BodyLimit = Callable[[dict[str, str]], int]
 
 
 class _Parser(HTTPRequestParser):
+    headers: dict[str, str]
+    path: str
+
     def __init__(self, connection: "Connection", adj: Adjustments) -> None:
         super().__init__(adj)
         self._connection = connection
@@ -54,7 +57,7 @@ class _Parser(HTTPRequestParser):
         return {
             **{f"HTTP_{name}": value for name, value in self.headers.items()},
             "REQUEST_METHOD": str(self.command),
-            "PATH_INFO": str(self.path),
+            "PATH_INFO": self.path,
             "REMOTE_ADDR": self._connection.addr[0],
             "SERVER_NAME": "table",
             "SERVER_PORT": "80",
@@ -70,7 +73,7 @@ class _JsonError(ErrorTask):
         body = json.dumps({"error": message}).encode()
         # An unknown transfer coding is the sender's fault, like every other refusal.
         self.status = "400 Bad Request" if error.code == 501 else f"{error.code} {error.reason}"
-        self.response_headers += [("Content-Type", "application/json"), *SECURITY_HEADERS.items()]
+        self.response_headers = [("Content-Type", "application/json"), *SECURITY_HEADERS.items()]
         self.set_close_on_finish()
         self.content_length = len(body)
         self.write(body)
@@ -89,7 +92,7 @@ class Connection(HTTPChannel):
         self.parser_class = partial(_Parser, self)  # type: ignore[assignment]
         super().__init__(server, sock, *rest, **named)
 
-    def check_client_disconnected(self) -> bool:
+    def check_client_disconnected(self) -> bool:  # type: ignore[override]
         self._streaming = True
         return not self.connected
 

@@ -51,7 +51,12 @@ export function controls(ctx) {
     now.id === state.id && roundOf(now) === roundOf(state) && now.view.queue[0] === view.queue[0];
   const button = (move, style, name, label, disabled) => {
     const onclick = () => ctx.move({ move }, { still });
-    return h("button.big", { key: move, class: style, onclick, disabled }, name && icon(name), label);
+    return h(
+      "button.big",
+      { key: move, class: style, onclick, disabled },
+      name && icon(name),
+      label,
+    );
   };
   if (!view.open) return button("open", "primary", "play", "Open the round");
   const nobody = view.queue.length === 0;

@@ -22,7 +22,9 @@ export function status({ state, view }) {
 
 export function headline({ state, view }) {
   const opening = view.in_play && state.rounds.length === 0;
-  return opening ? { tone: "go", eyebrow: "Round 1", title: "Cards are up", text: "Who calls first?" } : null;
+  return opening
+    ? { tone: "go", eyebrow: "Round 1", title: "Cards are up", text: "Who calls first?" }
+    : null;
 }
 
 export function seatNote({ view }, seat) {
@@ -42,7 +44,8 @@ function cardOf({ state, view, local }, seat) {
   const at = seat - 1;
   const laying = view.tapped.some(Boolean) || view.seen.some(Boolean);
   if (view.tapped[at]) return { shows: view.tapped[at], note: "Tapped in" };
-  if (view.seen[at]) return { shows: view.seen[at].shows, note: view.seen[at].sure ? "" : "Not sure" };
+  if (view.seen[at])
+    return { shows: view.seen[at].shows, note: view.seen[at].sure ? "" : "Not sure" };
   if (view.in_play) return { shows: state.cards[at] };
   const ruledOn = !laying && local.flip?.round === lastRound(state);
   return ruledOn ? { shows: local.flip.cards[at], old: true } : {};
@@ -57,7 +60,9 @@ function pressTag({ buzzes }, seat) {
 function headStarts({ state, name }) {
   const given = seatsOf(state).filter((seat) => state.head_starts[seat - 1] > 0);
   const each = given.map((seat) => `${name(seat)} ${duration(state.head_starts[seat - 1])}`);
-  return given.length > 0 && h("p.muted.small.centre", sentence(state, `Head start: ${list(each)}`));
+  return (
+    given.length > 0 && h("p.muted.small.centre", sentence(state, `Head start: ${list(each)}`))
+  );
 }
 
 function place(ctx, seat) {
@@ -74,7 +79,12 @@ function place(ctx, seat) {
     { key: seat, class: [old && "old", won && "won", note === "Not sure" && "unsure"] },
     player(state, seat),
     editable
-      ? h("button.card", { onclick: tap }, h("span.visually-hidden", `Tap in ${ctx.name(seat)}’s card`), card)
+      ? h(
+          "button.card",
+          { onclick: tap },
+          h("span.visually-hidden", `Tap in ${ctx.name(seat)}’s card`),
+          card,
+        )
       : h(".card", card),
     h("p.pile", h("strong", pile), pile === 1 ? " card" : " cards"),
     h(".tags", note && h("span.tag.warn", note), pressTag(state, seat), tags),
@@ -92,7 +102,11 @@ export function board(ctx) {
       h("h2.eyebrow", view.in_play ? "Cards in play" : "Piles"),
       view.pot > 0 && h("span.tag.warn", `Pot: ${plural(view.pot, "card")}`),
     ),
-    h("ul.battle-seats", { "data-seats": count }, seatsOf(state).map((seat) => place(ctx, seat))),
+    h(
+      "ul.battle-seats",
+      { "data-seats": count },
+      seatsOf(state).map((seat) => place(ctx, seat)),
+    ),
     headStarts(ctx),
   );
 }
@@ -100,7 +114,8 @@ export function board(ctx) {
 export function controls(ctx) {
   if (!ctx.host) return null;
   const { view } = ctx;
-  const button = (label, onclick, style) => h("button", { key: label, onclick, class: style }, label);
+  const button = (label, onclick, style) =>
+    h("button", { key: label, onclick, class: style }, label);
   return h(
     ".battle-controls",
     view.overturn && button("Overturn", () => overturn(ctx), "danger"),

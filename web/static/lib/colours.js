@@ -22,7 +22,11 @@ export function symbol(colour) {
 
 /** A square of the colour with its symbol. */
 export function swatch(colour) {
-  return h("span.swatch", { "data-colour": colour, role: "img", "aria-label": colour }, symbol(colour));
+  return h(
+    "span.swatch",
+    { "data-colour": colour, role: "img", "aria-label": colour },
+    symbol(colour),
+  );
 }
 
 /** The colour with its symbol and its name. Any other label gives a plain chip. */

@@ -71,7 +71,8 @@ function update(old, fresh) {
   const before = declared.get(old) ?? {};
   const props = declared.get(fresh) ?? {};
   declared.set(old, props);
-  for (const name in props) if (name.startsWith("on")) old.addEventListener(name.slice(2), dispatch);
+  for (const name in props)
+    if (name.startsWith("on")) old.addEventListener(name.slice(2), dispatch);
   if (props.keep) return;
   copyAttributes(fresh, old, props);
   updateChildren(old, [...fresh.childNodes]);

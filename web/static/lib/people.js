@@ -13,7 +13,12 @@ export function player(state, seat) {
 export function seatButtons(state, onPick, { seats = seatsOf(state), chosen } = {}) {
   const button = (seat) => {
     const pressed = chosen === undefined ? null : chosen === seat;
-    const props = { type: "button", key: seat, "aria-pressed": pressed, onclick: () => onPick(seat) };
+    const props = {
+      type: "button",
+      key: seat,
+      "aria-pressed": pressed,
+      onclick: () => onPick(seat),
+    };
     return h("button", props, player(state, seat));
   };
   return h(".seat-buttons", seats.map(button));
@@ -24,7 +29,9 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\u202a-\u202e\u2066-\u2069\ufb1d-\ufefc]/;
 
 /** One of the referee's sentences, with names that would swamp or reorder it kept in bounds. */
 export function sentence(state, text) {
-  const awkward = state.players.filter((name) => name.length > LONG_NAME || RIGHT_TO_LEFT.test(name));
+  const awkward = state.players.filter(
+    (name) => name.length > LONG_NAME || RIGHT_TO_LEFT.test(name),
+  );
   const name = awkward.sort((a, b) => b.length - a.length).find((one) => text.includes(one));
   if (!name) return text;
   const mention = () => h("bdi", { class: name.length > LONG_NAME && "long-name" }, name);

@@ -52,7 +52,11 @@ export function sheet(title, draw) {
     h(
       ".sheet-head",
       h("h2", title),
-      h("button.quiet.round", { "aria-label": "Close", onclick: () => handle.close() }, icon("cross")),
+      h(
+        "button.quiet.round",
+        { "aria-label": "Close", onclick: () => handle.close() },
+        icon("cross"),
+      ),
     ),
     body,
     h(".toasts", { role: "status" }),

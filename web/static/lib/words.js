@@ -6,7 +6,9 @@ export const plural = (count, one, many = `${one}s`) =>
   `${count} ${Math.abs(count) === 1 ? one : many}`;
 
 export function list(words, joiner = "and") {
-  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${joiner} ${words.at(-1)}`;
+  return words.length < 2
+    ? words.join("")
+    : `${words.slice(0, -1).join(", ")} ${joiner} ${words.at(-1)}`;
 }
 
 export function ordinal(number) {

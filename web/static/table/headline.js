@@ -18,7 +18,8 @@ function ofGame(ctx) {
 
 function ofRound(ctx) {
   const round = ctx.state.rounds.at(-1);
-  if (!round) return { tone: "calm", eyebrow: "New game", title: "Ready to play", text: ctx.game.hint };
+  if (!round)
+    return { tone: "calm", eyebrow: "New game", title: "Ready to play", text: ctx.game.hint };
   return {
     tone: round.winner ? "won" : "calm",
     eyebrow: `Round ${round.number}${round.winner ? " goes to" : ""}`,

@@ -18,7 +18,10 @@ function headStarts(ctx) {
     const now = ctx.state.head_starts[seat - 1] ?? 0;
     const choices = [...new Set([...HEAD_STARTS_MS, now])].sort((a, b) => a - b);
     const onchange = (event) =>
-      ctx.act({ action: "head-start", seat, ms: Number(event.currentTarget.value) }, { rev: false });
+      ctx.act(
+        { action: "head-start", seat, ms: Number(event.currentTarget.value) },
+        { rev: false },
+      );
     return h(
       "select",
       { "aria-label": `Head start for ${ctx.name(seat)}`, value: now, onchange },
@@ -39,7 +42,10 @@ function phones(ctx) {
   return sheet("Seated phones", () => {
     const held = seatsOf(ctx.state).filter((seat) => ctx.state.phones.includes(seat));
     if (!held.length) return h("p.muted", "No phone holds a seat.");
-    return [h("p.muted", "Free a seat to let another phone take it."), seatRows(ctx, held, control)];
+    return [
+      h("p.muted", "Free a seat to let another phone take it."),
+      seatRows(ctx, held, control),
+    ];
   });
 }
 

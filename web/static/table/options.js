@@ -7,7 +7,12 @@ const labelled = (choices) => choices.map((choice) => [choice, capitalise(choice
 function select(label, choices, value, onPick) {
   const onchange = (event) => onPick(choices[event.currentTarget.selectedIndex][0]);
   const items = choices.map(([choice, text]) => h("option", { key: choice, value: choice }, text));
-  return h("label.option", { key: label }, h("span.name", label), h("select", { value, onchange }, items));
+  return h(
+    "label.option",
+    { key: label },
+    h("span.name", label),
+    h("select", { value, onchange }, items),
+  );
 }
 
 /** The chosen value, fitted to these players. Undefined leaves it to the rules. */
@@ -50,7 +55,12 @@ export function optionFields(game, values, players, refresh) {
     if (option.kind === "number") return number(option, value, keep);
     if (option.kind === "choice-per-seat") return perSeat(option, value, players, set);
     const seats = players.map((name, at) => [at + 1, name]);
-    return select(option.label, option.kind === "seat" ? seats : labelled(option.choices), value, set);
+    return select(
+      option.label,
+      option.kind === "seat" ? seats : labelled(option.choices),
+      value,
+      set,
+    );
   });
 }
 

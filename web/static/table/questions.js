@@ -31,8 +31,15 @@ export function questions(ctx) {
     h(
       ".question.stack.tight",
       { key: question.id },
-      h(".asked", h("h2", sentence(ctx.state, question.text)), question.picture && picture(question)),
-      h(".answers", question.answers.map((answer) => answerButton(ctx, question, answer))),
+      h(
+        ".asked",
+        h("h2", sentence(ctx.state, question.text)),
+        question.picture && picture(question),
+      ),
+      h(
+        ".answers",
+        question.answers.map((answer) => answerButton(ctx, question, answer)),
+      ),
       ctx.game.question?.(ctx, question),
     );
   return h(".questions.stack.tight", mine.map(card));
@@ -40,6 +47,8 @@ export function questions(ctx) {
 
 /** Questions that are another player's to answer. */
 export function othersQuestions(ctx) {
-  const others = ctx.host ? [] : ctx.state.questions.filter(({ seat }) => seat && seat !== ctx.seat);
+  const others = ctx.host
+    ? []
+    : ctx.state.questions.filter(({ seat }) => seat && seat !== ctx.seat);
   return others.map(({ id, text }) => h("p.notice.warn", { key: id }, text));
 }

@@ -11,19 +11,23 @@ function changes({ state }, correction) {
     const cells = [h("td", now), h("td", now === after ? after : h("strong.changed", after))];
     return h("tr", h("th", { scope: "row" }, player(state, seat)), cells);
   };
-  const head = h("tr", ["Player", "Now", "After"].map((name) => h("th", { scope: "col" }, name)));
+  const head = h(
+    "tr",
+    ["Player", "Now", "After"].map((name) => h("th", { scope: "col" }, name)),
+  );
   return h("table.changes", h("thead", head), h("tbody", seatsOf(state).map(row)));
 }
 
-function picture({ game, state }, number) {
-  const src = `/api/rounds/${number}/picture`;
+/** A page reuses a picture by its address, and after an undo the round may be another. */
+function picture({ game, state }, number, rev) {
+  const src = `/api/rounds/${number}/picture?at=${rev}`;
   const shown = h("img.picture", { src, alt: `The cards of round ${number}, as read` });
   if (!game.secretPictures || state.over) return shown;
   return h("details", h("summary", "Show the picture, with cards that are now face down"), shown);
 }
 
 export async function openReplay(ctx, number) {
-  const { id } = ctx.state;
+  const { id, rev: openedAt } = ctx.state;
   const say = (text) => h("span", sentence(ctx.state, text));
   let replay, rev, chosen;
 
@@ -44,7 +48,10 @@ export async function openReplay(ctx, number) {
     }
     if (!chosen) {
       const offer = (one) => h("button", { key: one.id, onclick: choose(one) }, say(one.label));
-      return [h("h3.eyebrow", "Correct this round"), h(".stack.tight", replay.corrections.map(offer))];
+      return [
+        h("h3.eyebrow", "Correct this round"),
+        h(".stack.tight", replay.corrections.map(offer)),
+      ];
     }
     return [
       h("h3", say(chosen.label)),
@@ -65,7 +72,7 @@ export async function openReplay(ctx, number) {
     if (ctx.host && ctx.state.rev !== rev) load().then(handle.refresh);
     if (chosen) return correcting(handle);
     return [
-      replay.picture && picture(ctx, number),
+      replay.picture && picture(ctx, number, openedAt),
       replay.winner && h("p.seat-row", player(ctx.state, replay.winner), h("span.tag.good", "Won")),
       h("p", say(replay.why), " ", h("span.muted", say(replay.hands))),
       replay.buzzes.length > 0 && [
@@ -77,5 +84,6 @@ export async function openReplay(ctx, number) {
   }
 
   await load();
-  if (replay && (await sheet(`Round ${number}`, draw))) toast(`Round ${number} is corrected.`, "good");
+  if (replay && (await sheet(`Round ${number}`, draw)))
+    toast(`Round ${number} is corrected.`, "good");
 }

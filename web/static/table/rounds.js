@@ -31,6 +31,10 @@ export function rounds(ctx) {
     h("h2.eyebrow", "Instant replay"),
     h("ul.list", shown.map(row)),
     all.length > AT_FIRST &&
-      h("button.quiet", { onclick: toggle }, ctx.local.allRounds ? "Fewer rounds" : "Earlier rounds"),
+      h(
+        "button.quiet",
+        { onclick: toggle },
+        ctx.local.allRounds ? "Fewer rounds" : "Earlier rounds",
+      ),
   );
 }

@@ -26,7 +26,11 @@ function gameChoices(catalogue, onPick) {
     h(
       "button.game-choice",
       { key: game.name, onclick: () => onPick(game) },
-      h("span.row.spread", h("strong", game.title), h("span.tag", `${game.players.join("–")} players`)),
+      h(
+        "span.row.spread",
+        h("strong", game.title),
+        h("span.tag", `${game.players.join("–")} players`),
+      ),
       h("span.muted.small", game.summary),
     );
   return catalogue.map(choice);
@@ -65,8 +69,13 @@ function nameFields(draft, refresh) {
     "fieldset.stack.tight",
     h("legend", "Players, clockwise round the table"),
     seats.map(field),
-    seats.length < most && h("button", { type: "button", onclick: add }, icon("plus"), "Add a player"),
-    h("datalist", { id: "known-names" }, recall("names", []).map((value) => h("option", { value }))),
+    seats.length < most &&
+      h("button", { type: "button", onclick: add }, icon("plus"), "Add a player"),
+    h(
+      "datalist",
+      { id: "known-names" },
+      recall("names", []).map((value) => h("option", { value })),
+    ),
   );
 }
 
@@ -103,8 +112,10 @@ export async function startGame(ctx) {
       h(".row.spread", h("h3", draft.game.title), change),
       nameFields(draft, refresh),
       optionFields(draft.game, draft.options, namesOf(draft), refresh),
-      state.moves > 0 && !state.over && h("p.notice.warn", "The game in play will be left unfinished."),
-      h("button.primary.big", "Start"),
+      state.moves > 0 &&
+        !state.over &&
+        h("p.notice.warn", "The game in play will be left unfinished."),
+      h("button.start.primary.big", "Start"),
     );
   });
 }

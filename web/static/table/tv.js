@@ -26,7 +26,11 @@ function earlierRounds({ state }) {
 function game(ctx) {
   const board = ctx.game.board?.(ctx);
   return [
-    h(".stage.stack", headline(ctx), h(".board.stack", { key: ctx.state.id }, board ?? scores(ctx))),
+    h(
+      ".stage.stack",
+      headline(ctx),
+      h(".board.stack", { key: ctx.state.id }, board ?? scores(ctx)),
+    ),
     h(
       ".side.stack",
       notices(ctx),

@@ -43,7 +43,9 @@ export function tapCall(ctx) {
 export function award(ctx) {
   return roundSheet(ctx, "Who takes the round?", () => [
     h("p.muted", "They take the cards in play and the pot."),
-    seatButtons(ctx.state, (seat) => ctx.move({ move: "award", seat }), { seats: ctx.view.still_in }),
+    seatButtons(ctx.state, (seat) => ctx.move({ move: "award", seat }), {
+      seats: ctx.view.still_in,
+    }),
   ]);
 }
 
@@ -87,7 +89,8 @@ export function adjust(ctx) {
       return h("li.seat-row", { key }, who, stepper(label, value, set));
     };
     const save = async () => (await ctx.move({ move: "adjust", piles, pot })) && close();
-    const pileRow = (seat) => row(seat, player(state, seat), `${ctx.name(seat)}’s pile`, piles[seat - 1]);
+    const pileRow = (seat) =>
+      row(seat, player(state, seat), `${ctx.name(seat)}’s pile`, piles[seat - 1]);
     return [
       h("p.muted", "Set the counts to what is really on the table."),
       h("ul.list", seatsOf(state).map(pileRow), row("pot", h("strong", "Pot"), "Pot", pot)),

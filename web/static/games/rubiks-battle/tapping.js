@@ -20,7 +20,10 @@ function showsOf(draft) {
 function colourTapper(draft, change) {
   const toggle = (colour) => draft.colours.delete(colour) || draft.colours.add(colour);
   const key = (colour) =>
-    colourKey(colour, { "aria-pressed": draft.colours.has(colour), onclick: change(toggle, colour) });
+    colourKey(colour, {
+      "aria-pressed": draft.colours.has(colour),
+      onclick: change(toggle, colour),
+    });
   return [h("p.muted", "Tap every colour on the card."), h(".palette", COLOURS.map(key))];
 }
 
@@ -41,13 +44,18 @@ function cellTapper(draft, change) {
   return [
     h("p.muted", "Tap a cell, then its colour."),
     h(".face.editable", draft.cells.map(cell)),
-    h(".palette", COLOURS.map((colour) => colourKey(colour, { onclick: change(paint, colour) }))),
+    h(
+      ".palette",
+      COLOURS.map((colour) => colourKey(colour, { onclick: change(paint, colour) })),
+    ),
   ];
 }
 
 function known({ state, view }, seat) {
   const laying = view.tapped.some(Boolean) || view.seen.some(Boolean);
-  return view.tapped[seat - 1] ?? view.seen[seat - 1]?.shows ?? (laying ? null : state.cards[seat - 1]);
+  return (
+    view.tapped[seat - 1] ?? view.seen[seat - 1]?.shows ?? (laying ? null : state.cards[seat - 1])
+  );
 }
 
 /** Ask for each of `seats` in turn. `reading` is what the camera made of the first. */
@@ -78,7 +86,11 @@ export function tapCards(ctx, seats, reading) {
       h(
         ".row.spread",
         h("h3.grow", { "aria-live": "polite" }, player(ctx.state, left[0])),
-        h("button.quiet", { onclick: change(swap) }, draft.whole ? "Colours only" : "All nine cells"),
+        h(
+          "button.quiet",
+          { onclick: change(swap) },
+          draft.whole ? "Colours only" : "All nine cells",
+        ),
       ),
       ctx.state.rev !== rev && h("p.notice.warn", "Play has moved on since you opened this."),
       (draft.whole ? cellTapper : colourTapper)(draft, change),
