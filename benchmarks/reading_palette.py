@@ -33,18 +33,20 @@ INKS = (
     "f0f0eb ffd200 ff7800 c41e3a 009e60 0051ba",
 )
 """Colours as they are commonly printed, since every real home here has a plastic cube."""
-LIGHTS = 120
+LIGHTS = 80
 """Made-up lights for each home."""
-SLIGHT, MILD, STRONG = 0.25, 0.35, 1.2
+SLIGHT, MILD, STRONG = 0.25, 0.35, 1.1
 """How far those differ: across one table, between ordinary rooms, and in the worst of them."""
 SHADE = 0.2
 """The spread of log brightness across one table."""
+DIMMING = 0.3
+"""The spread of log brightness lost in a dim room."""
 WASHED_OUT = 0.15
 """Saturation below which a hue means nothing, and would only blur the fit."""
-COMPONENTS, ROUNDS = 6, 6
+COMPONENTS, ROUNDS = 12, 6
 POOLED = 0.15
 """The share of each component's covariance that is the average of them all."""
-OWN_SHARE = 0.15
+OWN_SHARE = 0.1
 """Of a colour's variance, the share that is its ink's own, since so few decks have been seen."""
 
 
@@ -110,7 +112,9 @@ def relit(colours: np.ndarray, rng: np.random.Generator, strength: float) -> np.
     lit = (colours / 255) ** np.exp(draw(0.12))
     grey = lit.mean(axis=-1, keepdims=True)
     lit = grey + (lit - grey) * np.exp(draw(0.12)) + np.abs(draw(0.04))
-    return np.clip(lit * gain, 0, 1) * 255
+    # A camera balances and exposes again after its sensor has clipped.
+    after = np.exp(draw(0.05) * (-1.2, 0, 0.8) - np.abs(draw(DIMMING)))
+    return np.clip(np.clip(lit * gain, 0, 1) * after, 0, 1) * 255
 
 
 def _own_features(colours: np.ndarray) -> np.ndarray:
@@ -177,7 +181,7 @@ def fit(without: str | None = None) -> dict:
         "across_table": _covariance(under(SLIGHT)[1], OWN_SHARE) + np.outer(shade, shade),
         "across_lights": _covariance(under(STRONG)[1], OWN_SHARE / 2),
     }
-    return {"credit": CREDIT} | {key: np.round(value, 7).tolist() for key, value in fitted.items()}
+    return {"credit": CREDIT} | {key: np.round(value, 6).tolist() for key, value in fitted.items()}
 
 
 if __name__ == "__main__":

@@ -14,8 +14,8 @@ from vision.grid.lattice import OUTWARDS, PLACES, distance_out
 
 SIZE_RATIO = 1.5
 """How much one card's cells may differ in size, with tilt, blur and a round middle cell."""
-MIN_PITCH, USUAL_PITCH, MAX_PITCH = 0.92, 1.25, 2.1
-"""Cell sizes, from no gap at all to gaps as wide as the cells."""
+MIN_PITCH, USUAL_PITCH, MAX_PITCH = 0.92, 1.25, 1.8
+"""Cell sizes, from no gap at all to gaps nearly as wide as the cells. Gingham has 2."""
 REACH = 4.5
 """Cell sizes within which the rest of a cell's card lies."""
 SNAP = 0.3
@@ -81,7 +81,8 @@ def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flag
     enough = np.maximum(fewest, np.minimum(most - (most > 4), PLENTY))
     which, window = np.nonzero((support >= enough[:, None]) & hopeful[:, None])
     # From a card's middle cell, errors in the guessed axes matter least.
-    order = np.argsort(np.abs(PLACES[window]) / 2 - support[which, window], kind="stable")
+    rank = np.abs(PLACES[window]) / 2 - support[which, window] + 9 * crowded[seeds[which]]
+    order = np.argsort(rank, kind="stable")
     which, window = which[order], window[order]
     shift = axes[which, 0] * PLACES[window].real + axes[which, 1] * PLACES[window].imag
     middle = cells.centre[seeds[which]] + shift

@@ -11,22 +11,24 @@ import numpy as np
 from vision.grid.arrays import Indices, Reals
 from vision.grid.palette import Belief, Palette, features
 
-BEAM = 14
+BEAM = 18
 """Lines kept for each card. Wider beams read no more cards."""
 TWIN = 0.045
 """The share of their brightness within which two cells are of one colour."""
 HOPELESS = 9.0
 """Nats behind the best at which a line is dropped."""
-TAILS = 40.0
+TAILS = 25.0
 """Degrees of freedom of a Student's t, so that no one odd cell decides everything."""
 SHADED, GLARING = 0.2, 0.01
 """The chances that an even cell is lit unlike the rest of its card, and that it reflects a lamp."""
 SHADE_SPREAD = np.array([0.35, 0.04, 0.08])
 GLARE_SHIFT, GLARE_SPREAD = np.array([0.15, 0, -0.35]), np.array([0.2, 0.06, 0.18])
 """What shade and glare do to log brightness, hue and saturation."""
-SHEEN = 0.15
+GLARE_TINT = 0.035
+"""The saturation of a highlight's own colour, which bends the hue of what it washes out."""
+SHEEN = 0.18
 """The range in a cell's paleness at which glare is as likely as not."""
-PIXEL_NOISE = 2.5
+PIXEL_NOISE = 3.5
 """Levels of error in a cell's measured colour, which makes the hue of a dull cell vague."""
 MIN_SATURATION = 0.05
 NEW_COLOUR_COST = 0.7
@@ -126,6 +128,7 @@ def _lightings(
     grain = (PIXEL_NOISE / np.exp(seen[..., 0, 0])) ** 2
     polar[..., 1] += grain / saturation**2
     polar[..., 2] += grain
+    polar[2, ..., 1] += (GLARE_TINT / saturation) ** 2
     flat = polar.copy()
     flat[..., 1:] = (np.sqrt(polar[..., 1] * polar[..., 2]) * saturation)[..., None]
     noise = np.zeros((*polar.shape[:3], len(has_hue), 6), np.float32)

@@ -111,7 +111,7 @@ def look_at(patches: Picture, fill: Reals) -> Looks:
     samples = _pick(patches, card[:, None, None], _SAMPLES[size])
     body, rim, paleness = samples[..., :_BODY], samples[..., -2 * _SPOKES :], samples.min(axis=0)
     # A highlight only washes a colour out, so the richer part of a cell is the truer.
-    richest = _top(body, chroma(body), _BODY // 3)
+    richest = _top(body, chroma(body), _BODY // 5)
     ground = _top(rim, paleness[..., -2 * _SPOKES :], _SPOKES)
     darker = (ground[..., None] - samples).max(axis=0) > 1.5 * tolerance(ground)[..., None]
     inked = darker.reshape(-1, 9, len(_RINGS), _SPOKES).sum(axis=3) / _SPOKES

@@ -13,7 +13,7 @@ from vision.grid.lattice import CORNERS, project
 
 OVERLAP = 1.3
 """Pitches from a card's middle within which no other card's cells can lie."""
-CLEAR_LEAD = 0.3
+CLEAR_LEAD = 0.5
 """Quality by which a sighting must beat another over the same cells to be sure."""
 ALIGNED = 0.15
 """Pitches within which a cell beside a card carries its pattern on."""
