@@ -3,22 +3,29 @@
 import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from vision.faces import quads
 from vision.faces.edges import Outline, overlap, snap
+from vision.faces.outlines import SHORTEST_SIDE
 from vision.faces.quads import Floats
 from vision.faces.search import Search
 from vision.faces.view import View
 
-LEAST_SUPPORT = 0.85
-"""The share of a back's outline that must be seen. An untidy pile hides some."""
+LEAST_SUPPORT, UNTIDY_SUPPORT = 0.85, 0.7
+"""The share of a back's outline that must be seen: alone, and among a crowd of piles."""
+HEAP_FILL = 0.68
+"""The share of its box that an untidy pile fills."""
+CROWD = 5
+"""So many things of one size are piles of cards, not mugs."""
 ASPECT_SLACK = 0.27
 """Natural logarithm of its aspect over the deck's: a tilt of 35°, and a little untidiness."""
 SIZE_RATIO = 2.0
 """Its area is within this ratio of a card that has been read, if any has."""
 MOST_OF_PICTURE = 0.25
-"""Otherwise it covers less than this share of the picture. A larger thing is a mat or a board."""
+"""It covers less than this share of the picture. A larger thing is a mat or a board."""
 RUNS_ON = 0.3
 """A side runs on past a corner if the change across it there is this share of its own."""
 
@@ -37,21 +44,36 @@ def unknown_backs(
     view: View, search: Search, cards: Sequence[Outline], aspects: Sequence[float]
 ) -> list[Outline]:
     """The card-shaped things that show no face. `cards` are those already read."""
-    blanks = snap(view, search.blanks, LEAST_SUPPORT)
     shaped = [
         outline
-        for outline in search.outlines + blanks
-        if outline.support >= LEAST_SUPPORT
+        for outline in search.outlines
+        + snap(view, search.blanks, UNTIDY_SUPPORT)
+        + _heaps(search.busy)
+        if outline.support > UNTIDY_SUPPORT - 0.01
+        and outline.area < MOST_OF_PICTURE * view.whole_area
         and _has_aspect(outline, aspects)
-        and _has_size(outline, cards, view)
-        and not is_check(view, outline.quad)
     ]
-    backs: list[Outline] = []
-    for outline in sorted(shaped, key=lambda one: -one.area * one.support**2):
-        if not any(overlap(outline, other) > 0.3 for other in (*cards, *backs)):
-            backs.append(outline)
-    usual = max((back.area for back in backs), key=lambda area: _peers(area, backs), default=0.0)
-    return [back for back in backs if cards or back.area > usual / SIZE_RATIO]
+    things: list[Outline] = []
+    for outline in sorted(shaped, key=lambda one: -one.area * one.support**4):
+        clear = not any(overlap(outline, other) > 0.3 for other in (*cards, *things))
+        if clear and not is_check(view, outline.quad):
+            things.append(outline)
+    crowd = [thing for thing in things if _peers(thing.area, things) >= CROWD]
+    known = [*cards, *crowd]
+    return [
+        thing
+        for thing in things
+        if thing in crowd
+        or (thing.support >= LEAST_SUPPORT and (not known or _peers(thing.area, known)))
+    ]
+
+
+def _heaps(blobs: Sequence[MatLike]) -> list[Outline]:
+    """Boxes round compact patterned areas. An untidy pile of such backs has no straight side."""
+    boxes = quads.stack([np.asarray(cv2.boxPoints(cv2.minAreaRect(blob))) for blob in blobs])
+    filled = np.array([cv2.contourArea(blob) for blob in blobs]) > HEAP_FILL * quads.areas(boxes)
+    kept = boxes[filled & quads.card_shaped(boxes, 1.5 * SHORTEST_SIDE)]
+    return [Outline(box, (UNTIDY_SUPPORT,) * 4) for box in kept]
 
 
 def is_check(view: View, quad: Floats) -> bool:
@@ -64,12 +86,6 @@ def is_check(view: View, quad: Floats) -> bool:
 def _has_aspect(outline: Outline, aspects: Sequence[float]) -> bool:
     short, long = sorted(quads.size(outline.quad))
     return any(abs(math.log(long / short / aspect)) < ASPECT_SLACK for aspect in aspects)
-
-
-def _has_size(outline: Outline, cards: Sequence[Outline], view: View) -> bool:
-    if cards:
-        return _peers(outline.area, cards) > 0
-    return outline.area < MOST_OF_PICTURE * view.whole_area
 
 
 def _peers(area: float, others: Sequence[Outline]) -> int:

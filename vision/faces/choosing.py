@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 
-from vision.faces.edges import overlap
+from vision.faces.edges import Outline, overlap
 from vision.faces.search import NEAR, WHOLE, Reading
 
 SAME_CARD = 0.45
 """Outlines that share this much of the smaller cannot both be top cards."""
-PART = 0.75
+PART = 0.82
 """An outline with less than this share of another's area may be only a part of that card."""
+MOST_PARTS = 7
+"""Something more than this many times larger is a mat that the card lies on."""
 SIZE_RATIO, CLEAR_SIZE_RATIO = 1.7, 2.3
 """A card's area is within this ratio of some clear cards'. A clear one may stray further."""
 FEWEST_PEERS = 2
 """Clear cards needed before another clear one can be called the odd one out."""
 
 
-def choose(readings: Sequence[Reading]) -> list[Reading]:
-    """The top cards, likeliest first."""
-    ranked = sorted((one for one in readings if one.plausible), key=lambda one: one.cost)
+def choose(readings: Sequence[Reading], outlines: Sequence[Outline]) -> list[Reading]:
+    """The top cards, likeliest first. `outlines` are all those seen, read or not."""
+    ranked = sorted(
+        (one for one in readings if one.plausible and not _is_corner(one, outlines)),
+        key=lambda one: one.cost,
+    )
     clear = _best_of_each([one for one in ranked if one.settled])
     return _best_of_each([one for one in ranked if _is_card_sized(one, clear)])
 
@@ -31,6 +36,19 @@ def _best_of_each(ranked: list[Reading]) -> list[Reading]:
         if not any(_is_part(reading, whole) for whole in wholes):
             kept.append(reading)
     return kept
+
+
+def _is_corner(reading: Reading, outlines: Sequence[Outline]) -> bool:
+    """Whether it borrows its only good sides from something larger, such as a back with dots."""
+    outline = reading.outline
+    # Cards known by colour alone are often laid touching, with one seam too faint to see.
+    weak = outline.seen[0] < 0.95 if reading.match.by_shape else outline.seen[1] < WHOLE
+    return weak and any(
+        2 < other.area / outline.area < MOST_PARTS
+        and other.support > max(WHOLE, outline.support)
+        and outline.share_in(other) > 0.85
+        for other in outlines
+    )
 
 
 def _is_part(part: Reading, whole: Reading) -> bool:

@@ -86,12 +86,18 @@ def _judge(view: View, traces: Traces, outline: Outline) -> tuple[float, Quad]:
     if not looks:
         return math.inf, quad
     look = plainest(looks)
-    cost = 2.5 * (1 - outline.support) + max(0.0, look.aspect - 1.8) + 0.6 * min(look.flaw, 2)
+    cost = (
+        2.5 * (1 - outline.support)
+        + max(0.0, look.aspect - 1.8)
+        + 0.8 * look.flaw
+        + 4 * view.overhang(quad)
+    )
     if not outlines.printed(view, traces, quad[None])[0] and look.style is not Style.MARK:
         cost += 0.7
     cost += CHECK_COST * is_check(view, quad)
     if look.style is Style.PANEL:
-        cost += 0.5 * (1 - look.border)
+        # With no border to vouch for it, only a whole outline tells a card from a patch of table.
+        cost += (1 - look.border) * (0.5 + 4 * (1 - outline.seen[0]))
         if look.border > 0.6 and _is_panel(patch):
             quad = quads.grown(quad, BORDER_GROWTH)
     return cost, quad

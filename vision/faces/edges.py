@@ -27,6 +27,8 @@ FAINT_EDGE = 3.0
 """Levels. Such an edge counts if it runs the same way as the rest of its side."""
 OVER_GRAIN = 2.5
 """An edge is this many times the calmer changes near it, or else it is only a table's grain."""
+ONLY_MIDDLE = 0.4
+"""What is left of a side that is seen at neither end. It may be the flank of a mark or a mug."""
 FULL_EDGE = 60.0
 """Levels. A stronger edge pulls no harder, so that a bold pattern cannot drag a side away."""
 
@@ -125,9 +127,11 @@ def _seen(slopes: Floats, grain: Floats) -> Floats:
     usual = np.clip(slopes, -CLEAR_EDGE, CLEAR_EDGE).sum(axis=1, keepdims=True)
     usual /= np.abs(usual).sum(axis=2, keepdims=True) + 1e-6
     least = np.clip(OVER_GRAIN * grain, FAINT_EDGE, CLEAR_EDGE)
-    faint = np.minimum((slopes * usual).sum(axis=2), 2 * least) @ NEIGHBOURS > least
+    along = (slopes * usual).sum(axis=2)
+    faint = np.minimum(along, 2 * least) @ NEIGHBOURS > least
     clear = np.abs(slopes).max(axis=2) > np.clip(3 * OVER_GRAIN * grain, CLEAR_EDGE, 2 * CLEAR_EDGE)
-    share: Floats = (faint | clear).mean(axis=1)
+    at_an_end = (clear | (along > least))[:, [0, -1]].any(axis=1)
+    share: Floats = (faint | clear).mean(axis=1) * np.where(at_an_end, 1, ONLY_MIDDLE)
     return share
 
 

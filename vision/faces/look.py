@@ -49,13 +49,15 @@ class Look:
     flaw: float = 0.0
     """How unlike any clean card it is: 0 for a clean one, and 1 where it cannot be trusted."""
     dark: float = 0.0
-    """The share of a panel that is black, or how near to black an emblem's ground is."""
+    """The share of a panel that is black, or how near to grey an emblem's ground is."""
     border: float = 0.0
     """The share of a panel's outline that has white round it."""
     depth: float = 0.0
     """How much light a solid mark takes from its weakest channel, or 0 if it is not solid."""
     extent: float = 1.0
     """The share of the card's length or width that the print spans, whichever is more."""
+    fill: float = 0.0
+    """The share of its own rectangle that a mark's outline takes: 0.79 for a dot, 1 for a box."""
     cover: float = 0.0
     """The share of the card that a mark covers, or of a panel's middle that is white."""
 

@@ -92,12 +92,11 @@ def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     look = _printed_on(stock, face, aspect, stock_flaw)
     if look is None or look.depth > DEEPEST_SHADE or not TIDY < look.flaw < HOPELESS * 1.5:
         return look
-    second = _printed_on(shadowed(face, stock), face, aspect, stock_flaw)
-    return (
-        second
-        if second and second.flaw <= min(look.flaw, 1) and second.extent > 0.5 * look.extent
-        else look
-    )
+    for closer in shadowed(face, stock):
+        second = _printed_on(closer, face, aspect, stock_flaw)
+        if second and second.flaw <= min(look.flaw, 1) and second.extent > 0.5 * look.extent:
+            return second
+    return look
 
 
 def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float) -> Look | None:
@@ -132,6 +131,7 @@ def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float)
         flaw,
         depth=_depth(ink, mark.mask),
         extent=mark.extent,
+        fill=_fill(mark.mask),
         cover=share_of(mark.mask),
     )
 
@@ -142,7 +142,9 @@ def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
     face = cv2.GaussianBlur(patch[inset:-inset, inset:-inset], (3, 3), 0.6)
     rim = np.concatenate([face[1], face[-2], face[:, 1], face[:, -2]])
     ground = np.sort(rim, axis=0)[len(rim) // 2]
-    if (ground / white).min() > PALE_GROUND:
+    white = white * max(1.0, level_at(face[..., 1], 0.97) / white[1])
+    shade = ground / white
+    if shade.min() > PALE_GROUND:
         return None
     contrast = least_and_most(cv2.absdiff(face, np.full_like(face, ground)))[1]
     peak = level_at(contrast, 0.95)
@@ -160,7 +162,7 @@ def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
         centred_shape(cv2.convertScaleAbs(contrast & mark.mask, alpha=255 / (0.7 * peak))),
         aspect,
         mark.flaw,
-        dark=float(np.clip(2 - 3 * (ground / white).max(), 0, 1)),
+        dark=max(0.0, 1 - 1.5 * float(shade.max() - shade.min())),
         depth=_depth(np.full_like(contrast, int(255 * tint.max())), mark.mask),
         extent=mark.extent,
     )
@@ -238,7 +240,15 @@ def _mixed(absorbed: MatLike, mask: MatLike) -> float:
     least, most = least_and_most(absorbed)
     each = cv2.mean(cv2.subtract(most, least), mask)[0]
     together = cv2.mean(absorbed, mask)[:3]
-    return (each - (max(together) - min(together))) / (each + FAINTEST_INK)
+    return (each - (max(together) - min(together))) / (each + FAINTEST_INK + 0.2 * min(together))
+
+
+def _fill(mask: MatLike) -> float:
+    outline = max(
+        cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea
+    )
+    width, height = cv2.minAreaRect(outline)[1]
+    return cv2.contourArea(outline) / max(width * height, 1)
 
 
 def _depth(ink: MatLike, mask: MatLike) -> float:

@@ -43,6 +43,8 @@ BLANK_PANEL = (0.4, 0.12)
 """The white in a panel over that in its example, from fine to untrustworthy."""
 USUAL_ASPECT, TOO_LONG = 1.55, (1.25, 1.5)
 """Likewise for an aspect over a playing card's. A row of touching cards is longer still."""
+ROUND, BOXY = 0.74, (0.07, 0.14)
+"""A dot's least fill, and how much more marks a box, which correlation hardly tells from it."""
 SQUARE = 1.2
 """Aspect below which a card's long side cannot be told."""
 SHAPE_TOLERANCES = {Style.MARK: 0.2, Style.EMBLEM: 0.15, Style.PANEL: 0.45}
@@ -215,17 +217,22 @@ def colour_distance(a: Look, b: Look) -> float:
 def _build_distance(look: Look, known: _Known) -> float:
     """How unlike the example a card is in its proportions, border and weight of ink."""
     example = known.look
-    stretch = max(0.0, abs(math.log(look.aspect / example.aspect)) - ASPECT_SLACK)
+    # An example taught at a tilt may look squarer than its cards are.
+    longest = example.aspect if known.by_shape else max(example.aspect, USUAL_ASPECT)
+    stretch = max(
+        0.0, math.log(max(example.aspect / look.aspect, look.aspect / longest)) - ASPECT_SLACK
+    )
     missing = max(0.0, example.border - look.border) / BORDER_TOLERANCE
     if not known.by_shape:
         if look.style is Style.PANEL:
             unlike = ramp((look.cover + 0.02) / (example.cover + 0.02), *BLANK_PANEL)
         else:
             unlike = ramp(look.cover - max(example.cover, USUAL_COVER), 0, COVER_TOLERANCE)
-        too_long = ramp(look.aspect / max(example.aspect, USUAL_ASPECT), *TOO_LONG)
+        too_long = ramp(look.aspect / longest, *TOO_LONG)
         return math.hypot(stretch / LOOSE_ASPECT_TOLERANCE, missing, unlike, too_long)
     depth = look.depth - example.depth if look.depth and example.depth else 0.0
-    return math.hypot(stretch / ASPECT_TOLERANCE, missing, depth / DEPTH_TOLERANCE)
+    boxy = ramp(look.fill - example.fill, *BOXY) if example.fill > ROUND else 0.0
+    return math.hypot(stretch / ASPECT_TOLERANCE, missing, depth / DEPTH_TOLERANCE, boxy)
 
 
 def _shape_tolerance(label: str, look: Look, deck: list[tuple[str, Look]]) -> float:

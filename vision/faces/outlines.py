@@ -62,6 +62,8 @@ class Traces:
     """The outer contours of connected edges, among them each mark that stands clear."""
     patches: list[MatLike]
     """The contours of dark or coloured areas that white surrounds."""
+    busy: list[MatLike]
+    """The contours of finely patterned areas."""
 
 
 def trace(view: View) -> Traces:
@@ -73,7 +75,8 @@ def trace(view: View) -> Traces:
     too_dark = cv2.threshold(nearby, DARKEST_WHITE * view.white_level, 255, cv2.THRESH_BINARY_INV)[
         1
     ]
-    shapes, patches = islands + enclosed, []
+    busy = _contours(_busy(edges))[0]
+    shapes, patches = islands + enclosed + busy, []
     leasts = [
         cv2.addWeighted(nearby, share, too_dark, 2, -SPECKLE * raised) for share in WHITE_SHARES
     ]
@@ -83,7 +86,15 @@ def trace(view: View) -> Traces:
         outer, holes = _contours(cv2.compare(view.whiteness, least, cv2.CMP_GT))
         shapes += outer + holes
         patches += holes
-    return Traces(edges, _without_checks(view, shapes), islands, _without_checks(view, patches))
+    return Traces(
+        edges, _without_checks(view, shapes), islands, _without_checks(view, patches), busy
+    )
+
+
+def _busy(edges: MatLike) -> MatLike:
+    """Where edges are dense, as on a patterned back that has no border."""
+    merged = cv2.dilate(edges, np.ones((3, 3), np.uint8))
+    return cv2.dilate(cv2.erode(merged, np.ones((11, 11), np.uint8)), np.ones((7, 7), np.uint8))
 
 
 def _without_checks(view: View, shapes: list[MatLike]) -> list[MatLike]:

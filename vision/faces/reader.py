@@ -1,5 +1,7 @@
 """Find the cards of a deck in a picture, and say how sure each reading is."""
 
+from collections import Counter
+
 import numpy as np
 
 from vision.card import BACK, Card, Picture, Region
@@ -20,6 +22,8 @@ CRISP = 0.95
 """The share of a card's outline that is seen on a table that sets it off well."""
 BORDER_RATIO = 1.6
 """The most that a card's area exceeds that of the window or panel printed on it."""
+LOOKALIKES = 3
+"""Glare or a thumb spoils one or two cards of a label at once, and hardly ever this many."""
 MOST_ALTERNATIVES = 3
 
 
@@ -29,15 +33,16 @@ class FaceReader:
     def __init__(self, deck: Deck) -> None:
         self._matcher = Matcher(all_examples(deck))
         # A built-in deck also meets cards from other printers, whose backs it has never seen.
-        back_taught = any(example.shows == (BACK,) for example in deck.examples)
-        self._any_back = deck.builtin is not None and not back_taught
+        self._any_back = deck.builtin is not None
         self._aspects = sorted({round(look.aspect, 1) for look in self._matcher.looks})
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
         """The top cards whose centres are in `region`, backs included."""
         view = View(picture, region)
         search = Search(view, self._matcher)
-        readings = choose(search.readings)
+        readings = choose(search.readings, search.outlines)
+        if self._any_back:
+            readings = _without_lookalikes(readings)
         cards = [
             _card(view, _with_border(one.outline, search), one.match, _doubt(view, one, readings))
             for one in readings
@@ -53,6 +58,14 @@ class FaceReader:
     def confusable(self) -> list[tuple[str, str]]:
         """Pairs of labels that look too alike to tell apart."""
         return self._matcher.confusable()
+
+
+def _without_lookalikes(readings: list[Reading]) -> list[Reading]:
+    """Several cards that all fall short of one label are a back that is a little like it."""
+    doubtful = Counter(one.match.label for one in readings if one.distance > NEAR)
+    return [
+        one for one in readings if one.distance <= NEAR or doubtful[one.match.label] < LOOKALIKES
+    ]
 
 
 def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
@@ -76,7 +89,7 @@ def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
 def _oddly_faint(outline: Outline, readings: list[Reading]) -> bool:
     """Whether it lacks edges on a table where cards have them, with no neighbour to hide them."""
     others = [one.outline for one in readings if one.settled and one.outline is not outline]
-    if outline.support >= CRISP - 0.1 or len(others) < FEWEST_PEERS:
+    if outline.support >= WHOLE - 0.02 or len(others) < FEWEST_PEERS:
         return False
     reach = Outline(quads.grown(outline.quad, 1.1), outline.seen)
     crisp = sum(other.support >= CRISP for other in others) > 0.8 * len(others)

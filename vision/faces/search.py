@@ -76,6 +76,7 @@ class Search:
         traces = outlines.trace(view)
         guesses = outlines.fit_quads(traces.shapes)
         has_print = outlines.printed(view, traces, guesses)
+        self.busy = traces.busy
         self.blanks = guesses[~has_print]
         self._read_all(guesses[has_print], LEAST_TRACED)
         self._read_all(ragged_quads(self._unexplained(traces.shapes)), LEAST_TRACED)

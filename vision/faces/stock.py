@@ -1,6 +1,7 @@
 """The card under the print: how it would look bare, and whether that is card at all."""
 
 import math
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -47,15 +48,18 @@ def unprinted(face: MatLike) -> MatLike:
     return cv2.min(cv2.min(left, right), cv2.min(up, down))
 
 
-def shadowed(face: MatLike, stock: MatLike) -> MatLike:
-    """A closer estimate, for small marks on a card that bands or wedges of shadow cross.
+def shadowed(face: MatLike, stock: MatLike) -> Iterator[MatLike]:
+    """Closer estimates, for small marks on a card that shadows or lights of two colours cross.
 
-    Whatever is broader than a small mark, or is joined to the rim, is counted as shadow.
+    The first counts whatever is broader than a small mark as shadow. The second also counts
+    whatever is joined to the rim, as a narrow band of shadow is.
     """
-    stock = cv2.min(stock, cv2.morphologyEx(face, cv2.MORPH_CLOSE, _SMALL_MARK))
+    broad = cv2.morphologyEx(face, cv2.MORPH_CLOSE, _SMALL_MARK)
+    yield broad
+    stock = cv2.min(stock, broad)
     for _ in range(CORE // 4):
         stock = cv2.max(face, cv2.erode(stock, _STEP))
-    return stock
+    yield stock
 
 
 def _dark_seam(stock: MatLike) -> float:
