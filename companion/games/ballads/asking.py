@@ -106,3 +106,9 @@ def notice(state: Ballads, flips: Flips) -> str:
             tiles = named if len(spots) <= MOST_NAMED else counted(len(spots), "marked tile")
             orders.append(f"Turn {tiles} face {side}.")
     return " ".join((*orders, f"Then {owed}." if owed else "No reward is owed."))
+
+
+def dealing(state: Ballads) -> str:
+    if state.sits_out:
+        return f"Play on without {state.name(state.sits_out)}."
+    return f"{state.name(state.dealer)} deals."

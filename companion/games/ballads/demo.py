@@ -1,7 +1,7 @@
 """Players who play a whole game of Ballads on a drawn table, and a host who taps only if asked."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.drawing import gestures
@@ -108,27 +108,12 @@ class Party:
     def _turns(self, reward: Reward) -> Iterator[Spot]:
         """Play out the reward, and give its tiles in the order in which they are turned."""
         while owed := self.truth.state.reward:
-            state, moves = self.truth.state, self._ways(self.truth.state, owed)
+            state = self.truth.state
+            moves = ways_to_take(state, owed, self.props.colours)
             self.rng.shuffle(moves)
             best = max(moves, key=lambda move: _lead(state.apply(move), reward.seat))
             self.truth.play(best if self.rng.random() < self.style.luck else moves[0])
             yield from turned_by(self.truth.moves[-1])
-
-    def _ways(self, state: Ballads, reward: Reward) -> list[Move]:
-        colours = self.props.colours
-        if reward.axis:
-            lines = {
-                n: [s for s in line(reward.axis, n) if s not in state.face_up] for n in NUMBERS
-            }
-            return [
-                {"move": "line", reward.axis: number, "colours": [colours[s] for s in face_down]}
-                for number, face_down in lines.items()
-            ]
-        if reward.move == "hide":
-            return [{"move": "hide", "at": list(spot)} for spot in state.allowed(reward)]
-        return [
-            {"move": "tile", "at": list(s), "colour": colours[s]} for s in state.allowed(reward)
-        ]
 
     def _slip(self, seat: int) -> Frames:
         spot = self.rng.choice(list(self.props.tiles))
@@ -136,6 +121,19 @@ class Party:
         yield from until(lambda: self.stage.shown()["view"]["astray"], PATIENCE_S)
         yield from pause(self.stage, 2.0)
         yield from self.props.flip(seat, [spot])
+
+
+def ways_to_take(state: Ballads, reward: Reward, colours: Mapping[Spot, str]) -> list[Move]:
+    """Every move that the reward allows next, on a board of these colours."""
+    if reward.axis:
+        lines = {n: [s for s in line(reward.axis, n) if s not in state.face_up] for n in NUMBERS}
+        return [
+            {"move": "line", reward.axis: number, "colours": [colours[s] for s in face_down]}
+            for number, face_down in lines.items()
+        ]
+    if reward.move == "hide":
+        return [{"move": "hide", "at": list(spot)} for spot in state.allowed(reward)]
+    return [{"move": "tile", "at": list(s), "colour": colours[s]} for s in state.allowed(reward)]
 
 
 def _lead(state: Ballads, seat: int) -> int:

@@ -6,6 +6,7 @@ The host plays too, so the host's view is the same as everyone's.
 from collections import Counter
 from typing import Any
 
+from companion.games.ballads.asking import dealing
 from companion.games.ballads.pieces import NUMBERS, TEAMS, TILES_OF_A_COLOUR, Spot, line
 from companion.games.ballads.rules import Ballads
 from companion.games.ballads.watcher import BalladsWatcher
@@ -27,7 +28,9 @@ def view(watcher: BalladsWatcher, host: bool, now: float) -> dict[str, Any]:
         "floor": {"queue": floor.seats, "turn": floor.turn, "seconds": seconds}
         if claiming
         else None,
+        "notice": watcher.notice,
         "dealer": state.dealer,
+        "dealing": dealing(state),
         "sits_out": state.sits_out,
         "camera": "following" if watcher.board.square else "searching" if watcher.scene else "none",
     }

@@ -37,7 +37,8 @@ class BalladsWatcher(Watcher[Ballads]):
         self._paid_at = -math.inf
         self._early: dict[int, Buzz] = {}
         """Presses made while the record still owed a reward."""
-        self._notice = ""
+        self.notice = ""
+        """What to turn back, and why."""
         self._back_taught = False
         self._changes = 0
 
@@ -110,7 +111,7 @@ class BalladsWatcher(Watcher[Ballads]):
         self.start_buzzes()
         self.laid.spend_all()
         self.board.spend()
-        self.asked, self.flips, self._notice, self._claimed_at = None, Flips(), "", now
+        self.asked, self.flips, self.notice, self._claimed_at = None, Flips(), "", now
 
     def corrected(self, before: Ballads, now: float) -> None:
         """Play goes on undisturbed, unless the correction changed what may happen next."""
@@ -132,9 +133,9 @@ class BalladsWatcher(Watcher[Ballads]):
         began = self._claimed_at if self.state.reward else claiming
         self.flips = judge(self.state, self.board, began, now)
         notice = asking.notice(self.state, self.flips)
-        if notice != self._notice and (notice or self.news == self._notice):
+        if notice != self.notice and (notice or self.news == self.notice):
             self.news = notice
-        self._notice = notice
+        self.notice = notice
         move = move or self.flips.move
         return [{**move, **BY_CAMERA}] if move else []
 
@@ -255,10 +256,7 @@ class BalladsWatcher(Watcher[Ballads]):
         if state.reward or state.over:
             self.news = ""
             return
-        if state.sits_out:
-            self.news = f"Play on without {state.name(state.sits_out)}."
-        else:
-            self.news = f"{state.name(state.dealer)} deals."
+        self.news = asking.dealing(state)
         self._paid_at = max(paid_at, self._paid_at)
         self.start_buzzes()
         # A press can beat the camera: one made after the last flip is for the next claim.

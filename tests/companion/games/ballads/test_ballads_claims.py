@@ -1,0 +1,268 @@
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.simulated import SimulatedTable
+from companion.errors import Forbidden, Malformed
+from companion.frame.presses import Press
+from companion.games.ballads import GAME
+from companion.games.ballads.pieces import TRADES
+from tests.support.ballads import NAMES, claim, tile
+from tests.support.ballads_scenes import CARD, Tabletop
+from tests.support.scenes import card_at
+
+KEYS, LOCKS, ODD = ["key"] * 3, ["keylock"] * 3, ["key", "key", "note-red"]
+
+
+def test_a_press_and_three_cards_are_a_claim():
+    table = Tabletop()
+    table.buzz(2)
+    assert (table.queue, table.watcher.lamps(table.now)) == ([2], {2: "on"})
+    table.lay(2, *KEYS)
+    assert table.match.moves == [{**claim(2, "key"), "ms": 0, "by": "camera"}]
+    assert (table.queue, table.watcher.lamps(table.now)) == ([], {2: "on"})
+
+
+def test_cards_without_a_press_and_old_discards_do_not_count():
+    table = Tabletop()
+    table.lay(1, *KEYS, seconds=1)
+    table.buzz(1)
+    table.change(("card", 1, 0), hidden=True)
+    table.change(("card", 1, 0), hidden=False)
+    table.film(3)
+    assert table.moves == []
+    table.lay(1, *LOCKS, first=-3)
+    assert table.moves == [claim(1, "keylock")]
+
+
+def test_cards_that_land_while_the_press_is_on_its_way_count():
+    table = Tabletop()
+    pressed_at = table.now + 0.2
+    table.lay(1, *KEYS, seconds=0.45)
+    table.referee.press(Press(1, pressed_at, "phone:1"))
+    table.film()
+    assert table.moves == [claim(1, "key")]
+
+
+def test_cards_in_the_first_frame_do_not_count():
+    table = Tabletop()
+    table.watcher.lose_sight()
+    table.press(1)
+    table.lay(1, *KEYS, seconds=2)
+    assert table.moves == []
+
+
+def test_a_cut_to_the_same_cards_in_another_place_is_a_new_claim():
+    table = Tabletop()
+    table.claim(1, "note-red")
+    table.flip((1, 1))
+    table.buzz(3)
+    for number in range(3):
+        moved = card_at(table.in_front(3, number), "note-red", CARD)
+        table.cards["card", 1, number] = replace(table.cards["card", 1, number], card=moved)
+    table.film()
+    assert table.moves[-1] == claim(3, "note-red")
+
+
+def test_the_first_press_wins_though_a_rival_lays_first():
+    """Pitfall: two players act at once. Both are ranked, and both are told."""
+    table = Tabletop()
+    table.buzz(3, 2)
+    table.lay(2, *LOCKS, seconds=3)
+    assert (table.moves, table.queue, table.asked) == ([], [3, 2], {})
+    table.lay(3, *KEYS)
+    assert table.moves == [claim(3, "key")]
+    assert [(one["seat"], one["ms"]) for one in table.watcher.finishes[1]] == [(3, 0), (2, 50)]
+
+
+def test_a_false_claim_deadens_the_buzzer_and_passes_the_floor():
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.lay(1, *ODD, seconds=1.2)
+    assert (table.moves, table.queue) == ([claim(1, *ODD)], [2])
+    assert table.news == "Ann made a false claim. Bo is next."
+    assert table.watcher.lamps(table.now) == {1: "blink", 2: "on"}
+    table.buzz(1)
+    assert (table.queue, table.shown()["dead"]) == ([2], [1])
+    table.film(3)
+    table.buzz(1)
+    assert table.queue == [2, 1]
+
+
+def test_the_next_in_line_need_not_lay_again():
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.lay(2, *LOCKS)
+    table.lay(1, *ODD, seconds=1.2)
+    assert table.moves == [claim(1, *ODD), claim(2, "keylock")]
+
+
+def test_a_hand_of_four_is_claimed_by_its_three_alike():
+    table = Tabletop()
+    table.buzz(1)
+    table.lay(1, "note-red", "key", "key", first=-1, seconds=0.5)
+    table.lay(1, "key", first=2)
+    assert table.moves == [claim(1, "key")]
+
+
+def test_both_trade_cards_are_a_claim():
+    table = Tabletop()
+    table.buzz(4)
+    table.lay(4, *TRADES, "key")
+    assert table.match.state.reward.seat == 4
+
+
+def test_a_bystanders_card_does_not_make_a_false_claim_good():
+    table = Tabletop()
+    table.buzz(1)
+    table.lay(3, "key")
+    table.lay(1, *ODD, seconds=1.2)
+    assert table.moves == [claim(1, *ODD)]
+
+
+def test_a_lone_claimants_cards_count_anywhere_after_a_moment():
+    table = Tabletop()
+    table.buzz(1)
+    table.lay(3, *KEYS, seconds=1)
+    assert table.moves == []
+    table.film(1)
+    assert table.moves == [claim(1, "key")]
+
+
+@pytest.mark.parametrize("camera", [True, False])
+def test_a_claim_lapses_and_the_next_buzzer_has_the_floor(camera):
+    table = Tabletop()
+    table.buzz(1, 2)
+    wait = table.film if camera else table.wait
+    if not camera:
+        table.watcher.lose_sight()
+    wait(7.7)
+    assert table.queue == [1, 2]
+    wait(0.6)
+    assert (table.queue, table.news) == ([2], "Ann showed no cards in time. Bo is next.")
+    wait(7.5)
+    assert table.queue == [2]
+    wait(1)
+    assert (table.queue, table.moves) == ([], [])
+
+
+def test_cards_laid_too_late_are_not_given_to_the_next_in_line_unasked():
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.film(8.5)
+    table.lay(1, *KEYS, seconds=2)
+    table.reply("someone else")
+    table.lay(2, *LOCKS)
+    assert table.moves == [claim(2, "keylock")]
+
+
+def test_an_unsure_card_is_asked_about_and_holds_the_floor_and_is_learnt():
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.lay(1, "note-red", "note-red")
+    table.lay(1, "note-orange", first=2, sure=False, alternatives=(("note-red",),), seconds=10)
+    assert (table.moves, table.queue) == ([], [1, 2])
+    assert table.shown(host=False)["questions"] == []
+    table.clear(*(("card", 1, number) for number in range(3)))
+    table.reply("Three red notes")
+    assert table.moves == [claim(1, "note-red")]
+    assert [(one.card.shows, one.shows) for one in table.watcher.lessons] == [
+        (("note-orange",), ("note-red",))
+    ]
+
+
+def test_two_cards_are_asked_about_until_the_third_comes():
+    table = Tabletop()
+    table.buzz(1)
+    table.lay(1, "key", "key", seconds=2.2)
+    assert [answer.label for answer in table.question.answers] == ["Three keys", "No claim"]
+    table.lay(1, "key", first=2)
+    assert (table.moves, table.referee.questions) == ([claim(1, "key")], [])
+
+
+def test_the_host_may_say_that_there_is_no_claim():
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.lay(1, "key", "key", seconds=2.2)
+    table.reply("No claim")
+    assert (table.queue, table.referee.questions) == ([2], [])
+
+
+def test_presses_during_a_reward_join_its_round_and_do_not_carry_forward():
+    """Pitfall: hammering before the round does not pay."""
+    table = Tabletop()
+    table.claim(1, "note-red")
+    table.buzz(2, 2, 2)
+    assert [buzz["seat"] for buzz in table.shown()["buzzes"]] == [1, 2]
+    table.flip((1, 1))
+    assert (table.queue, table.shown()["buzzes"], table.news) == ([], [], "Bo deals.")
+
+
+def test_a_press_after_the_last_flip_counts_though_the_flip_waits_for_an_answer():
+    table = Tabletop()
+    table.claim(1, "note-red")
+    table.flip((1, 1), sure=False, seconds=1)
+    table.buzz(3)
+    table.lay(3, *KEYS)
+    table.reply("Red")
+    assert table.moves[1:] == [tile(1, 1), claim(3, "key")]
+
+
+def test_a_seat_that_sits_out_cannot_buzz():
+    table = Tabletop([claim(1, "music-sheet"), tile(1, 1)])
+    table.buzz(1, 2)
+    assert (table.queue, table.view["sits_out"]) == ([2], 1)
+
+
+def test_with_no_camera_only_the_claimant_and_the_host_may_tap():
+    table = SimulatedTable(GAME, NAMES[:3])
+    for seat in (2, 3):
+        table.press(seat)
+        table.wait(0.05)
+    for move, seat in [(claim(3, "key"), 3), (claim(3, "key"), 2), (claim(2, "key"), 3)]:
+        with pytest.raises(Forbidden):
+            table.tap(move, seat)
+    with pytest.raises(Malformed):
+        table.act({"action": "withdraw"}, 3)
+    table.act({"action": "withdraw"}, 2)
+    table.tap(claim(3, "key"), 3)
+    assert [buzz["seat"] for buzz in table.watcher.finishes[1]] == [2, 3]
+    with pytest.raises(Forbidden):
+        table.tap(tile(1, 1), 3)
+
+
+def test_a_program_may_post_the_moves_while_buttons_press():
+    table = SimulatedTable(GAME, NAMES[:3])
+    table.tap(claim(3, "key"))
+    assert [(one["seat"], one["ms"]) for one in table.shown()["buzzes"]] == [(3, None)]
+    table.tap(tile(1, 1))
+    for seat in (2, 1):
+        table.press(seat)
+        table.wait(0.02)
+    assert [(one["seat"], one["ms"]) for one in table.shown()["buzzes"]] == [(2, 0), (1, 20)]
+    table.tap(claim(1, *ODD))
+    assert (table.watcher.floor.seats, table.shown()["dead"]) == ([2], [1])
+
+
+@pytest.mark.parametrize("cards", [KEYS, ODD])
+def test_an_undone_claim_is_not_made_again(cards):
+    """Pitfall: undo works in every state, and the camera does not redo the move."""
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.lay(1, *cards, seconds=1.2)
+    table.undo()
+    table.buzz(1)
+    table.film(3)
+    assert (table.moves, table.queue) == ([], [1])
+    table.lay(1, *LOCKS)
+    assert table.moves == [claim(1, "keylock")]
+
+
+def test_undo_clears_a_question_about_the_next_claim():
+    table = Tabletop([claim(1, *ODD)])
+    table.buzz(2)
+    table.lay(2, *KEYS, sure=False, seconds=1.2)
+    assert table.question
+    table.undo()
+    table.film(2)
+    assert (table.referee.questions, table.queue, table.moves) == ([], [], [])

@@ -1,0 +1,87 @@
+// What happens now, in the headline and on the buzzer, and the rules in brief.
+import { h } from "../../lib/dom.js";
+import { howToPlay } from "../../lib/how-to-play.js";
+import { sentence } from "../../lib/people.js";
+import { list, ordinal } from "../../lib/words.js";
+import { card } from "./pieces.js";
+
+const nameOrYou = (ctx, seat) => (seat === ctx.seat ? "You" : ctx.name(seat));
+
+function claiming(ctx) {
+  const { state, view } = ctx;
+  const [holder, ...waiting] = view.floor.queue;
+  const first = state.buzzes[0]?.seat === holder;
+  const next = waiting.length ? ` Next: ${list(waiting.map(ctx.name))}.` : "";
+  return {
+    tone: "floor",
+    eyebrow: first ? "First to buzz" : "Next to claim",
+    title: nameOrYou(ctx, holder),
+    text: `${first ? "" : `${state.news} `}Lay three cards down.${next}`,
+    tellsNews: true,
+  };
+}
+
+function turning(ctx) {
+  const { reward } = ctx.view;
+  const { number, why } = ctx.state.rounds.at(-1);
+  const title = nameOrYou(ctx, reward.seat);
+  const hands = `Turn ${reward.text}.`;
+  return { tone: "won", eyebrow: `Round ${number} goes to`, title, text: why, hands };
+}
+
+function passing(ctx) {
+  const { state, view } = ctx;
+  const deals = view.dealer === ctx.seat ? "You deal" : `${ctx.name(view.dealer)} deals`;
+  const out = view.sits_out && `${ctx.name(view.sits_out)} sits out`;
+  return {
+    tone: "go",
+    eyebrow: sentence(state, out || deals),
+    title: out ? "Keep passing" : "Pass the cards",
+    text: out ? "The next good claim wins one tile." : "Buzz when you hold three alike.",
+    tellsNews: state.news === view.dealing,
+  };
+}
+
+export function advice(ctx) {
+  const { state, view } = ctx;
+  if (view.notice) {
+    const title = view.astray.length > 1 ? "Put them right" : "Put it right";
+    const shown = { eyebrow: "Check the tiles", title, text: view.notice };
+    return { ...shown, tone: "bd-astray", tellsNews: state.news === view.notice };
+  }
+  return view.floor ? claiming(ctx) : view.reward ? turning(ctx) : passing(ctx);
+}
+
+export function buzzerHint({ view, seat }) {
+  if (view.reward) return view.reward.seat === seat ? "Take your reward!" : "Wait for the tiles";
+  if (view.sits_out === seat) return "You sit out this pass round";
+  const place = view.floor?.queue.indexOf(seat) ?? -1;
+  if (place < 0) return "Buzz when you hold three alike";
+  return place ? `You are ${ordinal(place + 1)} in line` : "Lay your three cards down!";
+}
+
+const REWARDS = {
+  key: "Turn three tiles up.",
+  keylock: "Turn three tiles down.",
+  "crystal-ball": "Turn up every corner, or any one tile if they are all up.",
+  "arrows-up-down": "Turn over one line that runs away from you.",
+  "arrows-left-right": "Turn over one line that runs across.",
+  "music-sheet": "Turn one tile up, then sit out. The next good claim wins one tile.",
+};
+
+export function rules({ view }) {
+  const beginner = view.level === "beginner";
+  const steps = [
+    "Pass cards round until you hold three alike. Both trade cards count too, straight from the deal.",
+    "Buzz, then lay the three cards face up in front of you, side by side.",
+    beginner
+      ? "The first good claim turns one tile face up."
+      : "The first good claim turns one tile face up, or two for notes in your chip’s colour.",
+    view.level === "extreme"
+      ? "You win when all four tiles of your colour are face up, whoever turned them."
+      : "Your team wins when all its twelve tiles are face up, whoever turned them.",
+  ];
+  const reward = ([kind, text]) => h("li", card(kind), h("span", text));
+  const special = !beginner && h("ul.bd-rewards", Object.entries(REWARDS).map(reward));
+  return howToPlay(view.level, steps, special);
+}
