@@ -4,9 +4,10 @@ from companion.frame.match import Match
 from companion.frame.moves import Move, listed
 from companion.frame.questions import Answer, Question
 from companion.games.rookie.choices import RESTART, SKIP, distinct, owed_moves
+from companion.games.rookie.judging import Doubt
 from companion.games.rookie.rules import Rookie
 from companion.games.rookie.telling import describe
-from companion.games.rookie.turns import Doubt, Turned
+from companion.games.rookie.turns import Turned
 
 MOST_ANSWERS = 6
 IGNORE = Answer("ignore", "Don’t count that card")
@@ -36,7 +37,7 @@ def ask_owed(match: Match[Rookie], waiting: Turned) -> Question:
 def ask(match: Match[Rookie], doubt: Doubt, serial: int) -> Question:
     """`serial` tells this question from the same one before an undo."""
     card = doubt.card
-    if card is None or doubt.trouble in ("lost-first", "lost-open"):
+    if card is None or doubt.trouble == "lost":
         text, answers = _lost(match, doubt)
         name = f"{doubt.trouble}-{len(match.moves)}-{serial}"
         return Question(name, text, answers, detail=BY_HAND)

@@ -35,6 +35,8 @@ class DiscardReader:
     owner: Callable[[Sighting], int]
     since: float
     """When the discard piles last agreed with the record."""
+    tapped_at: float
+    """When a move was last tapped in. A card turned before that does not answer for the next."""
     next_card: Sighting | None
     """The first card turned since the pair, which shows that the player has finished."""
 
@@ -66,7 +68,7 @@ class DiscardReader:
         piles = {seat: found for seat in team if (found := self._piles(seat)) is not None}
         end = min(self.end, self._robbed_at()) if pair[0] == X else self.end
         arrived = self._arrivals(team, end)
-        if len(piles) < len(team) or not arrived or any(one.kind != pair[0] for one in arrived):
+        if not arrived or any(o.kind != pair[0] or self.owner(o) not in piles for o in arrived):
             return None
         spots = [self._put(piles[self.owner(one)], one) for one in arrived]
         on = list(dict.fromkeys(zip(map(self.owner, arrived), spots, strict=True)))
@@ -84,7 +86,9 @@ class DiscardReader:
         seat = move["on"][0][0]
         if not result.discards[seat - 1].cards:
             return all(one.gone for one in piles[seat].values()) or self.finished
-        if not (self.finished or end < self.end) or not all(map(self._in_view, piles)):
+        team = self.state.team(seat)
+        in_view = all(one in piles and self._has_room(one) for one in team)
+        if not (in_view and (self.finished or end < self.end)):
             return False
         at = min(end, self.diary.at)
         return all(
@@ -94,16 +98,17 @@ class DiscardReader:
         )
 
     def _steal(self, _: Sequence[str]) -> Seen | None:
-        piles = {seat: self._piles(seat) for seat in self.state.victims}
+        """A steal takes all of a seat's piles, so those in view speak for the rest."""
+        rich = [seat for seat in self.state.victims if self.state.discards[seat - 1].cards]
+        piles = {seat: self._piles_in_view(seat) for seat in rich}
         robbed = [seat for seat, tops in piles.items() if tops and self._taken_at(tops) < self.end]
         if len(robbed) == 1:
             return Seen({"move": "steal", "from": robbed[0]}, self.since)
         card = self.next_card
         untouched = card is not None and all(
-            tops is not None and all(one.seen_at >= card.up_at for one in tops.values())
-            for tops in piles.values()
+            any(one.seen_at >= card.up_at for one in tops.values()) for tops in piles.values()
         )
-        if card and untouched and card.up_at > self.since:
+        if card and untouched and card.up_at > self.tapped_at:
             return Seen({"move": "steal", "from": None}, self.since)
         return None
 
@@ -115,7 +120,7 @@ class DiscardReader:
             alike = len(piles) == len(DISCARD_PILES) and len({p.kind for p in piles.values()}) == 1
             if alike and self._taken_at(piles) < self.end:
                 return Seen(_spread_move(piles), one.up_at)
-        if not (arrived and self.finished and self._in_view(seat)):
+        if not (arrived and self.finished and self._has_room(seat)):
             return None
         piles = self._spread_at(seat, min(self.end, self.diary.at))
         return Seen(_spread_move(piles), arrived[-1].up_at) if piles else None
@@ -133,18 +138,20 @@ class DiscardReader:
 
     def _piles(self, seat: int) -> Piles | None:
         """Where the seat's piles were before this move, or None if one is out of view."""
+        piles = self._piles_in_view(seat)
+        return piles if len(piles) == sum(map(bool, self.state.discards[seat - 1].tops)) else None
+
+    def _piles_in_view(self, seat: int) -> Piles:
         lying = self._lying(seat, self.since)[::-1]
         piles = {}
         for pile in reversed(DISCARD_PILES):
-            if top := self.state.discards[seat - 1].tops[pile - 1]:
-                found = next((one for one in lying if one.kind == top), None)
-                if found is None:
-                    return None
+            top = self.state.discards[seat - 1].tops[pile - 1]
+            if found := next((one for one in lying if one.kind == top), None):
                 piles[pile] = found
                 lying.remove(found)
         return piles
 
-    def _in_view(self, seat: int) -> bool:
+    def _has_room(self, seat: int) -> bool:
         """Whether a card could not have gone unseen on another of this seat's piles.
 
         A seat that has shown no card yet is judged by its partner, who sits opposite.
@@ -196,7 +203,7 @@ class DiscardReader:
     def _robbed_at(self) -> float:
         """When an opponent's piles first left, after which new tops are a spread and no lay."""
         team = self.state.team(self.state.player)
-        others = (self._piles(seat) for seat in self.state.seats if seat not in team)
+        others = (self._piles_in_view(seat) for seat in self.state.seats if seat not in team)
         return min((self._taken_at(piles) for piles in others if piles), default=math.inf)
 
 

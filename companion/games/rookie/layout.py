@@ -89,7 +89,7 @@ def find_piles(
         square = _through(anchors, chosen)
         if square.is_plausible(width) and (found := _piles_on(square, spots, holding)):
             error = sum(abs(spot - square.spot(pile)) for pile, spot in found.items())
-            rank = len(faces.intersection(found.values())), error
+            rank = len(faces.intersection(found.values())), error + abs(square.middle - middle) / 4
             if best is None or rank < best[0]:
                 best = rank, found
     # A turn may have begun that the record lacks, but a square of faces is discard piles.

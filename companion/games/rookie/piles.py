@@ -1,6 +1,5 @@
 """Finds the nine piles, and keeps up with them as they drift."""
 
-from collections import Counter
 from dataclasses import replace
 
 from companion.games.rookie.cards import PILES
@@ -11,8 +10,6 @@ from vision.scene import Scene
 
 DRIFT = 0.05
 """The share of the way that a place moves towards its pile in each frame."""
-ALIKE = 6
-"""So many of the nine piles reading as the same unsure thing show a back that the deck lacks."""
 
 
 class PileFinder:
@@ -20,12 +17,16 @@ class PileFinder:
         self.places: dict[int, complex] | None = None
         self.strange_back: Card | None = None
         """A back that the deck does not know yet."""
+        self._strange: set[int] = set()
+        self._former: dict[int, complex] = {}
         self._searched: object = None
 
     def spots(self, aspect: float) -> dict[int, complex]:
         return self.places or usual_places(aspect)
 
     def forget(self) -> None:
+        """The camera has gone or moved, so the places must be checked."""
+        self._former = self.places or self._former
         self.places = self._searched = None
 
     def follow(self, scene: Scene, state: Rookie) -> bool:
@@ -42,30 +43,36 @@ class PileFinder:
         if key == self._searched or (self.places is not None and len(holding) < len(PILES)):
             return False
         self._searched = key
+        if self._former and self._drift(self._former, cards, scene.aspect) == set(holding):
+            self.places, self._former = self._former, {}
+            return True
         found = find_piles(cards, scene.aspect, holding, len(state.face_up))
         if found is None:
             return False
-        self.places = found
+        self.places, self._former = found, {}
         self._note_back([c for c in cards if spot_of(c.centre, scene.aspect) in found.values()])
         return True
 
     def with_backs(self, scene: Scene) -> Scene:
-        """The scene, with every card that reads as the strange back taken for a back."""
-        if self.strange_back is None:
-            return scene
-        shows = self.strange_back.shows
-        cards = [
-            replace(one, card=replace(one.card, shows=(BACK,)))
-            if one.card.shows == shows and not one.card.sure
-            else one
+        """Until the deck has learnt a strange back, whatever it is unsure of is that back."""
+        if any(one.card.sure and one.card.face_down for one in scene.cards):
+            self.strange_back = None
+        self._strange = {
+            one.id
             for one in scene.cards
-        ]
-        return replace(scene, cards=tuple(cards))
+            if not one.card.sure and (self.strange_back or one.id in self._strange)
+        }
+        named = (
+            replace(one, card=replace(one.card, shows=(BACK,))) if one.id in self._strange else one
+            for one in scene.cards
+        )
+        return replace(scene, cards=tuple(named))
 
     def _note_back(self, piles: list[Card]) -> None:
-        readings = Counter(card.shows for card in piles if not card.sure)
-        common = [card for card in piles if not card.sure and readings[card.shows] >= ALIKE]
-        self.strange_back = common[0] if common else None
+        unsure = [card for card in piles if not card.sure]
+        known = any(card.sure and card.face_down for card in piles)
+        strange = not known and len(unsure) > len(piles) / 2
+        self.strange_back = max(unsure, key=lambda card: card.face_down) if strange else None
 
     @staticmethod
     def _drift(places: dict[int, complex], cards: list[Card], aspect: float) -> set[int]:

@@ -17,6 +17,8 @@ SAME_SPOT = 0.6
 """In card widths: a card within this of another lies on the same pile."""
 VANISHED_S = 0.25
 """How long a card must be missing from a quiet spot to have gone, if nothing shows instead."""
+CARRIED_S = 1.5
+"""A card that is back on the nine places later than this was turned anew, whatever its id."""
 KEPT = 200
 """How many past entries are kept: those of a whole game."""
 
@@ -137,15 +139,17 @@ class Diary:
     def _note_face(self, seen: Sighting, tracked: Tracked) -> list[Sighting]:
         self._backs.pop(seen.place or 0, None)
         old = self._known.get(seen.id)
+        if old and seen.place and old.gone_at is not None and self.at > old.gone_at + CARRIED_S:
+            old = None
         if old and self._continues(old, seen):
             old.card, old.spot, old.seen_at = seen.card, seen.spot, self.at
             old.missing_since = old.gone_at = None
             if old not in self.lying:
                 self.lying.append(old)
             return []
-        if old is None:
+        if seen.id not in self._known:
             seen.up_at = min(tracked.since, self.at)
-        elif old.kind == seen.kind:
+        elif old and old.kind == seen.kind:
             seen.moved_from = old
         for other in list(self.lying):
             if other is old or self._shares_pile(other, seen):
@@ -165,7 +169,8 @@ class Diary:
         differs = old.card.sure and seen.card.sure and old.kind != seen.kind
         if old.card.sure and not seen.card.sure:
             seen.card = old.card
-        return self._shares_pile(old, seen) and not differs
+        replaced = any(one is not old and self._shares_pile(one, seen) for one in self.lying)
+        return self._shares_pile(old, seen) and not differs and not replaced
 
     @staticmethod
     def _shares_pile(one: Sighting, other: Sighting) -> bool:

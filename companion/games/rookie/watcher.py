@@ -9,18 +9,20 @@ from companion.frame.match import Match, PlayedRound
 from companion.frame.moves import Move, name_of
 from companion.frame.presses import Lamp
 from companion.frame.questions import Answer, Correction, Exhibit, Lesson, Question
+from companion.frame.seating import nearest_seat
 from companion.frame.watcher import Place, Timing, Watcher
 from companion.games.rookie.asking import ask, ask_owed
 from companion.games.rookie.cards import PILES
 from companion.games.rookie.choices import place_of
 from companion.games.rookie.corrections import corrections
 from companion.games.rookie.discards import DiscardReader
+from companion.games.rookie.judging import Doubt, Verdict, judge
 from companion.games.rookie.layout import point_of, spot_of
 from companion.games.rookie.piles import PileFinder
 from companion.games.rookie.rules import Rookie
 from companion.games.rookie.sightings import Diary, Sighting
 from companion.games.rookie.telling import event
-from companion.games.rookie.turns import Doubt, Turns, Verdict
+from companion.games.rookie.turns import Turns
 from vision.card import BACK
 from vision.scene import Scene
 
@@ -38,13 +40,15 @@ class RookieWatcher(Watcher[Rookie]):
         self.diary = Diary()
         self.turns = Turns(self.diary)
         self._following = False
-        self._old_ids: set[int] = set()
-        """Cards that were there before the watcher looked, so they are no move."""
+        self._afresh_at = -math.inf
+        """Cards that were there by this time are no move."""
         self._agreed_at = -math.inf
         """When the discard piles last agreed with the record."""
+        self._tapped_at = -math.inf
         self._expected: dict[int, tuple[str, float]] = {}
         """Cards that were tapped in before the camera saw them: the kind, and until when."""
-        self._round_cards: list[Sighting] = []
+        self._shown: list[Sighting] = []
+        """Recorded cards that may belong in the round's picture."""
         self._serial = 0
 
     @property
@@ -60,8 +64,14 @@ class RookieWatcher(Watcher[Rookie]):
         if self.state.over:
             return
         found = self.finder.follow(scene, self.state)
-        if found and self.finder.strange_back and scene.picture is not None:
-            self.lessons.append(Lesson(scene.picture, self.finder.strange_back, (BACK,)))
+        back = self.finder.strange_back
+        if (
+            found
+            and back
+            and scene.picture is not None
+            and any(o.card is back for o in scene.cards)
+        ):
+            self.lessons.append(Lesson(scene.picture, back, (BACK,)))
         dragged = {p: self.placed[f"pile-{p}"] for p in PILES if f"pile-{p}" in self.placed}
         if self.finder.places is None and len(dragged) + len(self.state.used_up) < len(PILES):
             return
@@ -80,7 +90,7 @@ class RookieWatcher(Watcher[Rookie]):
             return
         kind, until = self._expected.pop(seen.place, ("", -math.inf))
         tapped = seen.up_at <= until and (kind == seen.kind or not seen.card.sure)
-        if tapped or (seen.id in self._old_ids and seen.moved_from is None):
+        if tapped or seen.up_at <= self._afresh_at:
             if seen.place in self.state.face_up:
                 self.turns.in_play[seen.place] = seen
         elif len(self.turns.queue) < LONGEST_QUEUE:
@@ -106,10 +116,10 @@ class RookieWatcher(Watcher[Rookie]):
     def _start_afresh(self, keep_queue: bool) -> None:
         """Take the table as it lies to be what the record says."""
         self._serial += 1
-        self._old_ids = {one.id for one in self.scene.cards} if self.scene else set()
-        self._agreed_at = self.diary.at
+        self._afresh_at = self.diary.at
+        self._agreed_at = self._tapped_at = self.diary.at
         self._expected.clear()
-        self._round_cards.clear()
+        self._shown.clear()
         self.turns.start_afresh(self.state, keep_queue)
 
     def recorded(self, move: Move, before: Rookie, now: float) -> None:
@@ -120,25 +130,30 @@ class RookieWatcher(Watcher[Rookie]):
             self._recorded_turn(move, before)
         elif before.owed:
             seen = self._discards(before).read()
-            by_camera = seen is not None and move == {**seen.move, **BY_CAMERA}
-            self._agreed_at = seen.until if seen and by_camera else self.diary.at
+            if seen and move == {**seen.move, **BY_CAMERA}:
+                self._agreed_at = seen.until
+            else:
+                self._agreed_at = self._tapped_at = self.diary.at
         self.turns.follow(state)
         self.turns.tidy(state)
 
     def _recorded_turn(self, move: Move, before: Rookie) -> None:
         place, kind = place_of(move), str(move["card"]).strip().lower()
-        seen = self.turns.take(before, place, kind, int(move["pile"]))
+        seen = self.turns.take(before, int(move["pile"]), place, kind)
         self._agreed_at = max(self._agreed_at, seen.up_at) if seen else self.diary.at
         self.exhibit = None
         if seen is None:
             self._expected[place] = kind, self.diary.at + self.timing.reading
-        elif seen.exhibit:
+            return
+        if seen.up_at <= self._afresh_at and not seen.gone:
+            seen.exhibit = self.show([seen.card])
+        if seen.exhibit:
+            picture, (card,) = seen.exhibit.picture, seen.exhibit.cards
             if seen.kind != kind or not seen.card.sure:
-                self.lessons.append(Lesson(seen.exhibit.picture, seen.exhibit.cards[0], (kind,)))
-            others = [one.card for one in self._round_cards if one.lay_at(seen.up_at)]
-            self.exhibit = Exhibit(seen.exhibit.picture, (*others, seen.card))
-            seen.exhibit = None
-            self._round_cards = [*(one for one in self._round_cards if not one.gone), seen]
+                self.lessons.append(Lesson(picture, card, (kind,)))
+            beside = [one.card for one in self._shown if one.lay_at(seen.up_at)]
+            self.exhibit, seen.exhibit = Exhibit(picture, (*beside, card)), None
+        self._shown = [*(one for one in self._shown if one.lay_at(seen.up_at)), seen]
 
     def answered(self, question: Question, answer: Answer, now: float) -> None:
         self.turns.settle(self.state, answer.id)
@@ -160,14 +175,16 @@ class RookieWatcher(Watcher[Rookie]):
         if self.state.over:
             return None
         if self.state.owed is None:
-            return self.turns.judge(self.state)
+            return judge(self.state, self.turns)
         seen = self._discards(self.state).read()
         return seen.move if seen else None
 
     def _discards(self, state: Rookie) -> DiscardReader:
         next_card = self.turns.queue[0].seen if self.turns.queue else None
-        owner = cache(lambda seen: self.seat_at(seen.card.centre))
-        return DiscardReader(state, self.diary, owner, self._agreed_at, next_card)
+        places = self.places()
+        seats = {seat: places[f"seat-{seat}"].point for seat in state.seats}
+        owner = cache(lambda seen: nearest_seat(seen.card.centre, seats, self.aspect))
+        return DiscardReader(state, self.diary, owner, self._agreed_at, self._tapped_at, next_card)
 
     def corrections(self, played: PlayedRound) -> list[Correction]:
         return corrections(self.match, played)

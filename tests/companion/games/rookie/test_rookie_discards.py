@@ -1,6 +1,6 @@
 """Lays, steals and spreads, seen or tapped."""
 
-from companion.games.rookie.choices import RESTART, turn
+from companion.games.rookie.choices import RESTART, SKIP, turn
 from tests.support.rookie import lay, pair, spread, steal
 from tests.support.rookie_scenes import Tabletop
 
@@ -73,6 +73,14 @@ def test_a_steal_and_its_spread_are_seen():
     assert (table.moves[-2:], table.asked) == ([spread("x", "red", None), turn(5, "green")], {})
 
 
+def test_a_steal_is_seen_with_one_of_its_piles_unread():
+    table = Tabletop(moves=[*pair("red"), lay((1, 1), (1, 2)), SKIP])
+    table.up((1, 1), "red")
+    win(table, "x", (3, 1), (3, 2))
+    table.clear((1, 1))
+    assert table.moves[-1] == steal(1)
+
+
 def test_going_on_declines_the_steal():
     table = after_cy_has_cards()
     table.up(5, "green")
@@ -100,7 +108,7 @@ def test_cards_turned_while_a_tap_is_owed_are_queued_with_their_restart():
     assert (len(table.moves), table.shown(host=False)["view"]["queued"]) == (2, 4)
     assert [question["seat"] for question in table.shown(host=False)["questions"]] == [1]
     table.tap(lay((1, 1), (1, 2)), seat=1)
-    later = [turn(3, "x"), turn(4, "blue"), RESTART, turn(1, "red"), turn(2, "blue")]
+    later = [turn(3, "x"), turn(4, "blue"), RESTART, SKIP, turn(1, "red"), turn(2, "blue")]
     assert (table.moves[3:], table.referee.questions) == (later, [])
 
 

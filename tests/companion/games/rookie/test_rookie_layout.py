@@ -1,6 +1,7 @@
 """Finding and following the nine piles."""
 
 import cmath
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -91,3 +92,13 @@ def test_the_piles_are_found_again_when_they_or_the_camera_move(bumped):
     table.film(0.05, bumped=bumped)
     table.miss()
     assert (table.moves, table.asked) == (MISS, {})
+
+
+def test_the_last_pile_is_still_known_after_the_camera_drops_out():
+    table = Tabletop(mode="kids", edition="pocket")
+    table.match.states[-1] = replace(table.match.state, piles=(0, 0, 2, 0, 0, 0, 0, 0, 0))
+    table.clear(1, 2, 4, 5, 6, 7, 8, 9)
+    table.watcher.lose_sight()
+    table.film()
+    table.up(5, "red")
+    assert table.moves == [turn(3, "red", 5)]

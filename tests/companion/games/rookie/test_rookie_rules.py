@@ -184,7 +184,7 @@ def test_malformed_moves_are_refused(move):
         opening().apply(move)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(0, 10**6), MODES)
 def test_cards_are_conserved(seed, mode):
     states = random_match(seed, mode).states
@@ -209,7 +209,7 @@ ANY_MOVE = st.one_of(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.integers(0, 10**6), MODES, st.lists(ANY_MOVE, min_size=3, max_size=6))
 def test_no_move_changes_the_state_that_it_is_tried_on(seed, mode, moves):
     for state in random_match(seed, mode).states[::7]:

@@ -289,3 +289,40 @@ def test_a_phone_makes_only_its_own_moves_and_leaves_turning_to_the_camera():
             table.tap(move, seat)
     table.tap(lay((1, 1), (1, 1)), seat=1)
     assert len(table.moves) == 3
+
+
+def test_a_misread_that_is_undone_and_tapped_in_teaches_the_deck():
+    table = Tabletop()
+    table.up(1, "pink")
+    table.undo()
+    table.tap(turn(1, "red"))
+    table.up(2, "blue")
+    assert (table.moves, [lesson.shows for lesson in table.watcher.lessons]) == (MISS, [("red",)])
+
+
+def test_a_missed_card_tapped_in_is_not_taken_for_a_later_one_on_its_pile():
+    table = Tabletop()
+    table.up(1, "red")
+    table.down(1)
+    table.up(2, "green")
+    table.tap(turn(2, "blue"))
+    assert (table.moves, table.watcher.lessons) == ([*MISS, turn(2, "green")], [])
+
+
+def test_an_old_id_that_comes_back_much_later_is_a_new_turn():
+    table = Tabletop()
+    table.up(1, "red")
+    red = table.cards[1]
+    table.up(2, "blue")
+    table.down(1, 2)
+    table.film(2)
+    table.cards[1] = red
+    table.film()
+    assert table.moves == [*MISS, turn(1, "red")]
+
+
+def test_a_rounds_picture_shows_both_of_its_cards():
+    table = Tabletop()
+    table.miss(4, 5)
+    table.miss()
+    assert [card.shows for card in table.watcher.exhibit.cards] == [("red",), ("blue",)]

@@ -1,0 +1,133 @@
+"""Judges the next turned card against the record: a move, a doubt, or too soon to say."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.frame.moves import Move
+from companion.games.rookie.choices import RESTART, turn
+from companion.games.rookie.rules import Rookie
+from companion.games.rookie.turns import Turned, Turns
+
+ORDER_S = 0.6
+"""How long a card waits for one that was turned before it to come to rest."""
+FIRMING_S = 0.8
+"""How long an unsure or hidden card gets to show clearly."""
+TIDYING_S = 2.0
+"""How long players get to finish turning cards back, or to move one to its place."""
+LIFTING_S = 3.0
+"""The longest that a card takes from its pile to a used-up place."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A way in which the table and the record disagree."""
+
+    trouble: Literal["card", "source", "misplaced", "extra", "lost"]
+    card: Turned | None = None
+    piles: Sequence[int] = ()
+
+
+Verdict = Move | Doubt | None
+
+
+def judge(state: Rookie, turns: Turns) -> Verdict:
+    """What comes next, when no lay, steal or spread is owed."""
+    if turns.queue:
+        return _NextCard(state, turns, turns.queue[0]).judge()
+    gone = {pile: one.gone_at for pile, one in turns.in_play.items() if one.gone_at is not None}
+    if state.open and len(gone) == len(state.face_up):
+        return RESTART
+    if gone and turns.diary.still_at >= max(gone.values()) + TIDYING_S:
+        return Doubt("lost", None, sorted(gone))
+    return None
+
+
+class _NextCard:
+    def __init__(self, state: Rookie, turns: Turns, card: Turned) -> None:
+        self.state, self.turns, self.card = state, turns, card
+        self.diary, self.seen = turns.diary, card.seen
+
+    def judge(self) -> Verdict:
+        earlier = any(since < self.seen.up_at for since in self.diary.settling)
+        if earlier and not self._waited(ORDER_S):
+            return None
+        if self.state.open:
+            return self._at_an_open_table()
+        return self._as_second_card() if self.state.face_up else self._as_first_card()
+
+    def _as_first_card(self) -> Verdict:
+        """It counts once the last player's cards have been turned back."""
+        seen, turns = self.seen, self.turns
+        hidden = any(not one.gone and one.seen_at < seen.up_at for one in turns.leftovers)
+        if hidden and not self._waited(FIRMING_S):
+            return None
+        around = turns.leftovers_around(seen)
+        if not (around or seen.repeats) or turns.was_meant(seen):
+            return self._read()
+        if not around or (all(one.gone for one in around) and not seen.gone):
+            return None
+        places = sorted(one.place for one in around if one.place)
+        return Doubt("extra", self.card, places) if self._waited(TIDYING_S) else None
+
+    def _as_second_card(self) -> Verdict:
+        (first,) = self.state.face_up
+        return Doubt("lost", self.card, [first]) if self._went_before(first) else self._read()
+
+    def _at_an_open_table(self) -> Verdict:
+        """Either the face-up cards stayed for this one, or the player restarted first."""
+        cards = list(self.turns.in_play.values())
+        went = [pile for pile in self.state.face_up if self._went_before(pile)]
+        stayed = any(one.seen_at >= self.seen.up_at for one in cards)
+        if not went and (stayed or not cards):
+            return self._read()
+        gone_at = max((one.gone_at or math.inf for one in cards), default=self.seen.up_at)
+        if gone_at <= self.seen.seen_at or (gone_at < math.inf and went and not stayed):
+            return RESTART
+        if not self._waited(TIDYING_S):
+            return None
+        if not went and gone_at == math.inf:
+            return self._read()
+        return Doubt("lost", self.card, went or sorted(self.state.face_up))
+
+    def _read(self) -> Verdict:
+        card, state = self.card, self.state
+        kind = card.kind or (self.seen.kind if self.seen.card.sure else None)
+        if kind is None or not state.left.get(kind):
+            return Doubt("card", card) if self.seen.gone or self._waited(FIRMING_S) else None
+        if card.place in state.used_up:
+            return self._trace(kind)
+        if state.must_move(card.place):
+            return Doubt("misplaced", card, state.used_up) if self._waited(TIDYING_S) else None
+        return turn(card.place, kind)
+
+    def _trace(self, kind: str) -> Verdict:
+        """A card on a used-up place came from the pile that has a new back on top."""
+        card, diary, later = self.card, self.diary, self.turns.queue[1:]
+        possible = [pile for pile in self.state.turnable if self.state.must_move(pile)]
+        start = max(self.turns.last_up_at, self.seen.up_at - LIFTING_S)
+        end = later[0].seen.up_at if later else math.inf
+        lifted = {pile for at, pile in diary.lifted if start <= at < end}
+        for piles in ({card.source}, possible, lifted):
+            if len(likely := [pile for pile in possible if pile in piles]) == 1:
+                return turn(likely[0], kind, card.place)
+        if diary.still_at < self.seen.up_at + FIRMING_S and not self._waited(TIDYING_S):
+            return None
+        touched = [pile for pile in possible if diary.touched.get(pile, start) >= start]
+        if len(touched) == 1 and not lifted:
+            return turn(touched[0], kind, card.place)
+        order = sorted(possible, key=lambda pile: (pile not in lifted, pile not in touched))
+        return Doubt("source", card, order)
+
+    def _went_before(self, pile: int) -> bool:
+        """Whether the card that the record has face up on this pile had gone by now."""
+        one = self.turns.in_play.get(pile)
+        if pile == self.card.place:
+            return True
+        if one is None:
+            return pile not in self.turns.vouched
+        return one.gone_at is not None and one.gone_at <= self.seen.up_at
+
+    def _waited(self, seconds: float) -> bool:
+        return self.diary.at >= self.seen.up_at + seconds
