@@ -127,7 +127,7 @@ install_appliance() {
 uninstall_appliance() {
     [ -n "$dry_run" ] || [ -e "$home" ] || fail "Table Companion is not installed here."
     heading "Removing the table"
-    [ ! -e "$unit" ] && [ -z "$dry_run" ] || step systemctl disable --now $NAME
+    if [ -n "$dry_run" ] || [ -e "$unit" ]; then step systemctl disable --now $NAME; fi
     step rm -f "$unit" "$udev_rule" "$polkit_rule" "$avahi_service" "$launcher"
     step rm -rf "$home"
     step systemctl daemon-reload

@@ -9,7 +9,7 @@ import click
 from companion.errors import CompanionError
 from vision.errors import VisionError
 
-COMMANDS = ("serve", "read", "teach", "replay", "print", "flash", "hear", "doctor")
+COMMANDS = ("serve", "read", "teach", "replay", "print", "flash", "hear", "doctor", "card")
 
 
 class _Commands(click.Group):

@@ -5,13 +5,16 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
+from companion.appliance.installation import Installation
+from companion.appliance.watchdog import watched
+from companion.cli import table_options as options
 from companion.games import GAMES
 from companion.serving.assembly import Assembly, Plan
-from companion.serving.banner import banner, table_url
-from companion.settings import default_data_folder
+from companion.serving.banner import banner
 
 DEMOS = [name for name, game in GAMES.items() if game.demo]
 
@@ -22,28 +25,13 @@ def share_threads_finely() -> None:
 
 
 @click.command("serve")
-@click.option("--host", default=Plan.host, show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=Plan.port, show_default=True)
-@click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=default_data_folder,
-    help="The folder for games, decks and settings.",
-)
-@click.option(
-    "--camera",
-    metavar="SOURCE",
-    help="auto, none, pi, a device number or path, a video file, or an http:// MJPEG stream.",
-)
-@click.option(
-    "--serial", metavar="PORT", multiple=True, help="A buzzer box. Default: found by USB id."
-)
+@options.host
+@options.port
+@options.data
+@options.camera
+@options.serial
 @click.option("--deck", metavar="DECK", help="A deck file to use for the game that it fits.")
-@click.option(
-    "--settings",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A settings file. Default: settings.toml in the data folder.",
-)
+@options.settings
 @click.option("--demo", is_flag=True, help="Play by itself on a drawn table.")
 @click.option("--demo-game", type=click.Choice(DEMOS), help="The same, with this game.")
 def command(
@@ -68,12 +56,25 @@ def command(
         serial_ports=serial,
         deck=deck,
         demo=demo_game or (DEMOS[0] if demo else None),
-        pin=os.environ.get("COMPANION_PIN", "").strip() or None,
+        pin=options.fixed_pin(),
         settings_file=settings,
+        installation=Installation.described_by(os.environ),
     )
-    with Assembly(plan) as table:
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: table.server.stop())
-        url = table_url(host, table.server.port)
-        click.echo(banner(url, table.credentials.pin(), sys.stdout.encoding))
+    with Assembly(plan) as table, watched(lambda: table.alive, os.environ):
+
+        def stop(*_: object) -> None:
+            table.system.restarting = False
+            table.server.stop()
+
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
+        click.echo(banner(table.url, table.credentials.pin(), sys.stdout.encoding))
         table.server.serve()
+    if table.system.restarting:
+        _start_again(table.server.port)
+
+
+def _start_again(port: int) -> NoReturn:
+    """A new program lets go of every pin and camera. It keeps the process id that systemd knows."""
+    click.echo("Restarting…")
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:], "--port", str(port)])

@@ -11,6 +11,9 @@ from typing import Any, Protocol, Self
 from flask import Blueprint
 
 from companion import errors
+from companion.appliance.installation import Installation
+from companion.appliance.running import note_address
+from companion.appliance.system import System
 from companion.devices.buttons import Panel
 from companion.devices.phones import Phones
 from companion.devices.status import DeviceStatus
@@ -20,6 +23,7 @@ from companion.history import History
 from companion.referee.inbox import Inbox
 from companion.referee.owner import Owner
 from companion.referee.table import LiveTable
+from companion.serving.banner import table_url
 from companion.serving.credentials import Credentials
 from companion.serving.demo import DemoStage
 from companion.settings import SETTINGS_FILE, load_settings
@@ -29,7 +33,7 @@ from vision import load_deck
 from vision.errors import VisionError
 from web import create_app
 from web.gate import Gate
-from web.routes import buttons, camera, history, phones, teach
+from web.routes import buttons, camera, history, phones, system, teach
 from web.server import Server
 
 REFUSALS: Mapping[type[Exception], int] = {
@@ -63,6 +67,7 @@ class Plan:
     voice: bool = False
     pin: str | None = None
     settings_file: Path | None = None
+    installation: Installation | None = None
     games: Mapping[str, Game] = field(default_factory=lambda: GAMES)
     pin_factory: Any = None
     """A gpiozero pin factory, in place of the Pi's own."""
@@ -78,6 +83,7 @@ class Assembly:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        self.settings_file = plan.settings_file or plan.data / SETTINGS_FILE
         self.inbox = Inbox()
         self._parts: list[Part] = []
         self._blueprints: list[Blueprint] = []
@@ -88,10 +94,12 @@ class Assembly:
             self._connect_referee()
             self._connect_buzzers()
             self._connect_camera()
+            self._connect_system()
             gate = Gate(self.credentials.pin, self.credentials.secret)
             self.app = create_app(self.table, gate, self._blueprints, REFUSALS, self.phones.seat_of)
             self.server = self._listen()
             stack.callback(self.server.stop)
+            note_address(self.plan.data, self.plan.host, self.server.port)
             self._parts.append(stack.enter_context(self.owner))
             self._parts.append(stack.enter_context(self.panel))
             self._parts.append(stack.enter_context(self.sight))
@@ -107,6 +115,10 @@ class Assembly:
     def alive(self) -> bool:
         return all(part.alive for part in self._parts)
 
+    @property
+    def url(self) -> str:
+        return table_url(self.plan.host, self.server.port)
+
     def report(self, status: DeviceStatus) -> None:
         """Each new fault is one line on the terminal too, and so is its end."""
         before = self.inbox.statuses.get(status.name)
@@ -119,7 +131,7 @@ class Assembly:
     def _open_store(self, stack: ExitStack) -> None:
         plan = self.plan
         finish_restore(plan.data)
-        self.settings = load_settings(plan.settings_file or plan.data / SETTINGS_FILE)
+        self.settings = load_settings(self.settings_file)
         budget = self.settings.pictures.budget_mb * 1_000_000
         self.store = stack.enter_context(Store(plan.data, budget, self.report))
         self.history = stack.enter_context(History(self.store, plan.games))
@@ -185,6 +197,19 @@ class Assembly:
             camera.blueprint(CameraSetup(self.sight)),
             teach.blueprint(Classroom(self.sight)),
         ]
+
+    def _connect_system(self) -> None:
+        self.system = System(
+            self.plan.data,
+            self.settings_file,
+            self.backups,
+            self.credentials,
+            lambda: list(self.inbox.statuses.values()),
+            lambda: self.url,
+            lambda: self.server.stop(),
+            self.plan.installation,
+        )
+        self._blueprints.append(system.blueprint(self.system))
 
     def _listen(self) -> Server:
         host, port = self.plan.host, self.plan.port

@@ -15,7 +15,8 @@ def table_url(host: str, port: int) -> str:
     except ValueError:
         everywhere = False
     name = (own_address() or "localhost") if everywhere else host
-    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+    name = f"[{name}]" if ":" in name else name
+    return f"http://{name}/" if port == 80 else f"http://{name}:{port}/"
 
 
 def banner(url: str, pin: str, encoding: str) -> str:

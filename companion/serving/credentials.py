@@ -1,12 +1,14 @@
 """The host's PIN, and the secret that signs the host's cookie."""
 
 import logging
+import re
 import secrets
 
-from companion.errors import StoreError
+from companion.errors import Illegal, Malformed, StoreError
 from companion.store import Preferences
 
 PIN_DIGITS = 6
+CHOSEN_PIN = re.compile(r"[0-9A-Za-z]{4,32}")
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +25,13 @@ class Credentials:
 
     def pin(self) -> str:
         return self.fixed_pin or str(self._preferences.get("pin", self._first_pin))
+
+    def change_pin(self, pin: object) -> None:
+        if self.fixed_pin:
+            raise Illegal("The PIN is set by COMPANION_PIN, so it cannot be changed here.")
+        if not isinstance(pin, str) or not CHOSEN_PIN.fullmatch(pin.strip()):
+            raise Malformed("A PIN is 4 to 32 digits or plain letters.")
+        self._preferences.set("pin", pin.strip())
 
     def _kept(self, key: str, made: str) -> str:
         if self._preferences.get(key) is None:

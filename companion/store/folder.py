@@ -4,7 +4,7 @@ import errno
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from companion.errors import StoreError
@@ -16,6 +16,7 @@ SETTINGS = "settings.toml"
 DECKS = "decks"
 PICTURES = "pictures"
 BACKUPS = "backups"
+LOCK = "table.lock"
 SET_ASIDE = "set-aside"
 
 RESERVE_BYTES = 20_000_000
@@ -67,8 +68,8 @@ def claimed(folder: Path) -> Iterator[None]:
     """Be the folder's only table. SQLite's lock works on every system and dies with us."""
     with storing():
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "table.lock").touch()
-        lock = sqlite3.connect(folder / "table.lock", timeout=0, check_same_thread=False)
+        (folder / LOCK).touch()
+        lock = sqlite3.connect(folder / LOCK, timeout=0, check_same_thread=False)
     try:
         with storing():
             try:
@@ -83,6 +84,17 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.close()
+
+
+def is_claimed(folder: Path) -> bool:
+    """Whether a table is using the folder. Nothing is created or changed."""
+    address = f"{(folder / LOCK).absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, timeout=0, uri=True)) as lock:
+            lock.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return result_code(error) == sqlite3.SQLITE_BUSY
+    return False
 
 
 def times_set_aside(folder: Path) -> int:

@@ -3,7 +3,7 @@
 import errno
 import logging
 import os
-import termios
+import sys
 import threading
 import time
 
@@ -20,8 +20,12 @@ LOOK_EVERY = 0.015
 """Seconds between looks at the lamps and pings. A line that arrives does not wait for one."""
 WRITE_WITHIN = 1.0
 """Seconds. A box that takes nothing for so long is connected afresh."""
-PORT_ERRORS = (OSError, termios.error)
+PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)
 """What pyserial raises when the other end has gone. `SerialException` is an OSError."""
+if sys.platform != "win32":
+    import termios
+
+    PORT_ERRORS += (termios.error,)
 CAUSES = {
     errno.ENOENT: "is not there; plug the box in",
     errno.EACCES: "may not be opened; add this user to the dialout group",

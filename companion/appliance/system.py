@@ -1,0 +1,122 @@
+"""What the host's System page shows and does."""
+
+import secrets
+import socket
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, Protocol
+from urllib.parse import urlsplit
+
+from companion.appliance.checks import Check, check_devices, check_machine
+from companion.appliance.installation import Installation
+from companion.devices.status import DeviceStatus
+from companion.errors import Illegal
+from companion.store import Backup, Backups
+from companion.store.archive import ARCHIVE_BYTES
+
+LAST_ANSWER_S = 0.5
+"""Time for the answer to reach the host before the table stops listening."""
+
+
+class Pins(Protocol):
+    fixed_pin: str | None
+
+    def pin(self) -> str: ...
+
+    def change_pin(self, pin: object) -> None: ...
+
+
+@dataclass
+class System:
+    data: Path
+    settings_file: Path
+    backups: Backups
+    credentials: Pins
+    statuses: Callable[[], Iterable[DeviceStatus]]
+    url: Callable[[], str]
+    stop: Callable[[], None]
+    installation: Installation | None
+
+    def __post_init__(self) -> None:
+        self.backup_bytes = ARCHIVE_BYTES
+        self.restarting = False
+        """Whether the table was stopped in order to be started again."""
+        self._hotspot = self.installation.hotspot if self.installation else None
+        self._run = secrets.token_hex(8)
+
+    @cached_property
+    def version(self) -> str:
+        from importlib.metadata import version  # Slow to import, and seldom needed.
+
+        return version("table-companion")
+
+    def describe(self) -> dict[str, Any]:
+        checks = [
+            *check_devices(self.statuses()),
+            *check_machine(self.data, self.settings_file),
+            Check("port", True, f"The table is running at {self._urls()[0]}"),
+        ]
+        offered = self.backups.offered()
+        return {
+            "version": self.version,
+            "run": self._run,
+            "installed": self.installation is not None,
+            "pin_fixed": self.credentials.fixed_pin is not None,
+            "checks": [asdict(check) for check in checks],
+            "backups": [_describe(backup) for backup in self.backups.list()],
+            "offered": offered and _describe(offered),
+        }
+
+    def change_pin(self, pin: object) -> None:
+        self.credentials.change_pin(pin)
+
+    def card_details(self) -> dict[str, Any]:
+        hotspot = self._hotspot
+        wifi = hotspot and {"name": hotspot.name, "password": hotspot.password}
+        return {"urls": self._urls(), "pin": self.credentials.pin(), "wifi": wifi}
+
+    def card(self) -> bytes:
+        from companion.appliance.card import card_pdf  # Slow to import, and seldom needed.
+
+        return card_pdf(self._urls(), self.credentials.pin(), self._hotspot)
+
+    def back_up(self) -> dict[str, Any]:
+        return _describe(self.backups.make())
+
+    def backup_path(self, name: str) -> Path:
+        return self.backups.find(name).path
+
+    def restore(self, source: str | IO[bytes]) -> None:
+        self.backups.restore(source)
+        self.restart()
+
+    def decline_offer(self) -> None:
+        self.backups.decline()
+
+    def restart(self) -> None:
+        self.restarting = True
+        threading.Timer(LAST_ANSWER_S, self.stop).start()
+
+    def shut_down(self) -> None:
+        if self.installation is None:
+            raise Illegal(
+                "Only a table set up with ./setup.sh install can shut its computer down. "
+                "Stop this one with Ctrl+C."
+            )
+        self.installation.shut_down()
+
+    def _urls(self) -> list[str]:
+        """By number first, since many phones cannot look up a `.local` name."""
+        if self.installation is None:
+            return [self.url()]
+        url = urlsplit(self.url())
+        number = self._hotspot.address if self._hotspot else url.hostname
+        port = f":{url.port}" if url.port else ""
+        return [f"http://{host}{port}/" for host in (number, f"{socket.gethostname()}.local")]
+
+
+def _describe(backup: Backup) -> dict[str, Any]:
+    return {"name": backup.name, "size": backup.size, "made": backup.made, "games": backup.games}
