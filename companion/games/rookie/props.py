@@ -19,6 +19,8 @@ PITCH = 1.24
 """In card widths, from one pile to the next."""
 DISCARDS_AT = 0.86
 """How far from the middle towards its seat a row of discard piles lies."""
+SIDEWAYS = 0.25
+"""How much farther it lies at the sides, where the picture has room."""
 UNTIDY = 0.04, 4.0
 """How far a card may lie from the middle of its pile: in card widths, and in degrees."""
 ART_PIXELS = 200
@@ -111,7 +113,8 @@ class Props:
     def _on_discards(self, seat: int, pile: int) -> tuple[Point, float]:
         outwards = spot_of(self._seats[seat], self._aspect) - complex(self._aspect / 2, 0.5)
         along = outwards / abs(outwards) / 1j * (pile - DISCARD_PILES[1])
-        return self._near(outwards * DISCARDS_AT, along, self._facing(seat))
+        reach = DISCARDS_AT + SIDEWAYS * abs(outwards.real / abs(outwards))
+        return self._near(outwards * reach, along, self._facing(seat))
 
     def _near(self, origin: complex, pitches: complex, angle: float) -> tuple[Point, float]:
         """An untidy place, `pitches` away from `origin`, which is measured from the middle."""

@@ -18,7 +18,7 @@ SAME_SPOT = 0.6
 VANISHED_S = 0.25
 """How long a card must be missing from a quiet spot to have gone, if nothing shows instead."""
 CARRIED_S = 1.5
-"""A card that is back on the nine places later than this was turned anew, whatever its id."""
+"""The longest that a face-up card is in a hand between two of the nine places."""
 KEPT = 200
 """How many past entries are kept: those of a whole game."""
 
@@ -137,10 +137,8 @@ class Diary:
             self._backs[place] = tracked.id
 
     def _note_face(self, seen: Sighting, tracked: Tracked) -> list[Sighting]:
+        old = self._earlier(seen)
         self._backs.pop(seen.place or 0, None)
-        old = self._known.get(seen.id)
-        if old and seen.place and old.gone_at is not None and self.at > old.gone_at + CARRIED_S:
-            old = None
         if old and self._continues(old, seen):
             old.card, old.spot, old.seen_at = seen.card, seen.spot, self.at
             old.missing_since = old.gone_at = None
@@ -163,6 +161,14 @@ class Diary:
         if seen.place is None:
             self.beside.append(seen)
         return [seen]
+
+    def _earlier(self, seen: Sighting) -> Sighting | None:
+        """The same card as last seen. One that has been turned anew is not, whatever its id."""
+        old = self._known.get(seen.id)
+        if old is None or old.gone_at is None or seen.place is None:
+            return old
+        was_face_down = old.place == seen.place and seen.place in self._backs
+        return None if was_face_down or self.at > old.gone_at + CARRIED_S else old
 
     def _continues(self, old: Sighting, seen: Sighting) -> bool:
         """A reading may firm up, but one sure reading in place of another is another card."""

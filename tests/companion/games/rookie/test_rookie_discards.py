@@ -108,7 +108,7 @@ def test_cards_turned_while_a_tap_is_owed_are_queued_with_their_restart():
     assert (len(table.moves), table.shown(host=False)["view"]["queued"]) == (2, 4)
     assert [question["seat"] for question in table.shown(host=False)["questions"]] == [1]
     table.tap(lay((1, 1), (1, 2)), seat=1)
-    later = [turn(3, "x"), turn(4, "blue"), RESTART, SKIP, turn(1, "red"), turn(2, "blue")]
+    later = [turn(3, "x"), turn(4, "blue"), RESTART, turn(1, "red"), turn(2, "blue")]
     assert (table.moves[3:], table.referee.questions) == (later, [])
 
 

@@ -309,16 +309,17 @@ def test_a_missed_card_tapped_in_is_not_taken_for_a_later_one_on_its_pile():
     assert (table.moves, table.watcher.lessons) == ([*MISS, turn(2, "green")], [])
 
 
-def test_an_old_id_that_comes_back_much_later_is_a_new_turn():
+@pytest.mark.parametrize(("pile", "seconds"), [(1, 0.1), (5, 2)])
+def test_an_old_id_on_a_card_that_is_turned_anew_is_a_new_turn(pile, seconds):
     table = Tabletop()
     table.up(1, "red")
     red = table.cards[1]
     table.up(2, "blue")
     table.down(1, 2)
-    table.film(2)
-    table.cards[1] = red
-    table.film()
-    assert table.moves == [*MISS, turn(1, "red")]
+    table.film(seconds)
+    table.put(pile, "red")
+    table.change(pile, id=red.id)
+    assert table.moves == [*MISS, turn(pile, "red")]
 
 
 def test_a_rounds_picture_shows_both_of_its_cards():
