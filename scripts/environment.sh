@@ -43,7 +43,7 @@ is_prepared() {
 }
 
 pip_install() {
-    "$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-deps \
+    "$venv/bin/python" -I -m pip install -qq --disable-pip-version-check --no-deps \
         --force-reinstall --prefer-binary --no-warn-script-location "$@" >&2
 }
 

@@ -9,7 +9,7 @@ build_release() {
     previous=$(readlink "${home:?}/current") || previous=''
     [ -z "$previous" ] || number=$((${previous##*/} + 1))
     release=$home/releases/$number
-    local pip=("$release/bin/python" -I -m pip install --quiet --disable-pip-version-check
+    local pip=("$release/bin/python" -I -m pip install -qq --disable-pip-version-check
         --no-cache-dir --no-deps --force-reinstall --prefer-binary)
     for lock in build runtime ${voice:+voice}; do
         locks+=(-r "${checkout:?}/requirements/$lock.txt")

@@ -1,0 +1,40 @@
+import re
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from tests.support.stand_ins import ROOT
+
+FILE = tomllib.loads((ROOT / "pyproject.toml").read_text())
+EXTRAS = FILE["project"]["optional-dependencies"]
+
+
+def lines_of(*locks):
+    texts = ((ROOT / "requirements" / f"{lock}.txt").read_text() for lock in locks)
+    return [line for text in texts for line in text.splitlines() if not line.startswith("#")]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "locks"),
+    [
+        (FILE["project"]["dependencies"], ["runtime"]),
+        (FILE["build-system"]["requires"], ["runtime", "build"]),
+        (EXTRAS["voice"], ["runtime", "build", "voice"]),
+        (EXTRAS["test"], ["runtime", "build", "voice", "test"]),
+    ],
+)
+def test_the_locks_satisfy_the_project(wanted, locks):
+    pins = [Requirement(line) for line in lines_of(*locks)]
+    for asked in map(Requirement, wanted):
+        same = [pin for pin in pins if canonicalize_name(pin.name) == canonicalize_name(asked.name)]
+        versions = [clause.version for pin in same for clause in pin.specifier]
+        if asked.name != FILE["project"]["name"]:
+            assert versions, f"{asked} is not locked: run scripts/lock.py"
+            assert all(version in asked.specifier for version in versions), asked
+
+
+def test_the_locks_hold_only_exact_versions_with_no_address_or_path():
+    for line in lines_of("runtime", "build", "voice", "test"):
+        assert re.fullmatch(r"[a-z0-9-]+==[\w.]+( ; [^/@]+)?", line)
