@@ -22,6 +22,8 @@ from vision.teaching import Lesson, teach
 Shows = tuple[str, ...]
 LAYOUTS = ("apart", "stack", "touching")
 ART_WIDTH = 300
+SMALLEST = 60
+"""Pixels across a card as the camera sees it, which is the least that the product promises."""
 DISTINCT = 30
 """Levels by which any two of a deck's inks differ in some channel."""
 
@@ -132,6 +134,21 @@ def pattern(rng: Random) -> Shows:
     return tuple(rng.choices(rng.sample(COLOURS, rng.choice([3, 3, 4, 4, 6])), k=9))
 
 
+def _shrinking(table: DrawnTable) -> float:
+    """The camera's scale, by area, at the farthest place where a card may lie."""
+    step = 0.01
+    areas = [
+        np.linalg.det(
+            np.subtract(
+                [table.locate((x + step, y)), table.locate((x, y + step))], table.locate((x, y))
+            )
+        )
+        for x in (0.3, 0.7)
+        for y in (0.3, 0.7)
+    ]
+    return float(min(areas)) ** 0.5 / step
+
+
 def laid_out(
     style: Style,
     faces: Sequence[Shows],
@@ -142,7 +159,8 @@ def laid_out(
 ) -> Shot:
     """Up to six cards: `apart`, each on an untidy `stack`, or `touching` in two rows."""
     rng, table = Random(seed), DrawnTable(conditions, seed)
-    width = (pixels or rng.choice([rng.uniform(66, 90), rng.uniform(90, 150)])) / 1280
+    width = (pixels or rng.choice([rng.uniform(60, 90), rng.uniform(90, 150)])) / 1280
+    width = max(width, SMALLEST / 1280 / _shrinking(table))
     cards = []
     for place, shows in enumerate(faces):
         column, row = place % 3 - 1, place // 3 - 0.5

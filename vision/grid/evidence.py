@@ -6,52 +6,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Reals, Spots
-from vision.grid.cells import colours_at
-from vision.grid.lattice import CORNERS, MAX_MISFIT, OUTWARDS, PLACES, Lattices, project
-from vision.grid.palette import DARKEST
-from vision.grid.patch import BESIDE, Looks, difference, look_at, straighten, tolerance
+from vision.grid.arrays import Flags, Indices, Reals
+from vision.grid.clutter import MOST_CELLS, Signs, read_signs
+from vision.grid.lattice import CORNERS, MAX_MISFIT, Lattices, project
+from vision.grid.patch import BESIDE, look_at, straighten
 from vision.grid.stock import WORTH, Stocks, find_stocks, unseen_cells
 
 COVERED = "part of it is covered"
+GLARE = "glare hides one of its cells"
 UNCLEAR_EDGE = "it is not clear where the card ends"
 
 MIN_PITCH = 12
 """Pixels. Smaller cells take on their neighbours' colours."""
-EDGE_OF_FRAME = 0.15
-"""Pitches by which a cell's middle must be inside the picture."""
-MARKED, MAX_MARKED = 0.3, 4
-"""The share of a cell that makes a mark, and the marked cells beyond which they are keys."""
-MAX_HIDDEN = 2
-"""Cells that may be hidden on a card that is still reported, as unsure."""
 MAX_FILL = 1.12
 """Pitches. Cells cannot overlap, but their sizes are only roughly known."""
-ONE_HUE = 0.9
-"""How well the hues of a patch of cloth agree, where 1 is perfectly."""
-EDGED = 6
-"""Of the twelve places beside a card, how many must differ from its stock to show its edge."""
-FEW_CELLS, MOST_CELLS = 4, 7
-"""Cells that must be seen before another may be hidden: with several hues, and with one."""
-COLOURFUL = 0.22
-"""Saturation that one of a card's cells must reach, since any clutter has a few grey squares."""
-VIVID = 0.4
-"""The mean saturation that cells with no gaps need, to be told from a cloth."""
+EDGE_OF_FRAME = 0.15
+"""Pitches by which a cell's middle must be inside the picture."""
+MAX_HIDDEN = 2
+"""Cells that may be hidden on a card that is still reported, as unsure."""
+FEW_CELLS = 4
+"""Cells of several hues that make a card, whatever its other places hold."""
 MAX_SEAMS = 3.4
 """Worth that a card's bare cells may lose to edges across them. Five bad ones lose more."""
-DARK_STOCK = 0.6
-"""Black stock is at most this bright beside white cells, even when blurred."""
 STRAIN_COST = 6
 """Quality for each pitch that the worst cell is out of place."""
 MISSING_GAP_COST = 0.2
-"""Quality for each gap that does not show between two cells that do."""
-REPEATS = 5
-"""Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
-
-_OPPOSITE = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
-_RING = np.outer(OUTWARDS, [2 - 1j, 2, 2 + 1j])
-_BEYOND = np.append(_RING, _RING + np.outer(OUTWARDS, [0.5j, 0.5j, -0.5j]))
-"""The twelve places beside a card, then a gap next to each."""
-_TWO_BACK = np.abs((_RING - _RING[:, 1:2]).reshape(-1, 1) - PLACES).argmin(axis=1)
+"""Quality for each gap, up to three, that does not show between two cells that do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,37 +65,15 @@ def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
     looks = look_at(patches, lattices.fill)
     stocks = find_stocks(looks, lattices.seen)
     seen = lattices.seen.sum(axis=1)
-    possible = (lattices.misfit <= MAX_MISFIT) & (lattices.pitch >= MIN_PITCH)
-    possible &= _in_frame(levels[0], lattices)
-    possible &= (looks.uneven > MARKED).sum(axis=1) <= MAX_MARKED
-    tints = _tints(looks, stocks)
-    strength = (np.abs(tints) * lattices.seen).sum(axis=1)
-    varied = np.abs((tints * lattices.seen).sum(axis=1)) < ONE_HUE * strength
-    gapless = ~(stocks.white | stocks.dark)
-    possible &= ~gapless | varied & (seen >= MOST_CELLS) & (strength > VIVID * seen)
-    varied &= strength > COLOURFUL * seen
-    possible &= _has_colour(tints, looks, stocks, lattices.seen) & (lattices.fill <= MAX_FILL)
-    if not possible.any():
-        return []
-    beyond = np.moveaxis(colours_at(levels[0], project(lattices.to_picture, _BEYOND)), -1, 0)
-    possible &= ~_repeats(beyond, lattices.seen, looks)
+    signs = read_signs(levels[0], lattices, looks, stocks)
+    possible = _well_placed(levels[0], lattices) & ~signs.clutter
     worth, bare = unseen_cells(patches, looks, stocks, ~lattices.seen & possible[:, None])
     hidden = (~lattices.seen & (worth == 0)).sum(axis=1)
-    plainly_a_card = (seen >= np.where(varied, FEW_CELLS, MOST_CELLS)) & (
-        strength > COLOURFUL * seen
-    )
-    possible &= hidden <= MAX_HIDDEN * (plainly_a_card & ~gapless)
-    # A few marks on bare white are a card only if something shows where that card ends.
-    stock = stocks.colour[..., None]
-    edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
-    sparse = (bare.sum(axis=1) > 9 - FEW_CELLS) & ~edged
-    possible &= ~sparse | varied & (seen > 2)
-    possible &= edged | varied | (seen >= 6) | (bare.sum(axis=1) < 3)
-    possible &= (bare * (WORTH - worth)).sum(axis=1) < MAX_SEAMS
-    quality = seen + worth.sum(axis=1) - stocks.split - gapless / 2
-    missing = ~stocks.shown & lattices.seen[:, BESIDE].all(axis=1)
-    quality -= MISSING_GAP_COST * np.minimum(missing.sum(axis=1), 3)
-    quality -= STRAIN_COST * lattices.strain + lattices.variety
+    plainly_a_card = signs.colourful & (seen >= np.where(signs.varied, FEW_CELLS, MOST_CELLS))
+    possible &= hidden <= MAX_HIDDEN * (plainly_a_card & ~stocks.gapless)
+    sparse, too_sparse = _sparseness(seen, bare, worth, signs)
+    quality = seen + worth.sum(axis=1) - _flaws(lattices, stocks)
+    doubts = np.select([hidden > 0, stocks.dazzled, sparse], [COVERED, GLARE, UNCLEAR_EDGE], "")
     return [
         Sighting(
             lattices.to_picture[card],
@@ -127,44 +85,33 @@ def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
             looks.sheen[card],
             float(quality[card]),
             bool(stocks.split[card]),
-            COVERED if hidden[card] else UNCLEAR_EDGE if sparse[card] else "",
+            str(doubts[card]),
         )
-        for card in np.flatnonzero(possible)
+        for card in np.flatnonzero(possible & ~too_sparse)
     ]
 
 
-def _tints(looks: Looks, stocks: Stocks) -> Spots:
-    """Each cell's hue as an angle and its saturation as a length, beside white stock if any."""
-    stock = stocks.colour[..., None] + 1
-    levels = looks.colours * np.where(stocks.white[:, None], stock.max(axis=0) / stock, 1)
-    blue, green, red = levels / (levels.max(axis=0) + DARKEST)
-    tints: Spots = red - (green + blue) / 2 + 0.5j * np.sqrt(3) * (green - blue)
-    return tints
-
-
-def _has_colour(tints: Spots, looks: Looks, stocks: Stocks, seen: Flags) -> Flags:
-    """A face with no colour is a card only if it is plainly white cells on black."""
-    colourful = np.abs(tints) > COLOURFUL
-    usual = np.sort(looks.colours.max(axis=0))[:, 4]
-    white_face = (stocks.colour.max(axis=0) < DARK_STOCK * usual) & (seen.sum(axis=1) >= MOST_CELLS)
-    flags: Flags = (colourful & (seen | stocks.dark[:, None])).any(axis=1) | white_face
-    return flags
-
-
-def _repeats(beyond: Reals, seen: Flags, looks: Looks) -> Flags:
-    """Whether the cells repeat, and go on doing so outside, as tiles and cloths do."""
-    slack = 1.5 * tolerance(looks.colours)
-    first, second = (looks.colours[..., side] for side in _OPPOSITE)
-    repeating: Flags = (difference(first, second) >= slack[:, _OPPOSITE[0]]).sum(axis=1) <= 2
-    cells, gaps, twins = beyond[..., :12], beyond[..., 12:], looks.colours[..., _TWO_BACK]
-    carried = (difference(cells, twins) < slack[:, _TWO_BACK]) & seen[:, _TWO_BACK]
-    carried &= difference(cells, gaps) > difference(twins, looks.gaps.mean(2, keepdims=True)) / 3
-    repeating &= carried.sum(axis=1) >= REPEATS
-    return repeating
-
-
-def _in_frame(picture: Picture, lattices: Lattices) -> Flags:
+def _well_placed(picture: Picture, lattices: Lattices) -> Flags:
     height, width = picture.shape[:2]
     corners = project(lattices.to_picture, CORNERS * (1 + EDGE_OF_FRAME))
     x, y = corners.real, corners.imag
-    return np.all((x >= 0) & (x < width) & (y >= 0) & (y < height), axis=1)
+    well: Flags = np.all((x >= 0) & (x < width) & (y >= 0) & (y < height), axis=1)
+    well &= (lattices.misfit <= MAX_MISFIT) & (lattices.fill <= MAX_FILL)
+    well &= lattices.pitch >= MIN_PITCH
+    return well
+
+
+def _sparseness(seen: Indices, bare: Flags, worth: Reals, signs: Signs) -> tuple[Flags, Flags]:
+    """A few marks on bare white with no edge in sight are a doubtful card, or none at all."""
+    count = bare.sum(axis=1)
+    sparse = ~signs.edged & (9 - count < FEW_CELLS)
+    too_sparse = sparse & (seen <= 2) | ~signs.edged & ~signs.varied & (count >= FEW_CELLS)
+    return sparse, too_sparse | ((bare * (WORTH - worth)).sum(axis=1) >= MAX_SEAMS)
+
+
+def _flaws(lattices: Lattices, stocks: Stocks) -> Reals:
+    """The quality that each lattice loses for being less regular than a printed card."""
+    missing = (~stocks.shown & lattices.seen[:, BESIDE].all(axis=1)).sum(axis=1)
+    flaws: Reals = STRAIN_COST * lattices.strain + lattices.variety
+    flaws += MISSING_GAP_COST * np.minimum(missing, 3) + stocks.split + stocks.gapless / 2
+    return flaws

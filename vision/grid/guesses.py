@@ -21,7 +21,9 @@ REACH = 4.5
 SNAP = 0.3
 """Pitches that a cell may lie off a guessed lattice."""
 ASKEW = 0.45
-"""How far a lattice may disagree with its cells' sides: about 14° for sharp squares."""
+"""How far a leap over a place may disagree with its cells' sides: about 14° for sharp squares."""
+ROUNDISH = 0.45
+"""Squareness that pixels alone give a small disc, so it says nothing of how its card lies."""
 TWIN_COLOUR = 50
 """Levels, summed over the channels, within which two cells are of one colour."""
 CLOTH_TWINS = 4
@@ -111,12 +113,13 @@ def _steps(cells: Cells, seed: Indices, near: Indices, offset: Spots, row: Indic
     seed, near, offset, row = seed[handy], near[handy], offset[handy], row[handy]
 
     squareness = (cells.squareness[seed] + cells.squareness[near]) / 2
+    squareness *= np.clip(np.abs(squareness) / ROUNDISH - 1, 0, 1)
     pitch = apart[handy] / np.abs(_LEAPS)
     heading = np.square(np.square(offset / np.abs(offset))) * squareness.conj()
     askew = np.abs(squareness) - (heading * (_LEAPS.conj() / np.abs(_LEAPS)) ** 4).real
-    cost = np.abs(pitch - USUAL_PITCH) + 2 * askew + 0.6 * np.abs(_LEAPS)
+    cost = np.abs(pitch - USUAL_PITCH) + np.minimum(askew, 1) + 0.6 * np.abs(_LEAPS)
     cost += np.abs(cells.size[near] / cells.size[seed] - 1)
-    cost[(pitch < MIN_PITCH) | (pitch > MAX_PITCH) | (askew > ASKEW)] = np.inf
+    cost[(pitch < MIN_PITCH) | (pitch > MAX_PITCH) | (askew > ASKEW) & (_LEAPS != 1)] = np.inf
     least = cost.min(axis=0)
     best = np.argsort(-least)[np.count_nonzero(np.isinf(least)) :]
     step[row[best]] = offset[best] / _LEAPS[cost[:, best].argmin(axis=0), 0]

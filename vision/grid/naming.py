@@ -22,10 +22,12 @@ TAILS = 25.0
 SHADED, GLARING = 0.2, 0.01
 """The chances that an even cell is lit unlike the rest of its card, and that it reflects a lamp."""
 SHADE_SPREAD = np.array([0.35, 0.04, 0.08])
-GLARE_SHIFT, GLARE_SPREAD = np.array([0.15, 0, -0.35]), np.array([0.2, 0.06, 0.18])
+GLARE_SHIFT, GLARE_SPREAD = np.array([0.15, 0, -0.35]), np.array([0.2, 0.04, 0.18])
 """What shade and glare do to log brightness, hue and saturation."""
-GLARE_TINT = 0.035
-"""The saturation of a highlight's own colour, which bends the hue of what it washes out."""
+TINT = 0.01
+"""The saturation of the light that fills a shadow or makes a highlight, which bends a hue."""
+WHITE_DRIFT = 0.03
+"""How much further it moves white, which shows nothing but the light."""
 SHEEN = 0.18
 """The range in a cell's paleness at which glare is as likely as not."""
 PIXEL_NOISE = 3.5
@@ -128,9 +130,10 @@ def _lightings(
     grain = (PIXEL_NOISE / np.exp(seen[..., 0, 0])) ** 2
     polar[..., 1] += grain / saturation**2
     polar[..., 2] += grain
-    polar[2, ..., 1] += (GLARE_TINT / saturation) ** 2
+    polar[1:, ..., 1] += (TINT / saturation) ** 2
     flat = polar.copy()
     flat[..., 1:] = (np.sqrt(polar[..., 1] * polar[..., 2]) * saturation)[..., None]
+    flat[1:, ..., 1:] += WHITE_DRIFT**2
     noise = np.zeros((*polar.shape[:3], len(has_hue), 6), np.float32)
     noise[..., :3] = np.where(has_hue[:, None], polar[..., None, :], flat[..., None, :])
     unglared = seen - np.where(has_hue[:, None], GLARE_SHIFT, GLARE_SHIFT * (1, 0, 0))

@@ -24,6 +24,8 @@ DARKEST = 8.0
 """Levels added to brightness, so that the noise in a black cell is not taken for colour."""
 NEW_COLOUR_SPREAD = np.array([0.7, 0.6, 0.6])
 """Of the features of a colour beyond the usual six, before it is taught."""
+LESSON_SPREAD = np.array([0.15, 0.02, 0.06])
+"""How far one cell that is learnt from may be off, through a shadow or a highlight."""
 SAME_LIGHT = 0.75
 """The chance that a card lies under the light of the cards that were learnt from."""
 OTHER_DECK = 0.002
@@ -147,7 +149,7 @@ def _observe(palette: Palette, belief: Belief, card: Swatches) -> Belief:
     rows = (3 * present[:, None] + np.arange(3)).ravel()
     measured = ((card.labels == present[:, None]) @ own / counts[present, None]).ravel()
     noise = palette.across_table[rows[:, None], rows]
-    noise += np.diag((palette.cell_noise / counts[present, None]).ravel())
+    noise += np.diag(((palette.cell_noise + LESSON_SPREAD**2) / counts[present, None]).ravel())
     lights = np.stack([noise, noise + palette.across_lights[rows[:, None], rows]])
 
     linked = belief.covariances[:, rows]

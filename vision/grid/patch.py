@@ -26,6 +26,8 @@ LOGO_LEAD = 0.12
 """By this share, a cell with a logo is darkened more in its middle than round its rim."""
 LOGO_REACH = np.where(PLACES == 0, 0.6, 0.1)
 """The share of its rim that a logo may darken. Large ones are on the middle cell."""
+WHITISH, MAX_INK = 0.3, 0.45
+"""The saturation of a white middle cell, and the share of it that is surely a logo, not its hue."""
 
 INNER_SIDES = np.abs(PLACES[:, None] + OUTWARDS) < 1.5
 BESIDE = np.array([(a, a + 1) for a in (0, 3, 6, 1, 4, 7)] + [(a, a + 3) for a in range(6)]).T
@@ -111,12 +113,10 @@ def look_at(patches: Picture, fill: Reals) -> Looks:
     samples = _pick(patches, card[:, None, None], _SAMPLES[size])
     body, rim, paleness = samples[..., :_BODY], samples[..., -2 * _SPOKES :], samples.min(axis=0)
     # A highlight only washes a colour out, so the richer part of a cell is the truer.
-    richest = _top(body, chroma(body), _BODY // 5)
+    richest = _top(body, chroma(body), _BODY // 3)
     ground = _top(rim, paleness[..., -2 * _SPOKES :], _SPOKES)
     darker = (ground[..., None] - samples).max(axis=0) > 1.5 * tolerance(ground)[..., None]
-    inked = darker.reshape(-1, 9, len(_RINGS), _SPOKES).sum(axis=3) / _SPOKES
-    edge = np.minimum(inked[..., 2], inked[..., 3])
-    logo = ((inked[..., 0] + inked[..., 1]) / 2 > edge + LOGO_LEAD) & (edge <= LOGO_REACH)
+    logo = _has_logo(darker.reshape(-1, 9, len(_RINGS), _SPOKES).sum(axis=3) / _SPOKES, ground)
     colours = np.where(logo, ground, richest)
 
     strays = difference(body, colours[..., None]) > tolerance(colours)[..., None]
@@ -127,6 +127,17 @@ def look_at(patches: Picture, fill: Reals) -> Looks:
     gaps = _pick(patches, card[:, None, None], _GAPS).sum(axis=3) / len(_ALONG)
     outside = _pick(patches, card[:, None], _OUTSIDE)
     return Looks(colours, sheen, strays.sum(axis=2) / _BODY, logo, gaps, outside)
+
+
+def _has_logo(inked: Reals, ground: Reals) -> Flags:
+    """`inked` is the share of each ring that is darker than the cell's palest part, `ground`."""
+    edge = np.minimum(inked[..., 2], inked[..., 3])
+    logo: Flags = ((inked[..., 0] + inked[..., 1]) / 2 > edge + LOGO_LEAD) & (edge <= LOGO_REACH)
+    # Makers put their mark on a white middle cell, where it may be of any shape.
+    middle, white = inked[:, 4], chroma(ground[..., 4]) < WHITISH * ground[..., 4].max(axis=0)
+    body = middle[:, :3].sum(axis=1) / 3
+    logo[:, 4] |= white & (body > LOGO_LEAD / 2) & (np.maximum(body, middle[:, 3]) < MAX_INK)
+    return logo
 
 
 def crossings(patches: Picture, card: Indices, cell: Indices) -> Reals:

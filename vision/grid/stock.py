@@ -10,6 +10,7 @@ from vision.grid.lattice import OUTWARDS, PLACES
 from vision.grid.patch import (
     BESIDE,
     INNER_SIDES,
+    WHITISH,
     Looks,
     chroma,
     crossings,
@@ -20,6 +21,8 @@ from vision.grid.patch import (
 
 MIN_GAP = 0.03
 """The share by which a gap is darker or paler than the cells beside it."""
+DEEP_GAP = 0.3
+"""The same for a bold black gap, which only glare or something on top could hide."""
 GAPS_SHOWN = 0.7
 """The share of a dark card's gaps that must show. On white stock, half as many do."""
 MAX_STOCK_SATURATION = 0.65
@@ -41,6 +44,8 @@ WORTH, WORTH_SEAMED = 0.8, 0.1
 SURROUNDED = 5
 """Of twelve places round a card, how many must match a cell for it to need no outer edge."""
 
+_TOUCHES = np.eye(9)[BESIDE].sum(axis=0)
+"""Gap × cell."""
 _GAP_AT = np.abs((PLACES + OUTWARDS[:, None] / 2)[..., None] - PLACES[BESIDE].mean(axis=0)).argmin(
     axis=2
 )
@@ -56,8 +61,14 @@ class Stocks:
     dark: Flags
     shown: Flags
     """Which gaps are plain to see."""
+    dazzled: Flags
+    """A highlight has wiped out a pale cell's gaps, so the cell may be of any colour."""
     split: Flags
     """One whole line of gaps is missing."""
+
+    @property
+    def gapless(self) -> Flags:
+        return ~(self.white | self.dark)
 
 
 def find_stocks(looks: Looks, seen: Flags) -> Stocks:
@@ -69,9 +80,9 @@ def find_stocks(looks: Looks, seen: Flags) -> Stocks:
     darker, paler = ((telling & (sign * rise > MIN_GAP)).sum(axis=1) for sign in (-1, 1))
     dark = (darker >= needed) & (darker > 2 * paler)
     white = (paler >= needed / 2) & (paler > 2 * darker)
-    ranked = np.argsort(looks.gaps.min(axis=0))
-    typical = np.where(white[:, None], ranked[:, 7:11], ranked[:, 2:6])
-    colour = looks.gaps[:, np.arange(len(seen))[:, None], typical].sum(axis=2) / 4
+    # Thin gaps are tinted by their cells, and a white card's border is not.
+    around = np.concatenate([looks.gaps, looks.outside], axis=2)
+    colour = np.where(white, _ranked(around, slice(15, 21)), _ranked(looks.gaps, slice(2, 6)))
     white &= chroma(colour) <= MAX_STOCK_SATURATION * colour.max(axis=0)
     depths = np.sort(-rise.reshape(-1, 4, 3).sum(axis=2))
     # Between two cells that are both darker than white stock, the gap must show.
@@ -84,7 +95,18 @@ def find_stocks(looks: Looks, seen: Flags) -> Stocks:
     depth *= np.where(white, 1, -1)[:, None]
     faint = MISSING_GAP * np.sort(depth)[:, 6:7]
     split = dark & (depth.reshape(-1, 4, 3).sum(axis=2) < 3 * faint).any(axis=1)
-    return Stocks(colour, white, dark, (depth > faint) & (np.abs(rise) > MIN_GAP), split)
+    pale = chroma(looks.colours) < WHITISH * looks.colours.max(axis=0)
+    wiped = pale & ((rise > -MIN_GAP) @ _TOUCHES >= 2)
+    dazzled = wiped.any(axis=1) & ((rise < -DEEP_GAP).sum(axis=1) >= len(_TOUCHES) // 2)
+    shown = (depth > faint) & (np.abs(rise) > MIN_GAP)
+    return Stocks(colour, white, dark, shown, dazzled, split)
+
+
+def _ranked(colours: Reals, ranks: slice) -> Reals:
+    """For each lattice, the mean of the colours at these ranks from darkest to palest."""
+    chosen = np.argsort(colours.min(axis=0))[:, ranks]
+    mean: Reals = colours[:, np.arange(len(chosen))[:, None], chosen].mean(axis=2)
+    return mean
 
 
 def unseen_cells(
@@ -99,7 +121,6 @@ def unseen_cells(
     slack = tolerance(colour)
     logo = looks.logo[card, cell]
     even = (looks.uneven[card, cell] <= EVEN) | logo
-    # Thin gaps are tinted by their cells, so bare stock may be paler than they look.
     blank = even & stocks.white[card] & ((stock - colour).max(axis=0) < BLANK_SHADING * slack)
     blank &= chroma(colour) < chroma(stock) + slack
     seam = seams(patches, card, cell) / slack * ~logo

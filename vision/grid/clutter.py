@@ -1,0 +1,95 @@
+"""Telling cards from the cloths, tiles, keys and flowers that also fit a lattice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.card import Picture
+from vision.grid.arrays import Flags, Reals, Spots
+from vision.grid.cells import colours_at
+from vision.grid.lattice import OUTWARDS, PLACES, Lattices, project
+from vision.grid.palette import DARKEST
+from vision.grid.patch import Looks, difference, tolerance
+from vision.grid.stock import Stocks
+
+MARKED, MAX_MARKED = 0.3, 4
+"""The share of a cell that makes a mark, and the marked cells beyond which they are keys."""
+COLOURFUL = 0.22
+"""Saturation that one of a card's cells must reach, since any clutter has a few grey squares."""
+VIVID = 0.4
+"""The mean saturation that cells with no gaps need, to be told from a cloth."""
+ONE_HUE = 0.9
+"""How well the hues of a patch of cloth agree, where 1 is perfectly."""
+GINGHAM_FILL = 0.63
+"""Pitches. The dark checks of gingham fill half of theirs, with the paler checks as gaps."""
+MOST_CELLS = 7
+"""Cells that must be seen by their outlines on a face with no colour, one hue or no gaps."""
+DARK_STOCK = 0.6
+"""Black stock is at most this bright beside white cells, even when blurred."""
+REPEATS = 5
+"""Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
+NOISE = 6
+"""Levels by which two pixels of one colour may differ, however faint the pattern."""
+EDGED = 6
+"""Of those places, how many must differ from a card's stock to show where it ends."""
+
+_OPPOSITE = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
+_RING = np.outer(OUTWARDS, [2 - 1j, 2, 2 + 1j])
+_BEYOND = np.append(_RING, _RING + np.outer(OUTWARDS, [0.5j, 0.5j, -0.5j]))
+"""The twelve places beside a card, then a gap next to each."""
+_TWO_BACK = np.abs((_RING - _RING[:, 1:2]).reshape(-1, 1) - PLACES).argmin(axis=1)
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What speaks for and against each lattice."""
+
+    clutter: Flags
+    colourful: Flags
+    """Its seen cells are colourful on the whole."""
+    varied: Flags
+    """They are also of several hues."""
+    edged: Flags
+    """What lies round it is not its stock."""
+
+
+def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stocks) -> Signs:
+    seen = lattices.seen
+    most = seen.sum(axis=1) >= MOST_CELLS
+    tints = _tints(looks, stocks)
+    saturation = (np.abs(tints) * seen).sum(axis=1) / seen.sum(axis=1)
+    hues = np.abs((tints * seen).sum(axis=1)) / seen.sum(axis=1) < ONE_HUE * saturation
+    any_colour = ((np.abs(tints) > COLOURFUL) & (seen | stocks.dark[:, None])).any(axis=1)
+    usual = np.sort(looks.colours.max(axis=0))[:, 4]
+    white_on_black = most & (stocks.colour.max(axis=0) < DARK_STOCK * usual)
+    beyond = np.moveaxis(colours_at(picture, project(lattices.to_picture, _BEYOND)), -1, 0)
+
+    clutter = ~(any_colour | white_on_black) | _repeats(beyond, seen, looks)
+    clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
+    clutter |= (looks.uneven > MARKED).sum(axis=1) > MAX_MARKED
+    clutter |= ~hues & (lattices.fill < GINGHAM_FILL)
+    stock = stocks.colour[..., None]
+    edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
+    return Signs(clutter, saturation > COLOURFUL, hues & (saturation > COLOURFUL), edged)
+
+
+def _tints(looks: Looks, stocks: Stocks) -> Spots:
+    """Each cell's hue as an angle and its saturation as a length, beside white stock if any."""
+    stock = stocks.colour[..., None] + 1
+    levels = looks.colours * np.where(stocks.white[:, None], stock.max(axis=0) / stock, 1)
+    blue, green, red = levels / (levels.max(axis=0) + DARKEST)
+    tints: Spots = red - (green + blue) / 2 + 0.5j * np.sqrt(3) * (green - blue)
+    return tints
+
+
+def _repeats(beyond: Reals, seen: Flags, looks: Looks) -> Flags:
+    """Whether the cells repeat, and go on doing so outside, as tiles and cloths do."""
+    contrast = difference(looks.colours, looks.gaps.mean(axis=2, keepdims=True))
+    slack = np.minimum(1.5 * tolerance(looks.colours), contrast / 2 + NOISE)
+    first, second = (looks.colours[..., side] for side in _OPPOSITE)
+    repeating: Flags = (difference(first, second) >= slack[:, _OPPOSITE[0]]).sum(axis=1) <= 2
+    cells, gaps, twins = beyond[..., :12], beyond[..., 12:], looks.colours[..., _TWO_BACK]
+    carried = (difference(cells, twins) < slack[:, _TWO_BACK]) & seen[:, _TWO_BACK]
+    carried &= difference(cells, gaps) > contrast[:, _TWO_BACK] / 3
+    repeating &= carried.sum(axis=1) >= REPEATS
+    return repeating
