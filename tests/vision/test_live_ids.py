@@ -131,6 +131,13 @@ def test_every_turning_over_gives_a_new_id():
     assert len(set(ids)) == 4
 
 
+def test_a_face_turned_down_and_up_again_is_new_though_its_back_was_misread():
+    watched, (piece,), (old,) = with_cards((RED, LEFT), deck="rookie")
+    for side in (BLUE, BACK, RED):
+        watched.do(gestures.turn_over, piece, side)
+    assert watched.top.id != old
+
+
 def test_the_next_back_of_a_tidy_pile_is_new_but_a_passing_arm_changes_nothing():
     watched, (left, right), (old, passed) = with_cards((BACK, LEFT), (BACK, RIGHT), deck="rookie")
     watched.do(gestures.hover, RIGHT, 2)
@@ -230,13 +237,31 @@ def test_only_the_turned_tile_of_a_full_board_is_new():
 class Wavering:
     """The real reader, but for a time doubtful of one cell, and wrong about it."""
 
-    def __init__(self):
-        self.reader, self.doubtful = reader_for(load_deck("rubiks-battle")), True
+    def __init__(self, deck="rubiks-battle"):
+        self.reader, self.doubtful = reader_for(load_deck(deck)), True
 
     def find(self, picture, region=None):
         cards = self.reader.find(picture, region)
         wrong = [replace(card, shows=("pink", *card.shows[1:]), sure=False) for card in cards]
         return wrong if self.doubtful else cards
+
+
+@pytest.mark.parametrize("buried", [False, True])
+def test_a_doubtful_card_does_not_borrow_the_reading_of_one_that_it_covers(buried):
+    reader = Wavering("rookie")
+    reader.doubtful = False
+    green = rookie.face(("green",), 160)
+    watched, _, _ = with_cards((green, LEFT), reader=reader, conditions=Conditions(brightness=0.5))
+    if buried:
+        watched.do(gestures.lay, RED, LEFT, WIDTH, 5)
+    old, reader.doubtful = watched.ids_ever, True
+    watched.do(gestures.lay, BLUE, LEFT, WIDTH, 5)
+    watched.settle()
+    assert not watched.top.card.sure
+    reader.doubtful = False
+    watched.settle(5)
+    assert watched.top.card.shows == ("blue",)
+    assert watched.top.id not in old
 
 
 def test_a_wavering_reading_keeps_its_id_and_its_best_reading():

@@ -44,14 +44,14 @@ def patch(picture: Picture, outline: Outline) -> Picture:
 
 
 def look(flat: Picture) -> NDArray[np.float32]:
-    """A patch's face in a few blocks, with the light's colour and strength taken out."""
+    """A patch's face in a few blocks, with the light's strength taken out."""
     blocks = cv2.resize(flat[_FACE], (9, 9), interpolation=cv2.INTER_AREA).astype(np.float32) + 8
-    return np.asarray(blocks / blocks.mean(axis=(0, 1)) * blocks.mean() / blocks.max(), np.float32)
+    return np.asarray(blocks / blocks.max(), np.float32)
 
 
-def look_alike(one: NDArray[np.float32], other: NDArray[np.float32], any_way_up: bool) -> bool:
-    turns = range(4 if any_way_up else 1)
-    return any(np.abs(np.rot90(one, turn) - other).max() < _SAME_LOOK for turn in turns)
+def look_alike(one: NDArray[np.float32], other: NDArray[np.float32]) -> bool:
+    """Any way up."""
+    return any(np.abs(np.rot90(one, turn) - other).max() < _SAME_LOOK for turn in range(4))
 
 
 class Place:
@@ -63,6 +63,11 @@ class Place:
         self._outline = outline
         self._before, self._now = patch(before, outline), patch(now, outline)
         self._step = noise + _CONTRAST * float(np.percentile(self._before[::4, ::4], 95))
+        if (
+            beneath is not None
+            and count(difference(beneath, self._before) > self._step) < _LEAST_TRACE
+        ):
+            beneath = None  # It was taken with the card, or its twin, already there.
         self._known = beneath is not None
         around = ~_inside(grown(_SQUARE, RIM))
         if beneath is None:

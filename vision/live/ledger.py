@@ -93,7 +93,7 @@ class Ledger:
                 self.buried.remove(under)
                 under.hidden = False
                 self.tops.append(under)
-        for under in list(self.buried) if not alone else ():
+        for under in list(self.buried):
             if not self.over(under.seen):
                 under.trail, under.trail_fades = track.trail, track.trail_fades
                 self._lift(under, at)
@@ -115,8 +115,12 @@ class Ledger:
 
     def _uncovered(self, sighting: Sighting, moment: Moment) -> Track | None:
         """A buried card, if this is it and what lay on it has gone."""
+        if self._is_turned_over(sighting):
+            return None
         for track in _overlapping(self.buried[::-1], sighting, 0.6):
             if not sighting.resembles(track.seen) or sighting.is_turned_from(track.seen):
+                continue
+            if len(sighting.card.shows) == 1 and sighting.card.shows != track.seen.card.shows:
                 continue
             covers = self.over(sighting, STACKED)
             fates = [moment.place(top).under(sighting.outline) for top in covers]
@@ -210,7 +214,7 @@ class Ledger:
                 continue
             fate = moment.place(top).under(sighting.outline)
             turned = stacked and top.seen.card.face_down != sighting.card.face_down
-            if turned and (top.seen.card.face_down or fate is not Fate.STAYED):
+            if turned and (len(top.seen.card.shows) == 1 or fate is not Fate.STAYED):
                 self._forget(top)
                 covers = top.covers
             elif moment.sudden and fate is not Fate.STAYED:

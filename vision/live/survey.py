@@ -15,6 +15,7 @@ _ENCLOSED = 0.4  # Of a card's surroundings. With more of them a hand, it may be
 _PART = 0.85  # Of a card's side. An outline smaller than this is not the whole card.
 _SLIP = 0.6  # Pixels. Noise moves a back by less, and the next card of a pile lies further off.
 _SECOND_THOUGHTS = 1.0  # Seconds before giving up on a known card that is hard to make out.
+_SIZES = 0.75  # A card found late is about as large as some other. A patch of cloth seldom is.
 _FINGERTIP = 0.04  # Of a card under a hand. Less is the error in finding the hand.
 _HALF_COVERED = 0.2  # With more, no reading is trusted.
 _FINGERTIP_WAIT = 0.3  # Seconds that a card must lie still if a finger stays on it.
@@ -71,7 +72,7 @@ class Survey:
             if track.hidden and not self._moment.place(track).is_as_it_was():
                 return True
             track.missed = 0
-            if seen.card.sure and not track.seen.card.sure:
+            if seen.card.sure and not track.seen.read_surely:
                 track.see(seen)
             if track.hidden:
                 self._accept(track)
@@ -81,7 +82,9 @@ class Survey:
             fresh = count(seen.cells & self._objects) / count(seen.cells)
             return fresh > _FRESH or bool(self._ledger.over(seen, 0.6))
         # Nothing has changed there, so it was missed before, or it is under a top card.
-        return seen.card.sure and not self._ledger.over(seen, TOUCHING)
+        sizes = [side(top.outline) / side(seen.outline) for top in self._ledger.tops] or [1.0]
+        usual = any(_SIZES < size < 1 / _SIZES for size in sizes)
+        return seen.card.sure and usual and not self._ledger.over(seen, TOUCHING)
 
     def _check_backs(self, something_came: bool) -> None:
         """Look closely at each back that a hand has left, since a tidy pile hardly changes."""
@@ -168,7 +171,7 @@ class Survey:
 
     def _accept(self, track: Track) -> None:
         track.hidden = False
-        self.doubtful |= not track.seen.card.sure
+        self.doubtful |= not track.seen.read_surely
         self._at_rest |= self._cells.within([track.outline], RIM)
 
     def _tidy(self, light: Mask) -> list[Region]:

@@ -59,6 +59,7 @@ class _Table:
         self._waiting: list[Track] = []
         self._objects = self._cells.none()
         self._frames_moving = 0
+        self._moving = False
         self._surveyed_at = at
         self._restless = False
         self.scene = self._scene(at)
@@ -85,8 +86,7 @@ class _Table:
         backdrop, ledger = self._backdrop, self._ledger
         moving = backdrop.moving
         backdrop.moved_at[moving] = at
-        sudden = self._frames_moving == 1 and not moving.any()
-        self._frames_moving = self._frames_moving + 1 if moving.any() else 0
+        sudden = self._is_sudden(bool(moving.any()))
         changed = backdrop.changed()
         objects = backdrop.objects(changed)
         self._mark_unread(objects, moving)
@@ -105,7 +105,7 @@ class _Table:
             return None
         if upheaval and not moving.any() and any(card.sure for card in cards):
             # Cards can be read, so nothing covers the table: it just looks different now.
-            outlines = [each.outline for each in (*sightings, *ledger.tops)]
+            outlines = [seen.outline for seen in sightings] + [top.outline for top in ledger.tops]
             table = ~self._cells.within(outlines, RIM)
             backdrop.absorb(table)
             changed, objects = changed & ~table, objects & ~table
@@ -118,6 +118,13 @@ class _Table:
         self._restless = bool(moving.any() or self._waiting or ledger.lifted)
         self.scene = replace(self._scene(at), busy=tuple(busy))
         return self.scene
+
+    def _is_sudden(self, moving: bool) -> bool:
+        """The table is still, and its last change took a single frame."""
+        if moving:
+            self._frames_moving = self._frames_moving + 1 if self._moving else 1
+        self._moving = moving
+        return self._frames_moving == 1 and not moving
 
     def _mark_unread(self, objects: Mask, moving: Mask) -> None:
         crept = objects & ~widened(self._objects, 1)

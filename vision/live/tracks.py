@@ -1,7 +1,6 @@
 """What is remembered about each card."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from vision.live.outlines import Outline, nearest_start, outline_of, region_of
 from vision.scene import Tracked
 
 _GRID = 9
+_TURNS = [np.rot90(np.arange(_GRID).reshape(3, 3), turn).ravel().tolist() for turn in range(4)]
 _NEARLY = 7  # Cells of nine on which a doubtful reading agrees with a good one of the same card.
 
 
@@ -21,18 +21,19 @@ class Sighting:
 
     def __init__(self, card: Card, picture: Picture, cells: Cells) -> None:
         self.card = card
+        self.read_surely = card.sure
+        """The reader was sure in this very frame, and `card` is not from an earlier one."""
         self.outline = outline_of(card, cells.size)
         self.region = region_of(self.outline, cells.size)
         self.cells: Mask = cells.within([self.outline])
         self.look: NDArray[np.float32] = evidence.look(evidence.patch(picture, self.outline))
 
-    @cached_property
+    @property
     def turns(self) -> list[tuple[str, ...]]:
         """What it shows, read from each corner in turn."""
         if len(self.card.shows) != _GRID:
             return [self.card.shows] * 4
-        grid = np.array(self.card.shows).reshape(3, 3)
-        return [tuple(np.rot90(grid, turn).ravel().tolist()) for turn in range(4)]
+        return [tuple(self.card.shows[cell] for cell in order) for order in _TURNS]
 
     def resembles(self, other: "Sighting") -> bool:
         """They may be one card: they read the same, or a doubt or their look explains why not."""
@@ -41,17 +42,16 @@ class Sighting:
         if self.card.face_down != other.card.face_down:
             return False
         grids = len(self.card.shows) == len(other.card.shows) == _GRID
-        nearly = grids and max(map(other._agreement, self.turns)) >= _NEARLY
-        if self.card.sure and other.card.sure:
-            return nearly and evidence.look_alike(self.look, other.look, any_way_up=True)
-        return nearly or evidence.look_alike(self.look, other.look, any_way_up=True)
+        nearly = grids and max(map(other.agreement, self.turns)) >= _NEARLY
+        alike = evidence.look_alike(self.look, other.look)
+        return (nearly and alike) if self.card.sure and other.card.sure else (nearly or alike)
 
     def is_turned_from(self, other: "Sighting") -> bool:
         """Its pattern lies more than an eighth of a turn from the other's."""
-        agreements = [other._agreement(turn) for turn in self.turns]
+        agreements = [other.agreement(turn) for turn in self.turns]
         return agreements[nearest_start(self.outline, other.outline)] < max(agreements) - 1
 
-    def _agreement(self, shows: tuple[str, ...]) -> int:
+    def agreement(self, shows: tuple[str, ...]) -> int:
         return sum(mine == theirs for mine, theirs in zip(self.card.shows, shows, strict=False))
 
 
@@ -82,11 +82,10 @@ class Track:
     def see(self, sighting: Sighting) -> None:
         """Take a new position, and the new reading unless it is a doubtful one after a sure one."""
         if self.seen.card.sure and not sighting.card.sure:
-            shows = max(self.seen.turns, key=sighting._agreement)
+            shows = max(self.seen.turns, key=sighting.agreement)
             sighting.card = replace(
                 sighting.card, shows=shows, sure=True, doubt="", alternatives=()
             )
-            vars(sighting).pop("turns", None)
         self.seen = sighting
         self.hidden = False
 
