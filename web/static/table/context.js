@@ -7,7 +7,13 @@ import { refreshSheets } from "../lib/ui.js";
 import { commands } from "./commands.js";
 import { tell } from "./tell.js";
 
-const GENERIC_GAME = { unit: "point", buzzes: false, scoreboard: true, camera: true };
+const GENERIC_GAME = {
+  unit: "point",
+  deadLabel: "False start",
+  buzzes: false,
+  scoreboard: true,
+  camera: true,
+};
 const RETRY_MS = 1000;
 
 // A browser remembers that a module failed to arrive, and only a reload makes it try again.

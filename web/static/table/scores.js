@@ -9,13 +9,19 @@ export function headStartTag(state, seat) {
   return ms > 0 && h("span.tag.accent", `${duration(ms)} head start`);
 }
 
+/** Why this seat's buzzer is, or just was, dead. */
+export function blockedLabel({ state, game }, seat) {
+  if (state.false_starts.includes(seat)) return "False start";
+  return state.dead.includes(seat) ? game.deadLabel : null;
+}
+
 export function seatTags(ctx, seat, { headStart = true } = {}) {
   const { state } = ctx;
-  const early = state.dead.includes(seat) || state.false_starts.includes(seat);
+  const blocked = blockedLabel(ctx, seat);
   return [
     state.winners.includes(seat) && h("span.tag.good", icon("trophy"), "Winner"),
     ctx.seat === seat && h("span.tag.accent", "You"),
-    early && h("span.tag.bad", "False start"),
+    blocked && h("span.tag.bad", blocked),
     headStart && ctx.game.buzzes && headStartTag(state, seat),
     ctx.game.seatNote?.(ctx, seat),
   ];

@@ -7,7 +7,7 @@ import { player, seatsOf } from "../lib/people.js";
 import { attempt, sheet } from "../lib/ui.js";
 import { capitalise, duration, ordinal } from "../lib/words.js";
 import { onPress } from "./pressing.js";
-import { standing } from "./scores.js";
+import { blockedLabel, standing } from "./scores.js";
 
 export function pickSeat(ctx) {
   return sheet("Which player are you?", ({ close }) => {
@@ -38,7 +38,8 @@ function hint(ctx) {
   const { state, seat } = ctx;
   const place = state.buzzes.findIndex((press) => press.seat === seat);
   if (state.paused) return "Paused";
-  if (state.dead.includes(seat) || state.false_starts.includes(seat)) return "False start!";
+  const blocked = blockedLabel(ctx, seat);
+  if (blocked) return `${blocked}!`;
   const own = ctx.game.buzzerHint?.(ctx);
   if (own || place < 0) return own;
   const { ms } = state.buzzes[place];
@@ -64,10 +65,11 @@ function keys(ctx) {
 export function ownSeat(ctx) {
   const { state, seat } = ctx;
   const live = ctx.game.buzzes && !state.over;
+  const stands = ctx.game.standing?.(ctx, seat) ?? standing(ctx, seat);
   if (live) keepClock();
   return h(
     ".own-seat.stack.tight",
-    h(".standing", player(state, seat), h("span.muted", standing(ctx, seat))),
+    h(".standing", player(state, seat), h("span.muted", stands)),
     live && [h("p.hint", { role: "status" }, hint(ctx)), keys(ctx)],
   );
 }
