@@ -10,7 +10,7 @@ from vision.grid.cells import colours_at
 from vision.grid.lattice import OUTWARDS, PLACES, Lattices, project
 from vision.grid.palette import DARKEST
 from vision.grid.patch import Looks, difference, tolerance
-from vision.grid.stock import Stocks
+from vision.grid.stock import BORDERED, Stocks
 
 MARKED, MAX_MARKED = 0.3, 4
 """The share of a cell that makes a mark, and the marked cells beyond which they are keys."""
@@ -30,8 +30,10 @@ REPEATS = 5
 """Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
 NOISE = 6
 """Levels by which two pixels of one colour may differ, however faint the pattern."""
+RAGGED = 0.16
+"""The share by which petals differ in size, or twice that in place. Printed cells differ less."""
 EDGED = 6
-"""Of those places, how many must differ from a card's stock to show where it ends."""
+"""Of the twelve places beside a card, how many must differ from its stock to show its edge."""
 
 _OPPOSITE = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
 _RING = np.outer(OUTWARDS, [2 - 1j, 2, 2 + 1j])
@@ -67,9 +69,11 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     clutter = ~(any_colour | white_on_black) | _repeats(beyond, seen, looks)
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
     clutter |= (looks.uneven > MARKED).sum(axis=1) > MAX_MARKED
-    clutter |= ~hues & (lattices.fill < GINGHAM_FILL)
+    clutter |= ~hues & ((lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED))
     stock = stocks.colour[..., None]
     edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
+    ragged = (lattices.variety > RAGGED) | (lattices.strain > RAGGED / 2)
+    clutter |= ragged & ~edged & (seen.sum(axis=1) < MOST_CELLS - 1)
     return Signs(clutter, saturation > COLOURFUL, hues & (saturation > COLOURFUL), edged)
 
 

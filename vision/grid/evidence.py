@@ -30,6 +30,8 @@ MAX_SEAMS = 3.4
 """Worth that a card's bare cells may lose to edges across them. Five bad ones lose more."""
 STRAIN_COST = 6
 """Quality for each pitch that the worst cell is out of place."""
+MAX_FLAWS = 1.7
+"""Lost quality beyond which a card with several unseen cells has something lying on it."""
 MISSING_GAP_COST = 0.2
 """Quality for each gap, up to three, that does not show between two cells that do."""
 
@@ -67,13 +69,18 @@ def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
     seen = lattices.seen.sum(axis=1)
     signs = read_signs(levels[0], lattices, looks, stocks)
     possible = _well_placed(levels[0], lattices) & ~signs.clutter
-    worth, bare = unseen_cells(patches, looks, stocks, ~lattices.seen & possible[:, None])
+    # A few cells on white could be petals, so even those that were seen must have gaps all round.
+    suspect = ~lattices.seen | (stocks.white & (seen < MOST_CELLS - 1))[:, None]
+    worth, bare = unseen_cells(patches, looks, stocks, suspect & possible[:, None])
+    possible &= (suspect & lattices.seen & (worth == 0)).sum(axis=1) <= 1
     hidden = (~lattices.seen & (worth == 0)).sum(axis=1)
     plainly_a_card = signs.colourful & (seen >= np.where(signs.varied, FEW_CELLS, MOST_CELLS))
     possible &= hidden <= MAX_HIDDEN * (plainly_a_card & ~stocks.gapless)
     sparse, too_sparse = _sparseness(seen, bare, worth, signs)
-    quality = seen + worth.sum(axis=1) - _flaws(lattices, stocks)
-    doubts = np.select([hidden > 0, stocks.dazzled, sparse], [COVERED, GLARE, UNCLEAR_EDGE], "")
+    flaws = _flaws(lattices, stocks)
+    quality = np.maximum(lattices.seen, worth).sum(axis=1) - flaws
+    covered = (hidden > 0) | (flaws > MAX_FLAWS) & (seen < MOST_CELLS)
+    doubts = np.select([covered, stocks.dazzled, sparse], [COVERED, GLARE, UNCLEAR_EDGE], "")
     return [
         Sighting(
             lattices.to_picture[card],
@@ -105,7 +112,7 @@ def _sparseness(seen: Indices, bare: Flags, worth: Reals, signs: Signs) -> tuple
     """A few marks on bare white with no edge in sight are a doubtful card, or none at all."""
     count = bare.sum(axis=1)
     sparse = ~signs.edged & (9 - count < FEW_CELLS)
-    too_sparse = sparse & (seen <= 2) | ~signs.edged & ~signs.varied & (count >= FEW_CELLS)
+    too_sparse = sparse & (seen <= 2) | ~signs.edged & ~signs.varied & (count > FEW_CELLS)
     return sparse, too_sparse | ((bare * (WORTH - worth)).sum(axis=1) >= MAX_SEAMS)
 
 

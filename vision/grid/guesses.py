@@ -24,6 +24,10 @@ ASKEW = 0.45
 """How far a leap over a place may disagree with its cells' sides: about 14° for sharp squares."""
 ROUNDISH = 0.45
 """Squareness that pixels alone give a small disc, so it says nothing of how its card lies."""
+SAME_SHAPE = 0.2
+"""How much two cells of one card may differ in squash, plus half their difference in size."""
+MIN_STEP, MIN_SPARSE_STEP = 11.5, 15.5
+"""Pixels. A finer lattice is too small to read, or with so few cells to tell from clutter."""
 TWIN_COLOUR = 50
 """Levels, summed over the channels, within which two cells are of one colour."""
 CLOTH_TWINS = 4
@@ -75,11 +79,14 @@ def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flag
     support = np.count_nonzero(members >= 0, axis=2)
     most = support.max(axis=1)
     gaps, on_white = _gaps(picture, cells.centre[seeds], axes)
+    alike = _alike(cells, seeds, around)
     # The more cells a card shows, the more of them have gaps between. A cloth has none.
-    needed = 1 + (most > PLENTY) + crowded[seeds]
+    needed = 1 + ((most > PLENTY) | (most <= MIN_CELLS_ON_DARK)) + crowded[seeds]
     hopeful = (gaps >= needed) | (on_white >= 3) & (most < PLENTY) & ~crowded[seeds]
     hopeful &= _twins(cells, seeds, around) < CLOTH_TWINS
     fewest = np.where(on_white == 4, MIN_CELLS, MIN_CELLS_ON_DARK)
+    hopeful &= (most >= PLENTY) | (alike >= np.maximum(fewest, most - 1))
+    hopeful &= np.abs(step) > np.where(most > MIN_CELLS_ON_DARK, MIN_STEP, MIN_SPARSE_STEP)
     enough = np.maximum(fewest, np.minimum(most - (most > 4), PLENTY))
     which, window = np.nonzero((support >= enough[:, None]) & hopeful[:, None])
     # From a card's middle cell, errors in the guessed axes matter least.
@@ -135,6 +142,14 @@ def _gaps(picture: Picture, centre: Spots, axes: Spots) -> tuple[Indices, Indice
     paler = gap > np.maximum(own, beyond) * (1 + GAP_DEPTH)
     bare = (beyond > own * (1 + 2 * GAP_DEPTH)) & (gap > beyond - (beyond - own) / 5)
     return (darker | paler).sum(axis=1), (paler | bare).sum(axis=1)
+
+
+def _alike(cells: Cells, seeds: Indices, around: Indices) -> Indices:
+    """Cells on each lattice with the seed's own shape. A flower's petals each point their own way."""
+    unlike = np.abs(cells.squash[around] - cells.squash[seeds, None])
+    unlike += np.abs(cells.size[around] / cells.size[seeds, None] - 1) / 2
+    count: Indices = ((unlike < SAME_SHAPE) & (around >= 0)).sum(axis=1)
+    return count
 
 
 def _twins(cells: Cells, seeds: Indices, around: Indices) -> Indices:

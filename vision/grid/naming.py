@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.grid.arrays import Indices, Reals
+from vision.grid.arrays import Flags, Indices, Reals
 from vision.grid.palette import Belief, Palette, features
 
 BEAM = 18
@@ -21,6 +21,8 @@ TAILS = 25.0
 """Degrees of freedom of a Student's t, so that no one odd cell decides everything."""
 SHADED, GLARING = 0.2, 0.01
 """The chances that an even cell is lit unlike the rest of its card, and that it reflects a lamp."""
+TWINS_LIT_ALIKE = 0.15
+"""Times as likely when another cell is just the same, since both would have to be."""
 SHADE_SPREAD = np.array([0.35, 0.04, 0.08])
 GLARE_SHIFT, GLARE_SPREAD = np.array([0.15, 0, -0.35]), np.array([0.2, 0.04, 0.18])
 """What shade and glare do to log brightness, hue and saturation."""
@@ -59,8 +61,9 @@ def name_cells(palette: Palette, belief: Belief, colours: Reals, sheen: Reals) -
     steps = int((~follows).sum(axis=1).max())
     order = np.argsort(sheen - saturation + 10 * follows, axis=1)[:, :steps]
     card = np.arange(cards)[:, None]
+    alone = (leader[..., None] == order[:, None]).sum(axis=1) <= 1
     seen, noise, odds = _lightings(
-        palette, seen[card, order], saturation[card, order], sheen[card, order]
+        palette, seen[card, order], saturation[card, order], sheen[card, order], alone
     )
     rows = np.arange(3 * count).reshape(count, 3)
     own = (rows.T[_UPPER[0]] * 3 * count + rows.T[_UPPER[1]]).ravel()
@@ -117,7 +120,7 @@ def _leaders(colours: Reals, sheen: Reals) -> Indices:
 
 
 def _lightings(
-    palette: Palette, seen: Reals, saturation: Reals, sheen: Reals
+    palette: Palette, seen: Reals, saturation: Reals, sheen: Reals, alone: Flags
 ) -> tuple[Reals, Reals, Reals]:
     """Each cell's features, flattened covariance and odds, if plainly lit, shaded or glaring."""
     has_hue = np.zeros(len(palette.names), bool)
@@ -139,6 +142,7 @@ def _lightings(
     unglared = seen - np.where(has_hue[:, None], GLARE_SHIFT, GLARE_SHIFT * (1, 0, 0))
     uneven = np.minimum((sheen / SHEEN) ** 2, 1)
     odds = np.stack([np.ones_like(sheen), SHADED + uneven, GLARING + uneven])
+    odds[1:] *= np.where(alone, 1, TWINS_LIT_ALIKE)
     # Hue and saturation are polar, so their density is larger by the Jacobian.
     odds = (odds / odds.sum(axis=0))[..., None] * magnified
     return (

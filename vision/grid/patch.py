@@ -51,7 +51,7 @@ _SPILL = np.where(np.abs(PLACES[:, None] - PLACES) == 1, 0.4, np.eye(9))
 """A highlight on one cell may cover the whole of the next, and leave no sheen there."""
 _ALONG = np.add.outer(np.arange(-3, 4) * 1j, (10, 11)).ravel() / PITCH
 _GAPS = np.concatenate([_indices(_ALONG)[BESIDE[0, :6]], _indices(_ALONG * 1j)[BESIDE[0, 6:]]])
-_OUTSIDE = _indices(OUTWARDS * 0.6)[~INNER_SIDES]
+_OUTSIDE = np.array([_indices(OUTWARDS * (fill / 2 + 0.13))[~INNER_SIDES] for fill in _FILLS])
 _WALKS = np.add.outer(np.arange(7, 14) / PITCH, [-0.15j, 0, 0.15j])
 _CROSSINGS = _indices(np.multiply.outer(_WALKS, OUTWARDS))
 
@@ -125,7 +125,7 @@ def look_at(patches: Picture, fill: Reals) -> Looks:
     sheen = np.maximum(np.sort(washed)[..., _BODY * 9 // 10] - own, 0) * ~logo
     sheen = (sheen[:, None] * _SPILL).max(axis=2)
     gaps = _pick(patches, card[:, None, None], _GAPS).sum(axis=3) / len(_ALONG)
-    outside = _pick(patches, card[:, None], _OUTSIDE)
+    outside = _pick(patches, card[:, None], _OUTSIDE[size])
     return Looks(colours, sheen, strays.sum(axis=2) / _BODY, logo, gaps, outside)
 
 

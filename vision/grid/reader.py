@@ -89,7 +89,7 @@ class GridReader:
                     at = one.middle + origin
                     swatches = Swatches(one.colours, np.array(named[one].options[0]))
                     self._table.append((at, swatches))
-            waiting = [one for one in waiting if named[one].chances[0] < SURE]
+            waiting = [one for one in waiting if named[one].chances[0] < SURE and not one.doubt]
             self._table = self._table[-REMEMBERED:]
             if not waiting or len(self._table) == known:
                 return named

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Reals
+from vision.grid.arrays import Flags, Indices, Reals
 from vision.grid.lattice import OUTWARDS, PLACES
 from vision.grid.patch import (
     BESIDE,
@@ -35,12 +35,16 @@ EVEN = 0.25
 """The share of an even cell that may be of another colour."""
 BLANK_SHADING = 1.3
 """Tolerances by which a white cell may be darker than its white stock."""
+BLANK_TINT = 0.9
+"""Tolerances by which its tint may differ. Pale skin differs by more."""
 WALL = 0.4
 """Tolerances of colour that make a gap. Dark blue on black in dim light is about this."""
 FENCE = 0.5
 """How far from the stock's colour towards a cell's a thin, blurred gap may stay."""
 WORTH, WORTH_SEAMED = 0.8, 0.1
 """Of a cell that is bare or has a gap all round, and of a bare one with an edge across it."""
+BORDERED = 9
+"""Of its twelve outer sides, how many must meet stock for a card to have a border."""
 SURROUNDED = 5
 """Of twelve places round a card, how many must match a cell for it to need no outer edge."""
 
@@ -59,6 +63,8 @@ class Stocks:
     colour: Reals
     white: Flags
     dark: Flags
+    border: Indices
+    """How many of the twelve outer sides have the stock beyond them."""
     shown: Flags
     """Which gaps are plain to see."""
     dazzled: Flags
@@ -99,7 +105,8 @@ def find_stocks(looks: Looks, seen: Flags) -> Stocks:
     wiped = pale & ((rise > -MIN_GAP) @ _TOUCHES >= 2)
     dazzled = wiped.any(axis=1) & ((rise < -DEEP_GAP).sum(axis=1) >= len(_TOUCHES) // 2)
     shown = (depth > faint) & (np.abs(rise) > MIN_GAP)
-    return Stocks(colour, white, dark, shown, dazzled, split)
+    border = difference(looks.outside, colour[..., None]) < 1.5 * tolerance(colour)[:, None]
+    return Stocks(colour, white, dark, border.sum(axis=1), shown, dazzled, split)
 
 
 def _ranked(colours: Reals, ranks: slice) -> Reals:
@@ -122,20 +129,23 @@ def unseen_cells(
     logo = looks.logo[card, cell]
     even = (looks.uneven[card, cell] <= EVEN) | logo
     blank = even & stocks.white[card] & ((stock - colour).max(axis=0) < BLANK_SHADING * slack)
-    blank &= chroma(colour) < chroma(stock) + slack
+    blank &= (
+        chroma(colour * (stock.sum(axis=0) / (colour.sum(axis=0) + 1)) - stock) < BLANK_TINT * slack
+    )
     seam = seams(patches, card, cell) / slack * ~logo
 
     walks = crossings(patches, card, cell)
     walled = difference(walks, colour[:, None, None, None]).max(axis=0).min(axis=0) > WALL * slack
     from_stock = difference(walks, stock[:, None, None, None]).min(axis=0).max(axis=0)
-    fenced = walled & (from_stock < FENCE * difference(colour, stock) + tolerance(stock) / 2)
+    fenced = walled & (from_stock < FENCE * difference(colour, stock) + tolerance(stock) / 4)
     # A cell may be of the border's or the table's colour. A finger is there on one side only,
     # and a whole line of such cells is likelier the table itself.
     grid = unseen.reshape(-1, 3, 3)
     lost_line = grid.all(axis=2)[card, cell // 3] | grid.all(axis=1)[card, cell % 3]
     lenient = stocks.dark[card] & ~lost_line
     like = difference(looks.outside[:, card], colour[..., None]) < 1.5 * slack[:, None]
-    outer = walled | (like.sum(axis=1) >= SURROUNDED) & lenient
+    bordered = stocks.white | (stocks.border >= BORDERED)
+    outer = np.where(bordered[card], fenced, walled) | (like.sum(axis=1) >= SURROUNDED) & lenient
     inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
     plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
     closed = plain | fenced.all(axis=0)
