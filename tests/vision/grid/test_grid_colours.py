@@ -1,0 +1,136 @@
+"""How the cells of 3×3 cards are named, untaught and taught."""
+
+import json
+
+import numpy as np
+import pytest
+
+from benchmarks.faces_scenes import Tally
+from benchmarks.reading_palette import fit
+from benchmarks.reading_scenes import Style, real_sets, score, turns
+from companion.drawing import Conditions, DrawnTable
+from companion.games.rubiks_battle import art
+from tests.support.shared import needs_shared
+from vision import Deck, read_cards
+from vision.grid import GridReader
+from vision.grid.palette import FITTED
+from vision.teaching import Lesson, teach, warnings
+
+NAMES = {colour[0]: colour for colour in art.PALETTE} | {"p": "purple"}
+REDDISH_ORANGE = {**art.PALETTE, "orange": (25, 45, 225), "red": (25, 15, 135)}
+LEFT, RIGHT = (0.25, 0.5), (0.75, 0.5)
+
+
+def cells(initials):
+    return tuple(NAMES[letter] for letter in initials)
+
+
+EVERY, LONE_ORANGE = cells("rgbyowbor"), cells("gbogbwwog")
+
+
+def photo(*faces, inks=art.PALETTE, angle=0, **conditions):
+    table = DrawnTable(Conditions("pale wood", **conditions), 1, (480, 270))
+    for shows, centre in zip(faces, (LEFT, RIGHT), strict=False):
+        table.put(Style(inks).face(shows), centre, 0.28, angle)
+    return table.frame()
+
+
+def reading(picture, deck=None):
+    return [(c.shows, c.sure) for c in sorted(read_cards(picture, deck), key=lambda c: c.centre)]
+
+
+@pytest.mark.parametrize("warmth", [-1, 1])
+def test_dim_tinted_light_is_read(warmth):
+    """Pitfall: in dim light, blue merges with the black gaps and green reads as blue."""
+    shows = cells("bbgbwgygb")
+    assert reading(photo(shows, warmth=warmth, brightness=0.3, noise=3)) == [(shows, True)]
+
+
+def test_a_lone_red_or_orange_is_unsure_and_offers_the_other():
+    """Pitfall: red and orange look alike to a Pi camera."""
+    (card,) = read_cards(photo(LONE_ORANGE, inks=REDDISH_ORANGE))
+    assert not card.sure
+    assert "red" in card.doubt and "orange" in card.doubt
+    assert {card.shows, card.alternatives[0]} == {LONE_ORANGE, cells("gbrgbwwrg")}
+
+
+def test_another_card_settles_it_in_a_region_too_but_not_in_the_next_picture():
+    picture = photo(EVERY, LONE_ORANGE, inks=REDDISH_ORANGE)
+    assert reading(picture) == [(EVERY, True), (LONE_ORANGE, True)]
+    reader = GridReader(Deck("grid"))
+    reader.find(picture)
+    assert [(c.shows, c.sure) for c in reader.find(picture, (0.5, 0, 1, 1))] == [
+        (LONE_ORANGE, True)
+    ]
+    assert not reader.find(photo(LONE_ORANGE, inks=REDDISH_ORANGE))[0].sure
+
+
+def test_teaching_settles_it_even_after_the_light_dims():
+    deck = teach([Lesson(photo(EVERY, inks=REDDISH_ORANGE), LEFT, EVERY)])
+    picture = photo(LONE_ORANGE, inks=REDDISH_ORANGE, brightness=0.6)
+    assert reading(picture, deck) == [(LONE_ORANGE, True)]
+
+
+@pytest.mark.parametrize("strength", [0.5, 0.8, 1.0])
+@pytest.mark.parametrize("reach", [8, 16, 30])
+def test_a_highlight_is_not_read_as_white(strength, reach):
+    """Pitfall: glare on a glossy card."""
+    shows = cells("ygbybwrog")
+    picture = photo(shows).astype(float)
+    y, x = np.indices(picture.shape[:2])
+    veil = strength * np.exp(-((np.hypot(x - 120, y - 135) / reach) ** 4))[..., None]
+    found = reading((picture + (255 - picture) * veil).astype(np.uint8))
+    assert all(read == shows for read, sure in found if sure)
+    assert found == [(shows, True)] or reach > 8
+
+
+def test_a_deck_need_not_have_seen_every_colour():
+    taught = cells("rgbrgbbrg")
+    assert reading(photo(EVERY), teach([Lesson(photo(taught), LEFT, taught)])) == [(EVERY, True)]
+
+
+def test_a_deck_may_have_a_colour_of_its_own():
+    inks, shows = {**art.PALETTE, "purple": (150, 40, 120)}, cells("prgbpyowp")
+    deck = teach([Lesson(photo(shows, inks=inks), LEFT, shows)])
+    other = cells("bbpgrpwyb")
+    assert reading(photo(other, inks=inks), deck) == [(other, True)]
+    assert ["purple" in warning for warning in warnings(deck)] == [True]
+
+
+@pytest.mark.parametrize("start", [0, 3])
+def test_a_slanted_card_may_be_taught_from_either_near_corner(start):
+    deck = teach([Lesson(photo(EVERY, angle=45), LEFT, turns(EVERY)[start])])
+    assert warnings(deck) == []
+    assert reading(photo(LONE_ORANGE), deck) == [(LONE_ORANGE, True)]
+
+
+def test_colours_that_are_alike_are_reported():
+    inks = {**art.PALETTE, "orange": (36, 29, 204)}
+    deck = teach([Lesson(photo(EVERY, inks=inks), LEFT, EVERY)])
+    assert GridReader(deck).confusable() == [("orange", "red")]
+
+
+def test_a_taught_back_is_found_but_is_not_a_face_up_card():
+    table = DrawnTable(Conditions("pale wood"), 1, (640, 360))
+    table.put(Style().face(EVERY), LEFT, 0.2)
+    table.put(art.back(300), RIGHT, 0.2, 15)
+    picture = table.frame()
+    deck = teach([Lesson(picture, LEFT, EVERY), Lesson(picture, RIGHT, ("back",))])
+    assert {card.shows for card in GridReader(deck).find(picture)} == {EVERY, ("back",)}
+    assert reading(picture, deck) == [(EVERY, True)]
+
+
+@needs_shared
+def test_real_faces_are_read_untaught():
+    tally = Tally()
+    for shot in (shot for shots in real_sets().values() for shot in shots):
+        score(tally, shot, read_cards(shot.picture))
+    assert tally.cards == 136
+    assert tally.right >= 0.95 * tally.cards
+    assert tally.sure_and_right >= 0.85 * tally.cards
+    assert tally.sure_but_wrong <= 1
+
+
+@needs_shared
+def test_the_palette_is_what_its_script_fits():
+    assert np.allclose(json.loads(FITTED.read_text())["means"], fit()["means"], atol=0.02)
