@@ -15,7 +15,7 @@ from tests.support.rookie import NAMES, lay, new_match, pair, random_move, steal
 from tests.support.served import Served
 from tests.support.stage import StreamStage
 
-HURRIED = Style(speed=3, luck=0.95, glance=1)
+HURRIED = Style(speed=5, luck=0.95, glance=1)
 CLICK_AND_WAIT = """(button) => new Promise((resolve, reject) => {
     setTimeout(reject, 30000, `${button.outerHTML} stayed on the page`);
     const changes = new MutationObserver(() => button.isConnected || resolve());
@@ -26,7 +26,7 @@ CLICK_AND_WAIT = """(button) => new Promise((resolve, reject) => {
 
 @pytest.fixture
 def stage(tmp_path):
-    with MjpegServer() as stream, Served(tmp_path, camera=stream.url) as served:
+    with MjpegServer(fps=4) as stream, Served(tmp_path, camera=stream.url) as served:
         yield StreamStage(served, stream, table=DrawnTable(size=(800, 450)), fps=100)
 
 

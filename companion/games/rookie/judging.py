@@ -8,6 +8,7 @@ from typing import Literal
 from companion.frame.moves import Move
 from companion.games.rookie.choices import RESTART, turn
 from companion.games.rookie.rules import Rookie
+from companion.games.rookie.sightings import LIFTING_S
 from companion.games.rookie.turns import Turned, Turns
 
 ORDER_S = 0.6
@@ -16,8 +17,6 @@ FIRMING_S = 0.8
 """How long an unsure or hidden card gets to show clearly."""
 TIDYING_S = 2.0
 """How long players get to finish turning cards back, or to move one to its place."""
-LIFTING_S = 3.0
-"""The longest that a card takes from its pile to a used-up place."""
 
 
 @dataclass(frozen=True)
@@ -104,10 +103,12 @@ class _NextCard:
 
     def _trace(self, kind: str) -> Verdict:
         """A card on a used-up place came from the pile that has a new back on top."""
-        card, diary, later = self.card, self.diary, self.turns.queue[1:]
+        card, diary = self.card, self.diary
         possible = [pile for pile in self.state.turnable if self.state.must_move(pile)]
         start = max(self.turns.last_up_at, self.seen.up_at - LIFTING_S)
-        end = later[0].seen.up_at if later else math.inf
+        # A lift belongs to the nearest in time of the cards that may have needed one.
+        later = (one.seen.up_at for one in self.turns.queue[1:] if self._may_have_moved(one))
+        end = (self.seen.up_at + next(later, math.inf)) / 2
         lifted = {pile for at, pile in diary.lifted if start <= at < end}
         for piles in ({card.source}, possible, lifted):
             if len(likely := [pile for pile in possible if pile in piles]) == 1:
@@ -119,6 +120,9 @@ class _NextCard:
             return turn(touched[0], kind, card.place)
         order = sorted(possible, key=lambda pile: (pile not in lifted, pile not in touched))
         return Doubt("source", card, order)
+
+    def _may_have_moved(self, later: Turned) -> bool:
+        return self.seen.gone or later.place in self.state.used_up
 
     def _went_before(self, pile: int) -> bool:
         """Whether the card that the record has face up on this pile had gone by now."""

@@ -18,7 +18,9 @@ SAME_SPOT = 0.6
 VANISHED_S = 0.25
 """How long a card must be missing from a quiet spot to have gone, if nothing shows instead."""
 CARRIED_S = 1.5
-"""The longest that a face-up card is in a hand between two of the nine places."""
+"""The longest that a face-up card is followed from one spot to another."""
+LIFTING_S = 3.0
+"""The longest that a card takes from its pile to a used-up place."""
 KEPT = 200
 """How many past entries are kept: those of a whole game."""
 
@@ -90,10 +92,13 @@ class Diary:
             for spot in (one.spot + step, one.spot - step)
         )
 
-    def explain_lift(self, pile: int) -> None:
-        """A recorded move accounts for the card that was last taken from this pile."""
-        if entry := next((one for one in reversed(self.lifted) if one[1] == pile), None):
-            self.lifted.remove(entry)
+    def explain_lift(self, pile: int, at: float) -> None:
+        """A recorded move took a card from this pile at about this time, seen yet or not."""
+        lifts = [one for one in self.lifted if one[1] == pile and one[0] >= at - LIFTING_S]
+        if lifts:
+            self.lifted.remove(min(lifts, key=lambda one: abs(one[0] - at)))
+        elif self.touched.get(pile) == self.at:
+            self._backs.pop(pile, None)
 
     def lose_sight(self) -> None:
         for one in list(self.lying):
@@ -165,7 +170,11 @@ class Diary:
     def _earlier(self, seen: Sighting) -> Sighting | None:
         """The same card as last seen. One that has been turned anew is not, whatever its id."""
         old = self._known.get(seen.id)
-        if old is None or old.gone_at is None or seen.place is None:
+        if (
+            old is None
+            or old.gone_at is None
+            or (seen.place is None and self._continues(old, seen))
+        ):
             return old
         was_face_down = old.place == seen.place and seen.place in self._backs
         return None if was_face_down or self.at > old.gone_at + CARRIED_S else old

@@ -327,3 +327,15 @@ def test_a_rounds_picture_shows_both_of_its_cards():
     table.miss(4, 5)
     table.miss()
     assert [card.shows for card in table.watcher.exhibit.cards] == [("red",), ("blue",)]
+
+
+def test_two_quick_cards_on_used_up_places_each_get_their_own_pile():
+    table = with_a_gap()
+    table.up(9, "green", settled=False)
+    table.down(4)
+    table.film(0.1)
+    table.put(2, BACK)
+    table.film(0.05)
+    table.up(8, "pink")
+    table.change(9, settled=True)
+    assert (table.moves[12:], table.asked) == ([turn(4, "green", 9), turn(2, "pink", 8)], {})
