@@ -51,7 +51,7 @@ _DEVICES = {
     "buzzer box": _Device(
         "box",
         "No buzzer box is plugged in. The table works without one.",
-        "Replug it, with a cable that carries data. A new Pico needs `companion flash`.",
+        "Replug it, with a cable that carries data. For a new Pico, run: companion flash",
     ),
 }
 
@@ -113,7 +113,7 @@ def check_clock(data: Path, now: float) -> Check:
     shown = time.strftime("%d %B %Y, %H:%M %Z", time.localtime(now)).lstrip("0")
     if now >= newest - CLOCK_SLACK_S:
         return Check("clock", True, f"{shown}.")
-    fix = "Connect to the internet for a minute, or use `sudo date -s`. Only dates are affected."
+    fix = "Put it on the internet for a minute, or set the date. Play is not affected."
     return Check("clock", False, f"It says {shown}, before the table's own files were saved.", fix)
 
 

@@ -14,6 +14,7 @@ from companion.appliance.checks import Check, check_devices, check_machine
 from companion.appliance.installation import Installation
 from companion.devices.status import DeviceStatus
 from companion.errors import Illegal
+from companion.settings import load_settings
 from companion.store import Backup, Backups
 from companion.store.archive import ARCHIVE_BYTES
 
@@ -91,12 +92,17 @@ class System:
 
     def restore(self, source: str | IO[bytes]) -> None:
         self.backups.restore(source)
-        self.restart()
+        self._stop_to_restart()
 
     def decline_offer(self) -> None:
         self.backups.decline()
 
     def restart(self) -> None:
+        """Refused if the settings are broken, since the table would not come back."""
+        load_settings(self.settings_file)
+        self._stop_to_restart()
+
+    def _stop_to_restart(self) -> None:
         self.restarting = True
         threading.Timer(LAST_ANSWER_S, self.stop).start()
 

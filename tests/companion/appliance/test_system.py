@@ -45,9 +45,11 @@ def test_a_new_pin_replaces_the_old_and_lasts(tmp_path):
 
 def test_what_a_table_started_by_hand_refuses(tmp_path, systemctl):
     with Served(tmp_path) as table:
+        (tmp_path / "settings.toml").write_text("[camera]\nfps = 0")
         for path, body, status, cause in (
             ("/api/system/pin", {"pin": "9999"}, 422, "COMPANION_PIN"),
             ("/api/system/shut-down", None, 422, "setup.sh install"),
+            ("/api/system/restart", None, 400, "camera.fps"),
             ("/api/backups/restore", b"not a backup", 400, "backup"),
             ("/api/backups/backup-9.zip/restore", None, 404, "no such backup"),
         ):

@@ -1,0 +1,57 @@
+"""The reference pages keep in step with the code."""
+
+import re
+
+import click
+import pytest
+
+from companion import records, settings
+from companion.cli import COMMANDS, cli
+from companion.devices.box import lines
+from companion.devices.cameras import mjpeg
+from companion.frame import header
+from companion.store import archive
+from tests.support.stand_ins import ROOT
+from vision import deck_file, labels, pictures
+from web import limits
+
+LIMITS = {
+    "A name": [header.NAME_CHARACTERS],
+    "A record": [records.RECORD_BYTES / 1e6],
+    "Moves in a game": [records.RECORD_MOVES],
+    "A move or a line": [records.LINE_CHARACTERS],
+    "A picture's file": [pictures.MAX_MEGABYTES],
+    "A picture's size": [pictures.MAX_MEGAPIXELS],
+    "A stream's frame": [mjpeg.MOST_BYTES / 1e6, mjpeg.MOST_PIXELS / 1e6],
+    "A deck file": [deck_file.MAX_MEGABYTES],
+    "Examples in a deck": [deck_file.MAX_EXAMPLES, deck_file.MAX_SIDE],
+    "A label": [labels.MAX_LABEL_LENGTH],
+    "The file": [settings.SETTINGS_BYTES / 1e3],
+    "A line": [lines.LONGEST_LINE],
+    "An uploaded backup": [archive.ARCHIVE_BYTES / 1e6],
+    "Its contents": [archive.ARCHIVE_FILES, archive.UNPACKED_BYTES / 1e6],
+    "A body": [limits.BODY_BYTES / 1024],
+    "Headers": [limits.HEADER_BYTES / 1024],
+    "Connections": [limits.CONNECTIONS],
+    "Event streams": [limits.STREAMS, limits.STREAMS_PER_ADDRESS, limits.HOST_STREAMS],
+    "A guest's reads, by address": list(limits.READS_PER_ADDRESS),
+    "A guest's other requests, by address": list(limits.WRITES_PER_ADDRESS),
+    "Wrong PINs from all addresses": [limits.WRONG_PINS[0], 1 / limits.WRONG_PINS[1]],
+}
+
+
+def test_the_stated_limits_are_the_real_ones():
+    rows = re.findall(r"\| ([^|]+) \| ([^|]+) \|$", (ROOT / "docs/limits.md").read_text(), re.M)
+    stated = {
+        what: list(map(int, re.findall(r"\d+", limit.replace(",", "")))) for what, limit in rows
+    }
+    assert {what: stated.get(what) for what in LIMITS} == LIMITS
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_commands_section_has_its_flags_and_no_others(name):
+    page = (ROOT / "docs/command-line.md").read_text()
+    section = page.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
+    command = cli.get_command(click.Context(cli), name)
+    flags = {flag for parameter in command.params for flag in parameter.opts if "--" in flag}
+    assert set(re.findall(r"--[a-z][a-z-]+", section)) == flags
