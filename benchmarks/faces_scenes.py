@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -60,6 +61,7 @@ class Tally:
         return f"{self.cards:6} {right:7.1%} {sure:15.1%} {self.sure_but_wrong:15}"
 
 
+@cache
 def real_sets() -> dict[str, list[Shot]]:
     """The photos of SET cards, by the table that they were taken on."""
     sets = defaultdict(list)

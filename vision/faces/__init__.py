@@ -1,7 +1,8 @@
 """Reading cards that show one thing: a coloured mark, a colour, or a symbol.
 
-A picture goes through `view`, `outlines` and `around` (where cards may lie), `edges`, `marks` and
-`panels` (what each looks like), `matching`, `search` and `reader`.
+`reader` is the way in. `search` guesses outlines (`outlines`, `ragged`, `prints`, `around`) and fits
+them to `edges`. Each is described as a `look` (`marks`, `panels`, `emblems`), which `matching`
+compares with the deck's `examples`. `choosing` then keeps one reading of each top card.
 """
 
 from vision.faces.cutting import cut_example

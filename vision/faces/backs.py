@@ -1,6 +1,5 @@
 """Face-down cards of a deck whose back has not been taught."""
 
-import math
 from collections.abc import Sequence
 
 import cv2
@@ -20,8 +19,8 @@ HEAP_FILL = 0.68
 """The share of its box that an untidy pile fills."""
 CROWD = 5
 """So many things of one size are piles of cards, not mugs."""
-ASPECT_SLACK = 0.27
-"""Natural logarithm of its aspect over the deck's: a tilt of 35°, and a little untidiness."""
+SQUARE = 1.42
+"""The aspect that a tilt and an untidy pile give a square. A longer thing may be a phone."""
 SIZE_RATIO = 2.0
 """Its area is within this ratio of a card that has been read, if any has."""
 MOST_OF_PICTURE = 0.25
@@ -40,10 +39,8 @@ ACROSS_SIDES = quads.weights(_SPOTS + [(v, u) for u, v in _SPOTS])
 """Pairs of points across each side: before its start, at its middle, and past its end."""
 
 
-def unknown_backs(
-    view: View, search: Search, cards: Sequence[Outline], aspects: Sequence[float]
-) -> list[Outline]:
-    """The card-shaped things that show no face. `cards` are those already read."""
+def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[Outline]:
+    """The square things that show no face. `cards` are those already read."""
     shaped = [
         outline
         for outline in search.outlines
@@ -51,7 +48,7 @@ def unknown_backs(
         + _heaps(search.busy)
         if outline.support > UNTIDY_SUPPORT - 0.01
         and outline.area < MOST_OF_PICTURE * view.whole_area
-        and _has_aspect(outline, aspects)
+        and _is_square(outline)
     ]
     things: list[Outline] = []
     for outline in sorted(shaped, key=lambda one: -one.area * one.support**4):
@@ -83,9 +80,9 @@ def is_check(view: View, quad: Floats) -> bool:
     return bool((changes[:, ::2] > RUNS_ON * changes[:, 1:2]).sum() >= 5)
 
 
-def _has_aspect(outline: Outline, aspects: Sequence[float]) -> bool:
+def _is_square(outline: Outline) -> bool:
     short, long = sorted(quads.size(outline.quad))
-    return any(abs(math.log(long / short / aspect)) < ASPECT_SLACK for aspect in aspects)
+    return long < SQUARE * short
 
 
 def _peers(area: float, others: Sequence[Outline]) -> int:

@@ -1,6 +1,7 @@
 """Cut out the card at a point, knowing nothing yet of what its deck looks like."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -12,8 +13,8 @@ from vision.errors import DeckError
 from vision.faces import around, outlines, prints, quads
 from vision.faces.backs import is_check
 from vision.faces.edges import Outline, snap
-from vision.faces.look import CORE, MARGIN, Style
-from vision.faces.matching import all_looks, plainest
+from vision.faces.examples import all_looks, plainest, study
+from vision.faces.look import CORE, MARGIN, Look, Style
 from vision.faces.outlines import Traces
 from vision.faces.quads import Floats, Quad
 from vision.faces.ragged import ragged_quads
@@ -21,18 +22,38 @@ from vision.faces.view import View
 
 EXAMPLE_SIDE = 128
 """Pixels along an example's long side: twice what the reader uses."""
+EXAMPLE_WHITE = 240
+"""The level of an example's brightest pixel."""
 USUAL_ASPECTS = (1.0, 1.5)
 """Square cards and playing cards, tried where too few sides can be seen."""
 BORDER_GROWTH = 1.14
 """A card's size over its panel's."""
-NEAR_MISS = 1.1
+NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 LEAST_SUPPORT = 0.45
 """The share of a card's outline that must be seen."""
-CHECK_COST = 1.0
-"""For sides that run on. A cloth's check then costs too much, and a clean card in a row does not."""
+
 WORST_COST = 1.6
-"""An outline that costs more is not a card's."""
+"""An outline that costs more is not a card's. A clean card in full view costs nothing."""
+UNSEEN_COST = 2.5
+"""For each share of its outline that is not seen, or is out of the picture."""
+FLAW_COST = 0.8
+"""For each unit of its look's flaw."""
+BLANK_COST = 0.7
+"""For having nothing printed on it, which few cards do."""
+CHECK_COST = 1.0
+"""For sides that run on. A blank check then costs too much, and a card in a row does not."""
+HOLDER_COST = 1.0
+"""For holding a clean card: it is a mat, or several cards together."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    outline: Outline
+    look: Look
+    cost: float
+    quad: Quad
+    """The whole card, where the outline is only its panel's."""
 
 
 def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Example:
@@ -40,67 +61,71 @@ def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Examp
     view = View(picture)
     spot = view.to_pixels(point)
     traces = outlines.trace(view)
-    judged = [_judge(view, traces, outline) for outline in _outlines_at(view, traces, spot)]
-    judged = [
-        (cost, quad)
-        for cost, quad in judged
-        if cost < WORST_COST and quads.holds(quads.grown(quad, NEAR_MISS), spot)
-    ]
-    if not judged:
-        raise DeckError(
-            f"there is no card at {point[0]:.3g},{point[1]:.3g}: "
-            "point at a card that lies clear, with all its edges in the picture"
-        )
-    quad = quads.upright(min(judged, key=lambda one: one[0])[1])
-    width, height = quads.size(quad)
-    return Example(shows, view.cut(quad, (round(EXAMPLE_SIDE * width / height), EXAMPLE_SIDE)))
+    judged = (_judge(view, traces, outline) for outline in _outlines_at(view, traces, spot))
+    found = [one for one in judged if one and quads.holds(quads.grown(one.quad, NEAR_MISS), spot)]
+    costs = {one: one.cost + HOLDER_COST * _holds_a_card(one, found) for one in found}
+    for candidate in sorted(found, key=costs.__getitem__):
+        if costs[candidate] < WORST_COST:
+            example = Example(shows, _straightened(view, candidate.quad))
+            if study([example]):
+                return example
+    raise DeckError(
+        f"there is no card at {point[0]:.3g},{point[1]:.3g}: "
+        "point at a card that lies clear, with all its edges in the picture"
+    )
 
 
 def _outlines_at(view: View, traces: Traces, spot: Floats) -> list[Outline]:
-    marks = [
-        mark
-        for mark in prints.marks_on_stock(view, traces.islands + traces.patches)
-        if math.dist(mark.centre, spot) < around.FURTHEST * mark.length
-    ]
+    nearby = [shape for shape in traces.islands + traces.patches if _is_near(shape, spot, 2)]
     guesses = [
         outlines.fit_quads(traces.shapes),
-        ragged_quads([shape for shape in traces.shapes if _round(shape, spot)]),
-        prints.joined_patches(view, traces.patches),
-        around.outlines_round(view, marks, USUAL_ASPECTS),
+        ragged_quads([shape for shape in traces.shapes if _is_near(shape, spot, 0.7)]),
+        prints.joined_patches(
+            view, [shape for shape in traces.patches if _is_near(shape, spot, 2)]
+        ),
+        around.outlines_round(view, prints.marks_on_stock(view, nearby), USUAL_ASPECTS),
     ]
-    near = [quad for quad in np.concatenate(guesses) if quads.holds(quads.grown(quad, 1.25), spot)]
+    near = [quad for quad in np.concatenate(guesses) if quads.holds(quads.grown(quad, 1.3), spot)]
     return snap(view, quads.stack(near), LEAST_SUPPORT)
 
 
-def _round(shape: MatLike, spot: Floats) -> bool:
+def _is_near(shape: MatLike, spot: Floats, lengths: float) -> bool:
     left, top, width, height = cv2.boundingRect(shape)
-    return bool(left <= spot[0] <= left + width and top <= spot[1] <= top + height)
+    return math.dist(spot, (left + width / 2, top + height / 2)) < lengths * math.hypot(
+        width, height
+    )
 
 
-def _judge(view: View, traces: Traces, outline: Outline) -> tuple[float, Quad]:
-    """How unlike a card an outline is, and the card's own outline."""
+def _judge(view: View, traces: Traces, outline: Outline) -> _Candidate | None:
     quad = quads.upright(outline.quad)
     width, height = quads.size(quad)
     patch = view.cut(quad, (CORE, CORE), MARGIN)
     looks = all_looks(patch, height / width, view.white)
     if not looks:
-        return math.inf, quad
+        return None
     look = plainest(looks)
+    blank = look.style is not Style.MARK and not outlines.printed(view, traces, quad[None])[0]
     cost = (
-        2.5 * (1 - outline.support)
+        UNSEEN_COST * (1 - outline.support + view.overhang(quad))
+        + FLAW_COST * look.flaw
+        + BLANK_COST * blank
+        + CHECK_COST * is_check(view, quad)
         + max(0.0, look.aspect - 1.8)
-        + 0.8 * look.flaw
-        + 4 * view.overhang(quad)
     )
-    if not outlines.printed(view, traces, quad[None])[0] and look.style is not Style.MARK:
-        cost += 0.7
-    cost += CHECK_COST * is_check(view, quad)
-    if look.style is Style.PANEL:
+    if look.style is not Style.MARK:
         # With no border to vouch for it, only a whole outline tells a card from a patch of table.
         cost += (1 - look.border) * (0.5 + 4 * (1 - outline.seen[0]))
-        if look.border > 0.6 and _is_panel(patch):
-            quad = quads.grown(quad, BORDER_GROWTH)
-    return cost, quad
+    if look.border > 0.6 and _is_panel(patch):
+        quad = quads.grown(quad, BORDER_GROWTH)
+    return _Candidate(outline, look, cost, quad)
+
+
+def _holds_a_card(holder: _Candidate, candidates: list[_Candidate]) -> bool:
+    return any(
+        one.outline.area < 0.6 * holder.outline.area and one.cost < HOLDER_COST
+        for one in candidates
+        if one.look.style is Style.MARK and one.outline.seen[0] > 0.9
+    )
 
 
 def _is_panel(patch: Picture) -> bool:
@@ -108,12 +133,15 @@ def _is_panel(patch: Picture) -> bool:
     whiteness = patch.min(axis=2)
 
     def ring(inset: int) -> float:
-        lines = [
-            whiteness[inset],
-            whiteness[-inset - 1],
-            whiteness[:, inset],
-            whiteness[:, -inset - 1],
-        ]
-        return float(np.median([line[2 * MARGIN : -2 * MARGIN] for line in lines]))
+        sides = [whiteness[inset], whiteness[~inset], whiteness[:, inset], whiteness[:, ~inset]]
+        return float(np.median([side[2 * MARGIN : -2 * MARGIN] for side in sides]))
 
     return ring(MARGIN + 1) < 0.75 * ring(MARGIN - 2)
+
+
+def _straightened(view: View, quad: Quad) -> Picture:
+    width, height = quads.size(quad)
+    card = view.cut(quad, (round(EXAMPLE_SIDE * width / height), EXAMPLE_SIDE))
+    # The room's light is not kept with an example, so its colour is taken out now.
+    balanced = (card + 0.5) / view.white
+    return np.rint(balanced * (EXAMPLE_WHITE / balanced.max())).astype(np.uint8)

@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from vision.faces import quads
 from vision.faces.outlines import SHORTEST_SIDE, fit_quads
 from vision.faces.quads import Floats
 from vision.faces.view import View

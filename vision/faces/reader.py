@@ -34,7 +34,6 @@ class FaceReader:
         self._matcher = Matcher(all_examples(deck))
         # A built-in deck also meets cards from other printers, whose backs it has never seen.
         self._any_back = deck.builtin is not None
-        self._aspects = sorted({round(look.aspect, 1) for look in self._matcher.looks})
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
         """The top cards whose centres are in `region`, backs included."""
@@ -51,7 +50,7 @@ class FaceReader:
             read = [one.outline for one in readings]
             cards += [
                 _card(view, outline, None, "It shows no face that I know, so it may be face down.")
-                for outline in unknown_backs(view, search, read, self._aspects)
+                for outline in unknown_backs(view, search, read)
             ]
         return [card for card in cards if region is None or _within(card, region)]
 

@@ -1,7 +1,6 @@
 """Try the guessed outlines against a deck, and keep the best reading of each card."""
 
 import math
-import statistics
 from dataclasses import dataclass
 
 import cv2
@@ -116,12 +115,11 @@ class Search:
         )
 
     def _read_marks(self, contours: list[MatLike]) -> None:
-        aspects = [look.aspect for look in self._matcher.looks]
         smallest = min((known.outline.area for known in self._settled), default=0.0)
         marks = prints.marks_on_stock(
             self._view, contours, LEAST_MARK * smallest**0.5, Style.EMBLEM in self._matcher.styles
         )
-        guesses = around.outlines_round(self._view, marks, [statistics.median(aspects)])
+        guesses = around.outlines_round(self._view, marks, [self._matcher.aspect])
         self._read_all(guesses, LEAST_GUESSED)
 
     def _unexplained(self, contours: list[MatLike]) -> list[MatLike]:

@@ -24,6 +24,8 @@ PATCHY = (1.1, 1.9)
 """The rises and falls of brightness once round the rim, as shares of white. A shadow gives one."""
 SEAM = (0.025, 0.06)
 """The darkness of a line right across it, as where two cards touch."""
+PINK = (0.92, 0.84)
+"""Its green over the mean of its red and blue. A second lamp makes white yellow or blue, not pink."""
 DIM = (0.62, 0.3, 0.8)
 """The stock's whiteness over the picture's. A deep shadow alone never costs a card its trust."""
 TINTED = (0.78, 0.48)
@@ -31,6 +33,7 @@ TINTED = (0.78, 0.48)
 
 _ROW = np.ones((1, CORE), np.uint8)
 _SMALL_MARK = np.ones((CORE // 4 - 1, CORE // 4 - 1), np.uint8)
+_THIN_LINE = np.ones((7, 7), np.uint8)
 _STEP = np.ones((3, 3), np.uint8)
 _ENDS = CORE // 8
 _GRID = np.arange(CELLS**2).reshape(CELLS, CELLS)
@@ -51,12 +54,11 @@ def unprinted(face: MatLike) -> MatLike:
 def shadowed(face: MatLike, stock: MatLike) -> Iterator[MatLike]:
     """Closer estimates, for small marks on a card that shadows or lights of two colours cross.
 
-    The first counts whatever is broader than a small mark as shadow. The second also counts
-    whatever is joined to the rim, as a narrow band of shadow is.
+    The first takes only thin lines for ink. The second takes small marks too, but nothing that is
+    joined to the rim, as a narrow band of shadow is.
     """
-    broad = cv2.morphologyEx(face, cv2.MORPH_CLOSE, _SMALL_MARK)
-    yield broad
-    stock = cv2.min(stock, broad)
+    yield cv2.morphologyEx(face, cv2.MORPH_CLOSE, _THIN_LINE)
+    stock = cv2.min(stock, cv2.morphologyEx(face, cv2.MORPH_CLOSE, _SMALL_MARK))
     for _ in range(CORE // 4):
         stock = cv2.max(face, cv2.erode(stock, _STEP))
     yield stock
@@ -83,6 +85,7 @@ def stock_oddness(stock: MatLike, light: Floats) -> float:
         ramp(off / CELLS**2, *OFF_STOCK),
         ramp(float(np.abs(rim[1:] - rim[:-1]).sum()), *PATCHY),
         ramp(_dark_seam(stock) / float(white[1]), *SEAM),
+        ramp(relative[1] / math.sqrt(relative[0] * relative[2]), *PINK),
         ramp(min(relative), *DIM),
         ramp(min(relative) / max(relative), *TINTED),
     )

@@ -20,6 +20,8 @@ WHITE_SHARE = 0.01
 """The whitest hundredth of a table with cards on it is card."""
 MAX_GAIN = 6.0
 """Brightening a picture more than this only brings up its noise."""
+MAX_BALANCE = 1.7
+"""The most that one channel is raised over another. More would whiten a bare wooden table."""
 SEARCH_WHITE = 220
 """The level that white is brought up to, so that one set of thresholds serves any exposure."""
 
@@ -33,7 +35,7 @@ class View:
         height, width = picture.shape[:2]
         longest = max(height, width)
         self._whole = np.array([width, height], np.float32)
-        self.white = _white_of(picture)
+        self.white = white_of(picture)
         """The colour of white card under this light."""
         left, top, right, bottom = _bounds(region, width, height)
         self._origin = np.array([left, top], np.float32)
@@ -42,8 +44,9 @@ class View:
         self._shrink = longest / searched
         self.whole_area = width * height / self._shrink**2
         """Of the whole picture, in the pixels of `small`."""
-        gain = min(MAX_GAIN, max(1.0, SEARCH_WHITE / float(self.white.max())))
-        self.small: Picture = np.asarray(cv2.convertScaleAbs(self._shrunk(), alpha=gain))
+        gains = np.clip(SEARCH_WHITE / self.white, 1, MAX_GAIN)
+        gains = np.minimum(gains, MAX_BALANCE * gains.min())
+        self.small: Picture = np.asarray(cv2.transform(self._shrunk(), np.diag(gains)))
         blue, green, red = cv2.split(self.small)
         self.whiteness: Picture = np.asarray(cv2.min(cv2.min(blue, green), red))
         """The least of the three channels: high on white, low on any ink."""
@@ -51,7 +54,7 @@ class View:
         lightness = cv2.addWeighted(self.whiteness, 0.5, brightness, 0.5, 0)
         self.lightness = cv2.blur(lightness, (2, 2), anchor=(0, 0))
         """Softened, and so half a pixel up and left. Any ink stands out on white or black."""
-        self.white_level = gain * float(self.white.min())
+        self.white_level = float((gains * self.white).min())
         """White card's value in `whiteness`."""
 
     def sample(self, points: Floats, layer: MatLike | None = None) -> Floats:
@@ -115,7 +118,8 @@ def _bounds(region: Region | None, width: int, height: int) -> tuple[int, int, i
     return left, top, right, bottom
 
 
-def _white_of(picture: Picture) -> Floats:
+def white_of(picture: Picture) -> Floats:
+    """The mean colour of a picture's whitest pixels."""
     step = max(1, max(picture.shape[:2]) // WHITE_SAMPLES)
     pixels = picture[::step, ::step].reshape(-1, 3)
     whiteness = np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2])

@@ -1,0 +1,216 @@
+"""Reading cards that show one thing."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.faces_designs import DESIGNS, DOT_INKS, Design
+from benchmarks.faces_scenes import Tally, board, crowded, deck_for, laid_out, piled
+from companion.drawing import Conditions, DrawnTable, Hand
+from companion.drawing.brush import SLATE, WHITE, Brush
+from companion.games.ballads import art as ballads
+from companion.games.rookie import art as rookie
+from vision.card import BACK
+from vision.deck import Deck, Example
+from vision.faces import FaceReader
+
+WARM_AND_DIM = Conditions("dark wood", warmth=1, brightness=0.4, noise=4, tilt=30, jpeg=70)
+WHITE_TABLE = Conditions("white", warmth=-0.6, shadows=2, noise=2, blur=0.8)
+CHECKED = Conditions("checked", unevenness=0.4, glare=0.3, clutter=2, tilt=15)
+FLOWERED = Conditions("patterned", noise=2, jpeg=80)
+
+
+@cache
+def reader(design):
+    return FaceReader(deck_for(DESIGNS[design]))
+
+
+def assert_all_read(shot, design):
+    tally, count = Tally(), len(shot.cards)
+    tally.add(shot, reader(design).find(shot.picture))
+    assert tally == Tally(count, right=count, sure_and_right=count, sure_but_wrong=0)
+
+
+def photo(art, conditions=None, angle=20, width=0.2):
+    table = DrawnTable(conditions, size=(480, 360))
+    table.put(art, (0.5, 0.5), width, angle)
+    return table.frame()
+
+
+def sure_labels(cards):
+    return [card.shows[0] for card in cards if card.sure]
+
+
+def square(ground=WHITE):
+    return Brush(rookie.SIZE_MM, 120, ground)
+
+
+def dot(ink, diameter=36, ground=WHITE):
+    brush = square(ground)
+    brush.disc((0, 0), diameter, ink)
+    return brush.picture()
+
+
+@pytest.mark.parametrize(
+    "conditions", [WARM_AND_DIM, WHITE_TABLE, CHECKED, FLOWERED], ids=lambda c: c.surface
+)
+@pytest.mark.parametrize("design", ["marks", "panels", "ovals", "symbols"])
+def test_one_example_of_a_label_serves_on_another_table(design, conditions):
+    labels = Random(conditions.surface).choices(DESIGNS[design].labels, k=6)
+    assert_all_read(laid_out(DESIGNS[design], labels, conditions, seed=3), design)
+
+
+@pytest.mark.parametrize("design", ["marks", "ovals"])
+def test_cards_that_touch_or_overlap_are_read_apart(design):
+    assert_all_read(crowded(DESIGNS[design], Conditions(), seed=1), design)
+
+
+def test_only_the_top_of_each_untidy_pile_is_read():
+    assert_all_read(piled(DESIGNS["rookie"], WHITE_TABLE, seed=1), "rookie")
+
+
+def test_a_board_of_small_tiles_is_read_with_its_backs():
+    assert_all_read(board(DESIGNS["tiles"], WARM_AND_DIM, seed=1), "tiles")
+
+
+@settings(max_examples=30)
+@given(st.sampled_from(ballads.LABELS), st.integers(0, 359))
+def test_a_symbol_reads_the_same_at_any_turn(label, angle):
+    cards = reader("ballads").find(photo(ballads.face((label,), 120), angle=angle))
+    assert sure_labels(cards) == [label]
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from([(label, ink) for label, inks in DOT_INKS.items() for ink in inks]),
+    st.integers(22, 50),
+    st.sampled_from([WHITE, (245, 236, 210), SLATE]),
+)
+def test_the_rookie_deck_reads_any_dot_on_any_stock(shade, diameter, ground):
+    label, ink = shade
+    cards = reader("rookie").find(photo(dot(ink, diameter, ground), Conditions("pale wood")))
+    assert sure_labels(cards) == [label]
+
+
+@pytest.mark.parametrize(("reach", "thickness"), [(12, 3), (20, 4), (16, 8), (19, 13)])
+def test_the_rookie_deck_reads_any_x(reach, thickness):
+    brush = square()
+    for way in (1, -1):
+        brush.stroke((-reach, -reach * way), (reach, reach * way), thickness, (0, 0, 0))
+    assert sure_labels(reader("rookie").find(photo(brush.picture(), WARM_AND_DIM))) == ["x"]
+
+
+def four_dots():
+    brush = square()
+    for place, label in enumerate(("red", "green", "blue", "yellow")):
+        brush.disc((place % 2 * 22 - 11, place // 2 * 22 - 11), 17, rookie.INKS[label])
+    return brush.picture()
+
+
+def bordered_box():
+    brush = square()
+    brush.panel(5, (200, 30, 40))
+    return brush.picture()
+
+
+@pytest.mark.parametrize("art", [four_dots(), bordered_box(), square((20, 50, 130)).picture()])
+def test_piles_with_an_unknown_back_are_found_and_never_taken_for_faces(art):
+    shot = piled(Design((BACK,), lambda *_: art), Conditions("pale wood"), seed=2)
+    cards, tally = reader("rookie").find(shot.picture), Tally()
+    tally.add(shot, cards)
+    assert tally.right == len(shot.cards)
+    assert not sure_labels(cards)
+
+
+@pytest.mark.parametrize("conditions", [WARM_AND_DIM, CHECKED, FLOWERED], ids=lambda c: c.surface)
+def test_a_table_with_mugs_phones_and_a_hand_has_no_sure_card(conditions):
+    table = DrawnTable(replace(conditions, clutter=3), seed=5)
+    table.hands.append(Hand((0.5, 0.5), 30))
+    picture = table.frame()
+    for design in ("rookie", "marks", "panels"):
+        assert not sure_labels(reader(design).find(picture))
+
+
+def test_a_colour_between_two_labels_is_unsure_and_offers_both():
+    deck = Deck(
+        "face", (Example(("red",), dot((220, 30, 30))), Example(("yellow",), dot((250, 215, 20))))
+    )
+    (card,) = FaceReader(deck).find(photo(dot((245, 125, 20))))
+    assert not card.sure
+    assert card.doubt
+    assert {card.shows, *card.alternatives} == {("red",), ("yellow",)}
+
+
+def test_a_card_of_another_game_is_never_sure():
+    for design, other in (
+        ("rookie", "panels"),
+        ("marks", "panels"),
+        ("panels", "marks"),
+        ("ballads", "marks"),
+    ):
+        shot = laid_out(DESIGNS[other], DESIGNS[other].labels, Conditions(), seed=1)
+        assert not sure_labels(reader(design).find(shot.picture))
+
+
+def test_glare_does_not_turn_a_colour_white():
+    """Pitfall: a highlight on a glossy card is not read as white."""
+    picture = photo(DESIGNS["panels"].draw("blue", Random(1)), width=0.3)
+    highlight = np.zeros_like(picture)
+    cv2.circle(highlight, (255, 140), 22, (255, 255, 255), -1)
+    glossy = cv2.add(picture, cv2.GaussianBlur(highlight, (0, 0), 8))
+    assert sure_labels(reader("panels").find(glossy)) == ["blue"]
+
+
+def test_blue_and_green_are_told_apart_in_dim_light():
+    """Pitfall: in dim light blue merges with black, and green reads as blue."""
+    dim = Conditions(brightness=0.2, warmth=-0.5, noise=2)
+    for label in ("blue", "green", "x"):
+        assert sure_labels(reader("rookie").find(photo(rookie.face((label,), 120), dim))) == [label]
+
+
+def test_a_card_half_out_of_the_picture_is_not_sure():
+    table = DrawnTable(size=(480, 360))
+    table.put(DESIGNS["panels"].draw("red", Random(1)), (0.02, 0.5), 0.2, 30)
+    assert not sure_labels(reader("panels").find(table.frame()))
+
+
+def test_a_region_gives_the_same_card_as_the_whole_picture():
+    picture = piled(DESIGNS["rookie"], CHECKED, seed=4).picture
+    cards = [card for card in reader("rookie").find(picture) if card.sure]
+    assert len(cards) == 15
+    for card in cards:
+        xs, ys = zip(*card.corners, strict=True)
+        (again,) = reader("rookie").find(picture, (min(xs), min(ys), max(xs), max(ys)))
+        assert (again.shows, again.sure) == (card.shows, True)
+        assert again.centre == pytest.approx(card.centre, abs=0.005)
+
+
+def test_corners_run_clockwise_from_the_top_left():
+    table = DrawnTable(size=(480, 360))
+    piece = table.put(dot((220, 30, 30)), (0.4, 0.5), 0.25, 15)
+    (card,) = reader("rookie").find(table.frame())
+    assert np.array(card.corners) == pytest.approx(np.array(table.corners(piece)), abs=0.012)
+
+
+@given(
+    st.integers(1, 90),
+    st.integers(1, 90),
+    st.integers(0, 255),
+    st.tuples(*[st.floats(-0.5, 1.5)] * 4),
+)
+def test_a_tiny_blank_picture_has_no_cards_in_any_region(height, width, level, region):
+    picture = np.full((height, width, 3), level, np.uint8)
+    assert reader("rookie").find(picture) == reader("rookie").find(picture, region) == []
+
+
+def test_labels_that_look_alike_are_reported():
+    inks = {"red": (220, 30, 30), "crimson": (215, 25, 40), "blue": (20, 90, 210)}
+    deck = Deck("face", tuple(Example((label,), dot(ink)) for label, ink in inks.items()))
+    assert FaceReader(deck).confusable() == [("crimson", "red")]
+    assert reader("rookie").confusable() == reader("ballads").confusable() == []

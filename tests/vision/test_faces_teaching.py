@@ -1,0 +1,94 @@
+"""Teaching cards that show one thing, from drawn tables and from real photos."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.faces import set_row
+from benchmarks.faces_designs import DESIGNS
+from benchmarks.faces_scenes import Tally, real_sets, taught_from
+from companion.drawing import Conditions, DrawnTable
+from companion.drawing.brush import SLATE, Brush, star
+from tests.support.shared import needs_shared
+from vision.deck import Deck
+from vision.errors import DeckError
+from vision.faces import FaceReader, cut_example
+
+
+@cache
+def one_card(design, surface):
+    table = DrawnTable(Conditions(surface), size=(640, 480))
+    piece = table.put(DESIGNS[design].draw("red", Random(2)), (0.5, 0.5), 0.2, 25)
+    return table.frame(), np.array(table.corners(piece))
+
+
+@settings(max_examples=20)
+@given(
+    st.sampled_from(["marks", "panels", "ovals"]),
+    st.sampled_from(["felt", "white"]),
+    st.floats(0.03, 0.97),
+    st.floats(0.03, 0.97),
+)
+def test_any_point_on_a_card_cuts_out_the_whole_card(design, surface, across, down):
+    picture, (origin, right, _, below) = one_card(design, surface)
+    point = origin + across * (right - origin) + down * (below - origin)
+    example = cut_example(picture, tuple(point), ("red",))
+    height, width = example.picture.shape[:2]
+    assert height / width == pytest.approx(87 / 56, rel=0.1)
+    (card,) = FaceReader(Deck("face", (example,))).find(picture)
+    assert card.sure
+
+
+@pytest.mark.parametrize("surface", ["felt", "white", "pale wood", "checked"])
+def test_a_point_on_the_table_is_refused(surface):
+    picture, _ = one_card("marks", surface)
+    with pytest.raises(DeckError, match=r"no card at 0\.15,0\.2"):
+        cut_example(picture, (0.15, 0.2), ("red",))
+
+
+def test_a_deck_on_dark_stock_is_told_apart_by_its_marks():
+    marks = {"sun": (250, 200, 20), "sea": (40, 140, 240), "leaf": (60, 190, 80)}
+    table, points = DrawnTable(Conditions("pale wood"), size=(640, 480)), {}
+    for place, (label, ink) in enumerate(marks.items()):
+        brush = Brush((56, 87), 120, SLATE)
+        brush.shape(star(5, 0.5), ink, size=19)
+        points[label] = table.put(brush.picture(), (0.2 + 0.3 * place, 0.5), 0.16, 10).centre
+    picture = table.frame()
+    deck = Deck("face", tuple(cut_example(picture, at, (label,)) for label, at in points.items()))
+    cards = sorted(
+        FaceReader(deck).find(picture[::-1, ::-1].copy()), key=lambda card: -card.centre[0]
+    )
+    assert [card.shows[0] for card in cards if card.sure] == list(marks)
+
+
+@needs_shared
+def test_real_set_cards_meet_their_target():
+    tally = set_row().ours
+    assert tally.right >= 0.99 * tally.cards
+    assert tally.sure_and_right >= 0.95 * tally.cards
+    assert tally.sure_but_wrong == 0
+
+
+def under_a_dim_lamp(picture):
+    return cv2.transform(picture, np.diag([0.22, 0.32, 0.42]))
+
+
+def from_afar(picture):
+    return cv2.resize(picture, None, fx=0.45, fy=0.45, interpolation=cv2.INTER_AREA)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("table", "spoil"), [("tomwhite-webcam", under_a_dim_lamp), ("errcw-light-wood", from_afar)]
+)
+def test_a_poor_photo_still_teaches(table, spoil):
+    lesson, other = (replace(s, picture=spoil(s.picture)) for s in real_sets()[table][-2:])
+    tally = Tally()
+    tally.add(other, FaceReader(taught_from([lesson], Random(1))).find(other.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (tally.cards, 0)

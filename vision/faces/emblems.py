@@ -1,0 +1,57 @@
+"""Describe a card as a mark on a plain ground that is dark or coloured."""
+
+import cv2
+import numpy as np
+
+from vision.card import Picture
+from vision.faces.ink import SPECK, central, depth_of
+from vision.faces.look import (
+    MARGIN,
+    Look,
+    Style,
+    above,
+    centred_shape,
+    hue_and_purity,
+    least_and_most,
+    level_at,
+)
+from vision.faces.quads import Floats
+
+INSET = 6
+"""Pixels dropped from each side, to leave only the ground and its mark."""
+GROUND_CONTRAST = 24
+"""Levels. An emblem differs from its ground by at least this."""
+PALE_GROUND = 0.6
+"""Of white's whiteness. A paler ground is stock."""
+
+
+def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
+    """The look of a mark on a plain ground that is dark or coloured, if there is one."""
+    inset = MARGIN + INSET
+    face = cv2.GaussianBlur(patch[inset:-inset, inset:-inset], (3, 3), 0.6)
+    rim = np.concatenate([face[1], face[-2], face[:, 1], face[:, -2]])
+    ground = np.sort(rim, axis=0)[len(rim) // 2]
+    white = white * max(1.0, level_at(face[..., 1], 0.97) / white[1])
+    shade = ground / white
+    if shade.min() > PALE_GROUND:
+        return None
+    contrast = least_and_most(cv2.absdiff(face, np.full_like(face, ground)))[1]
+    peak = level_at(contrast, 0.95)
+    mark = central(above(contrast, 0.4 * peak)) if peak >= GROUND_CONTRAST else None
+    if mark is None:
+        return None
+    middle = cv2.erode(mark.mask, SPECK)
+    colour = np.array(cv2.mean(face, middle if cv2.countNonZero(middle) else mark.mask)[:3]) / white
+    # With no white on the card, the mark's own brightest channel stands in for it.
+    tint = 1 - colour / max(colour.max(), 1e-3)
+    return Look(
+        Style.EMBLEM,
+        hue_and_purity(tuple(tint))[0],
+        min(1.0, float(tint.max()) ** 2 * 2),
+        centred_shape(cv2.convertScaleAbs(contrast & mark.mask, alpha=255 / (0.7 * peak))),
+        aspect,
+        mark.flaw,
+        dark=max(0.0, 1 - 1.5 * float(shade.max() - shade.min())),
+        depth=depth_of(np.full_like(contrast, int(255 * tint.max())), mark.mask),
+        extent=mark.extent,
+    )
