@@ -73,11 +73,12 @@ def pyramid(picture: Picture) -> list[Picture]:
 
 def flatten(offset: Spots, squash: Spots) -> Spots:
     """Undo a tilt."""
-    return (offset - squash * offset.conj()) / np.sqrt(1 - np.abs(squash) ** 2)
+    return tilt(offset, -squash)
 
 
 def tilt(offset: Spots, squash: Spots) -> Spots:
-    return (offset + squash * offset.conj()) / np.sqrt(1 - np.abs(squash) ** 2)
+    seen: Spots = (offset + squash * offset.conj()) / np.sqrt(1 - np.abs(squash) ** 2)
+    return seen
 
 
 def find_cells(levels: Sequence[Picture]) -> Cells:
@@ -117,7 +118,7 @@ def _even_areas(step: Any, floor: float) -> Iterator[Any]:
 
 
 def _clear_of(step: Any, limit: Any) -> Any:
-    """Where there is no edge. Specks and tiny islands are dropped, as tracing them would take longest."""
+    """Where there is no edge, less the specks and tiny islands that would be slow to trace."""
     edges = cv2.compare(step, limit, cv2.CMP_GT)
     crowding = cv2.addWeighted(cv2.blur(edges, (5, 5)), 25 / 255, edges, (ISLAND - SPECK) / 255, 0)
     return cv2.threshold(crowding, ISLAND, 255, cv2.THRESH_BINARY_INV)[1]
@@ -193,4 +194,4 @@ def colours_at(picture: Picture, spots: Spots) -> Reals:
     height, width = picture.shape[:2]
     x = np.minimum(np.maximum(spots.real + 0.5, 0), width - 1).astype(np.intp)
     y = np.minimum(np.maximum(spots.imag + 0.5, 0), height - 1).astype(np.intp)
-    return picture[y, x].astype(np.float32)
+    return np.asarray(picture[y, x], np.float32)

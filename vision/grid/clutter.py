@@ -61,7 +61,10 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     tints = _tints(looks, stocks)
     saturation = (np.abs(tints) * seen).sum(axis=1) / seen.sum(axis=1)
     hues = np.abs((tints * seen).sum(axis=1)) / seen.sum(axis=1) < ONE_HUE * saturation
-    any_colour = ((np.abs(tints) > COLOURFUL) & (seen | stocks.dark[:, None])).any(axis=1)
+    # Pale and dark checks lie either side of the checks between them, which pass for stock.
+    in_line = np.abs((tints**2).sum(axis=1)) > ONE_HUE * (np.abs(tints) ** 2).sum(axis=1)
+    needed = np.where(most & hues & ~in_line, COLOURFUL / 2, COLOURFUL)[:, None]
+    any_colour = ((np.abs(tints) > needed) & (seen | stocks.dark[:, None])).any(axis=1)
     usual = np.sort(looks.colours.max(axis=0))[:, 4]
     white_on_black = most & (stocks.colour.max(axis=0) < DARK_STOCK * usual)
     beyond = np.moveaxis(colours_at(picture, project(lattices.to_picture, _BEYOND)), -1, 0)
@@ -69,7 +72,8 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     clutter = ~(any_colour | white_on_black) | _repeats(beyond, seen, looks)
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
     clutter |= (looks.uneven > MARKED).sum(axis=1) > MAX_MARKED
-    clutter |= ~hues & ((lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED))
+    checked = (lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED)
+    clutter |= checked & (in_line | ~hues)
     stock = stocks.colour[..., None]
     edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
     ragged = (lattices.variety > RAGGED) | (lattices.strain > RAGGED / 2)

@@ -8,7 +8,7 @@ import numpy as np
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices, Reals
 from vision.grid.clutter import MOST_CELLS, Signs, read_signs
-from vision.grid.lattice import CORNERS, MAX_MISFIT, Lattices, project
+from vision.grid.lattice import CORNERS, MAX_MISFIT, TURNED, Lattices, project
 from vision.grid.patch import BESIDE, look_at, straighten
 from vision.grid.stock import WORTH, Stocks, find_stocks, unseen_cells
 
@@ -28,12 +28,16 @@ FEW_CELLS = 4
 """Cells of several hues that make a card, whatever its other places hold."""
 MAX_SEAMS = 3.4
 """Worth that a card's bare cells may lose to edges across them. Five bad ones lose more."""
+LINE_SEAM = 0.3
+"""Worth lost by each cell of a bare line that shows an edge running along it."""
 STRAIN_COST = 6
 """Quality for each pitch that the worst cell is out of place."""
 MAX_FLAWS = 1.7
 """Lost quality beyond which a card with several unseen cells has something lying on it."""
 MISSING_GAP_COST = 0.2
 """Quality for each gap, up to three, that does not show between two cells that do."""
+
+_OUTER_LINES = TURNED[:, :3]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +117,10 @@ def _sparseness(seen: Indices, bare: Flags, worth: Reals, signs: Signs) -> tuple
     count = bare.sum(axis=1)
     sparse = ~signs.edged & (9 - count < FEW_CELLS)
     too_sparse = sparse & (seen <= 2) | ~signs.edged & ~signs.varied & (count > FEW_CELLS)
-    return sparse, too_sparse | ((bare * (WORTH - worth)).sum(axis=1) >= MAX_SEAMS)
+    lost = bare * (WORTH - worth)
+    # A bare line with an edge along it may be the table, with the card's own line at the far side.
+    seamed = (lost[:, _OUTER_LINES].min(axis=2) > LINE_SEAM).any(axis=1)
+    return sparse | seamed, too_sparse | (lost.sum(axis=1) >= MAX_SEAMS)
 
 
 def _flaws(lattices: Lattices, stocks: Stocks) -> Reals:

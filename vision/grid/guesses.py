@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Indices, Reals, Spots
+from vision.grid.arrays import Flags, Indices, Spots
 from vision.grid.cells import Cells, colours_at, flatten, tilt
 from vision.grid.lattice import OUTWARDS, PLACES, distance_out
 
@@ -145,7 +145,7 @@ def _gaps(picture: Picture, centre: Spots, axes: Spots) -> tuple[Indices, Indice
 
 
 def _alike(cells: Cells, seeds: Indices, around: Indices) -> Indices:
-    """Cells on each lattice with the seed's own shape. A flower's petals each point their own way."""
+    """Cells on each lattice with the seed's shape. A flower's petals each point their own way."""
     unlike = np.abs(cells.squash[around] - cells.squash[seeds, None])
     unlike += np.abs(cells.size[around] / cells.size[seeds, None] - 1) / 2
     count: Indices = ((unlike < SAME_SHAPE) & (around >= 0)).sum(axis=1)

@@ -61,7 +61,8 @@ def _claimed(cells: Cells, which: Indices, sightings: list[Sighting]) -> Flags:
     """Which of these cells are on a card that was seen whole."""
     middles = np.array([one.middle for one in sightings])
     pitches = np.array([0 if one.doubt or one.split else one.pitch for one in sightings])
-    return np.any(np.abs(cells.centre[which, None] - middles) < 1.5 * pitches, axis=1)
+    flags: Flags = np.any(np.abs(cells.centre[which, None] - middles) < 1.5 * pitches, axis=1)
+    return flags
 
 
 def _try_guesses(levels: Sequence[Picture], cells: Cells, guesses: Guesses, table: Table) -> None:
@@ -95,4 +96,5 @@ def _outclassed(guesses: Guesses, sightings: list[Sighting]) -> Flags:
     whole = [(one.middle, one.pitch, one.seen) for one in sightings if not (one.doubt or one.split)]
     middle, pitch, seen = np.array(whole, complex).reshape(-1, 3).T
     under = np.abs(guesses.middle[:, None] - middle) < UNDER * pitch.real
-    return np.any(under & (guesses.support[:, None] <= seen.real - 2), axis=1)
+    flags: Flags = np.any(under & (guesses.support[:, None] <= seen.real - 2), axis=1)
+    return flags

@@ -84,7 +84,10 @@ def _holds_cell(places: Spots, sighting: Sighting, cells: Cells, crowded: Flags)
     near = (apart < 3.5) & (cells.size < size * SIZE_RATIO) & (cells.size > size / SIZE_RATIO)
     if np.count_nonzero(near & ~crowded & (apart < 1.5)) >= 2:
         near &= ~crowded
-    return np.any(np.abs(places[:, None] - cells.centre[near]) < ALIGNED * sighting.pitch, axis=1)
+    flags: Flags = np.any(
+        np.abs(places[:, None] - cells.centre[near]) < ALIGNED * sighting.pitch, axis=1
+    )
+    return flags
 
 
 def _overlap(first: Reals, second: Reals) -> bool:

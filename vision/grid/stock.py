@@ -90,7 +90,6 @@ def find_stocks(looks: Looks, seen: Flags) -> Stocks:
     around = np.concatenate([looks.gaps, looks.outside], axis=2)
     colour = np.where(white, _ranked(around, slice(15, 21)), _ranked(looks.gaps, slice(2, 6)))
     white &= chroma(colour) <= MAX_STOCK_SATURATION * colour.max(axis=0)
-    depths = np.sort(-rise.reshape(-1, 4, 3).sum(axis=2))
     # Between two cells that are both darker than white stock, the gap must show.
     inked = (
         np.maximum(greys[:, BESIDE[0]], greys[:, BESIDE[1]]) < INKED * colour.sum(axis=0)[:, None]
@@ -135,7 +134,9 @@ def unseen_cells(
     seam = seams(patches, card, cell) / slack * ~logo
 
     walks = crossings(patches, card, cell)
-    walled = difference(walks, colour[:, None, None, None]).max(axis=0).min(axis=0) > WALL * slack
+    walled: Flags = (
+        difference(walks, colour[:, None, None, None]).max(axis=0).min(axis=0) > WALL * slack
+    )
     from_stock = difference(walks, stock[:, None, None, None]).min(axis=0).max(axis=0)
     fenced = walled & (from_stock < FENCE * difference(colour, stock) + tolerance(stock) / 4)
     # A cell may be of the border's or the table's colour. A finger is there on one side only,
@@ -144,7 +145,7 @@ def unseen_cells(
     lost_line = grid.all(axis=2)[card, cell // 3] | grid.all(axis=1)[card, cell % 3]
     lenient = stocks.dark[card] & ~lost_line
     like = difference(looks.outside[:, card], colour[..., None]) < 1.5 * slack[:, None]
-    bordered = stocks.white | (stocks.border >= BORDERED)
+    bordered: Flags = stocks.white | (stocks.border >= BORDERED)
     outer = np.where(bordered[card], fenced, walled) | (like.sum(axis=1) >= SURROUNDED) & lenient
     inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
     plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
