@@ -13,8 +13,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.grid.lattice import PLACES
 from vision.grid.cells import pyramid
+from vision.grid.lattice import PLACES
 from vision.grid.palette import FITTED, features
 from vision.grid.patch import Looks, look_at, straighten
 from vision.labels import COLOURS

@@ -56,7 +56,7 @@ def cards_only(picture: Picture, cards: list[Card] | tuple[Card, ...]) -> Pictur
 def _outline(card: Card, picture: Picture) -> NDArray[np.float32]:
     height, width = picture.shape[:2]
     if card.corners:
-        return (np.array(card.corners) * (width, height)).astype(np.float32)
+        return np.asarray(np.multiply(card.corners, (width, height)), np.float32)
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * OUTLINE_GUESS * min(width, height)
     return np.asarray(np.multiply(card.centre, (width, height)) + square, np.float32)
 

@@ -10,9 +10,9 @@ from vision.deck import Deck
 from vision.grid.backs import Backs
 from vision.grid.evidence import Sighting
 from vision.grid.examples import colours_of
+from vision.grid.lattice import CORNERS, TURNED, first_corner, project
 from vision.grid.naming import Naming, name_cells
 from vision.grid.palette import Palette, Swatches, learn, usual_palette, widened
-from vision.grid.lattice import CORNERS, TURNED, first_corner, project
 from vision.grid.search import search
 
 SURE = 0.9
