@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -39,6 +40,21 @@ def test_a_change_of_light_changes_no_id(light):
     watched.table.remove(watched.table.pieces[0])
     watched.settle(3)
     assert len(watched.scene.cards) == 1
+
+
+def test_a_hunting_exposure_and_a_coarse_stream_hold_up_no_card():
+    watched = two_cards(Conditions("pale wood", noise=6))
+    old, clean, gains = watched.ids, watched.table.frame, itertools.cycle((1, 1.04, 0.95, 1.1, 0.9))
+
+    def as_streamed():
+        exposed = cv2.convertScaleAbs(clean(), alpha=next(gains))
+        return cv2.imdecode(cv2.imencode(".jpg", exposed, [cv2.IMWRITE_JPEG_QUALITY, 50])[1], 1)
+
+    watched.table.frame = as_streamed
+    watched.settle(6)
+    watched.do(gestures.lay, art.face(art.PATTERNS[5], 160), (0.82, 0.7), 0.15)
+    assert watched.ids_ever == watched.ids == old | {watched.top.id}
+    assert not any(card.hidden for card in watched.scene.cards)
 
 
 def test_cards_are_remembered_while_the_lamp_is_off():

@@ -3,7 +3,7 @@
 from vision.card import Region
 from vision.live.cells import Mask, count, parts, widened
 from vision.live.evidence import RIM, Fate, covered_share
-from vision.live.intruders import blobs, has_gone
+from vision.live.intruders import Blob, blobs, has_gone
 from vision.live.ledger import STACKED, TOUCHING, Ledger
 from vision.live.moment import Moment
 from vision.live.outlines import meet, overlap, side
@@ -37,23 +37,18 @@ class Survey:
         """Cards that are seen, but are still held or may be one from elsewhere."""
         self.doubtful = False
         self._at_rest = self._cells.none()
+        self._blobs: list[Blob] = []
+        self._hands = self._cells.none()
+        """Whatever has come that is not a card."""
+        self._arms = self._cells.none()
+        """The part of that which reaches in from the picture's edge."""
+        self._beside = self._cells.none()
+        """The part of it that lies outside the arriving cards."""
 
     def run(self, sightings: list[Sighting], changed: Mask) -> list[Region]:
         """Returns where the table is busy."""
         arrivals = [seen for seen in sightings if self._is_arrival(seen)]
-        tracks = self._ledger.tops + self._ledger.buried
-        outlines = [track.outline for track in tracks] + [seen.outline for seen in arrivals]
-        cards = self._cells.within(outlines, RIM)
-        self._blobs = blobs(self._backdrop, self._objects, cards, self._moment.at)
-        self._hands, self._arms = self._cells.none(), self._cells.none()
-        for blob in self._blobs:
-            if blob.intrudes:
-                self._hands |= blob.cells
-                self._arms |= blob.cells & blob.is_arm
-        places = [seen.outline for seen in arrivals]
-        places += [top.outline for seen in arrivals for top in self._ledger.over(seen, STACKED)]
-        self._beside = self._hands & ~self._cells.within(places, RIM)
-
+        self._find_hands(arrivals)
         self._moment.sightings = arrivals = [
             seen for seen in arrivals if not self._is_glimpse(seen)
         ]
@@ -63,6 +58,19 @@ class Survey:
             self._enter(seen)
         self._check_backs(bool(arrivals))
         return self._tidy(changed & ~self._objects)
+
+    def _find_hands(self, arrivals: list[Sighting]) -> None:
+        tracks = self._ledger.tops + self._ledger.buried
+        outlines = [track.outline for track in tracks] + [seen.outline for seen in arrivals]
+        cards = self._cells.within(outlines, RIM)
+        self._blobs = blobs(self._backdrop, self._objects, cards, self._moment.at)
+        for blob in self._blobs:
+            if blob.intrudes:
+                self._hands |= blob.cells
+                self._arms |= blob.cells & blob.is_arm
+        places = [seen.outline for seen in arrivals]
+        places += [top.outline for seen in arrivals for top in self._ledger.over(seen, STACKED)]
+        self._beside = self._hands & ~self._cells.within(places, RIM)
 
     def _is_arrival(self, seen: Sighting) -> bool:
         """Deal with a card that has not moved. Any other that lies still is new here."""
@@ -161,9 +169,8 @@ class Survey:
         if not (self._beside & around).any():
             return False
         rested = self._moment.at - self._moment.came_to_rest(seen) >= _FINGERTIP_WAIT
-        if count(self._arms & self._beside & around) > (_ENCLOSED if seen.card.sure else 0) * count(
-            around
-        ):
+        enclosed = count(self._arms & self._beside & around) / count(around)
+        if enclosed > (_ENCLOSED if seen.card.sure else 0):
             return True
         picture, before = self._moment.picture, self._backdrop.picture
         share = covered_share(picture, before, self._beside, seen.outline)
