@@ -71,6 +71,10 @@ def pyramid(picture: Picture) -> list[Picture]:
     return levels
 
 
+def is_halved(picture: Picture) -> bool:
+    return picture.size // 3 > LARGEST_UNHALVED
+
+
 def flatten(offset: Spots, squash: Spots) -> Spots:
     """Undo a tilt."""
     return tilt(offset, -squash)
@@ -86,7 +90,7 @@ def find_cells(levels: Sequence[Picture]) -> Cells:
     scales: list[int] = []
     grain = MAX_GRAIN
     for depth, level in enumerate(levels):
-        if level.size // 3 > (LARGEST_LEVEL if depth else LARGEST_UNHALVED):
+        if level.size // 3 > LARGEST_LEVEL or (depth == 0 and is_halved(level)):
             continue
         step = _steps(level if depth else cv2.blur(level, (2, 2), anchor=(0, 0)))
         sample = np.sort(step[::9, ::9], axis=None)

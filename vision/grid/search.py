@@ -1,14 +1,15 @@
 """Searching a picture for 3×3 cards, the likeliest places first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices
-from vision.grid.cells import Cells, find_cells, pyramid
+from vision.grid.cells import Cells, find_cells, is_halved, pyramid
 from vision.grid.evidence import Sighting, examine
-from vision.grid.guesses import Guesses, guess_lattices
+from vision.grid.guesses import REACH, Guesses, guess_lattices
 from vision.grid.lattice import fit_lattices
 from vision.grid.patch import chroma
 from vision.grid.stacks import Table
@@ -27,6 +28,14 @@ SAME_AXES = 0.6
 """How far the fourth powers of their steps may differ: about 8°, or a seventh of the length."""
 UNDER = 2.5
 """Pitches between the middles of two cards within which they must overlap."""
+SMALL_CELL, VIVID = 22, 0.4
+"""The size in pixels, and the saturation, of a loose cell that earns a closer look."""
+CLOSER_LOOKS, MAX_LOOSE = 3, 24
+"""How many such looks are taken, and the loose cells beyond which they are a cloth's pattern."""
+CLOSE_UP = 7
+"""Cell sizes round a loose cell that are searched again."""
+STACK_REACH = 3.2
+"""Pitches from a card's middle within which loose cells belong to the cards under it."""
 
 
 def search(picture: Picture) -> list[Sighting]:
@@ -47,7 +56,31 @@ def search(picture: Picture) -> list[Sighting]:
             if not _claimed(cells, seeds[crowded[seeds]], table.top).any():
                 break
             allowed *= 4
+    if is_halved(picture):
+        _look_closer(picture, cells, np.flatnonzero(~crowded & (vivid > VIVID)), table)
     return table.top
+
+
+def _look_closer(picture: Picture, cells: Cells, loose: Indices, table: Table) -> None:
+    """Search at full size round small cells that no card accounts for. Halving may have hurt."""
+    loose = loose[cells.size[loose] < SMALL_CELL]
+    for _ in range(CLOSER_LOOKS):
+        loose = loose[~_claimed(cells, loose, table.top, STACK_REACH)]
+        centre, size = cells.centre[loose], cells.size[loose]
+        if not 0 < len(loose) <= MAX_LOOSE:
+            return
+        apart = np.abs(centre[:, None] - centre) / size
+        company = ((apart > 1) & (apart < REACH)).sum(axis=0)
+        best = company.argmax()
+        if not company[best]:
+            return
+        spot, reach = complex(centre[best]), int(CLOSE_UP * size[best])
+        left, top = max(0, int(spot.real) - reach), max(0, int(spot.imag) - reach)
+        shift = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]])
+        found = search(picture[top:, left:][: 2 * reach, : 2 * reach])
+        moved = [replace(one, to_picture=shift @ one.to_picture) for one in found]
+        table.add([one for one in moved if abs(one.middle - spot) < 2 * one.pitch])
+        loose = loose[apart[:, best] > REACH / 2]
 
 
 def _crowded(cells: Cells) -> Flags:
@@ -57,11 +90,11 @@ def _crowded(cells: Cells) -> Flags:
     return crowded
 
 
-def _claimed(cells: Cells, which: Indices, sightings: list[Sighting]) -> Flags:
-    """Which of these cells are on a card that was seen whole."""
+def _claimed(cells: Cells, which: Indices, sightings: list[Sighting], reach: float = 1.5) -> Flags:
+    """Which of these cells are within `reach` pitches of a card that was seen whole."""
     middles = np.array([one.middle for one in sightings])
     pitches = np.array([0 if one.doubt or one.split else one.pitch for one in sightings])
-    flags: Flags = np.any(np.abs(cells.centre[which, None] - middles) < 1.5 * pitches, axis=1)
+    flags: Flags = np.any(np.abs(cells.centre[which, None] - middles) < reach * pitches, axis=1)
     return flags
 
 
