@@ -12,15 +12,10 @@ and the network.
 import cmath
 import math
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from random import Random
 
-import click
-import cv2
-import numpy as np
-
 from benchmarks.simulated import SimulatedStage
+from benchmarks.trials import NAMES, Tally, command
 from companion.drawing import Conditions, Piece
 from companion.frame.moves import Move
 from companion.games.rookie import GAME
@@ -28,17 +23,7 @@ from companion.games.rookie.choices import outcome, place_of
 from companion.games.rookie.demo import Party, Style
 from companion.games.rookie.layout import spot_of
 
-NAMES = ("Fox", "Owl", "Bear", "Hare", "Otter", "Wren")
 MODES = ("standard", "team", "kids")
-
-
-@dataclass
-class Tally:
-    moves: int = 0
-    tapped: int = 0
-    wrong: int = 0
-    delays_ms: list[float] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
 
 
 class Trial(Party):
@@ -134,28 +119,5 @@ class Trial(Party):
         self.tally.faults.append(f"seed {self.seed}, move {self._checked}: {text}")
 
 
-def rows(games: int, first: int, speed: float) -> Iterator[tuple[str, Tally]]:
-    for label, hard, count in (("good light", False, max(1, games // 4)), ("hard", True, games)):
-        tally = Tally()
-        for seed in range(first, first + count):
-            Trial(seed, hard, tally, speed).run()
-        yield f"{label} ({count})", tally
-
-
-@click.command()
-@click.option("--games", default=12, help="How many games to play on hard tables.")
-@click.option("--first", default=0, help="The first seed.")
-@click.option("--speed", default=1.0, help="Of the hands. At 1 a card is turned in 0.8 seconds.")
-@click.option("--faults", is_flag=True, help="List each question and wrong move.")
-def main(games: int, first: int, speed: float, faults: bool) -> None:
-    cv2.setNumThreads(1)
-    print(f"{'tables (games)':16} moves  right, no tap  asked  wrong  delay ms: p50   p95   p99")
-    for label, tally in rows(games, first, speed):
-        right = 1 - (tally.tapped + tally.wrong) / tally.moves
-        delays = "".join(f"{ms:6.0f}" for ms in np.percentile(tally.delays_ms or 0, (50, 95, 99)))
-        counts = f"{tally.moves:6}{right:15.2%}{tally.tapped:7}{tally.wrong:7}"
-        print(f"{label:16}{counts}{'':9}{delays}", *(tally.faults if faults else ()), sep="\n")
-
-
 if __name__ == "__main__":
-    main()
+    command(lambda *settings: Trial(*settings).run())()

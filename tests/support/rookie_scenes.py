@@ -1,47 +1,31 @@
 """A game of Rookie refereed from scenes that are made by hand, with no pictures to read."""
 
 from dataclasses import replace
-from itertools import count
 
-import numpy as np
-
-from benchmarks.simulated import SimulatedTable
 from companion.frame.seating import even_seats
 from companion.games.rookie import GAME
 from companion.games.rookie.cards import PILES
 from companion.games.rookie.layout import cell, spot_of
+from tests.support import scenes
 from tests.support.rookie import NAMES
-from vision.card import BACK, Card
-from vision.scene import Scene, Tracked
+from tests.support.scenes import ASPECT, MIDDLE, SceneTable
+from vision.card import BACK
 
-ASPECT = 16 / 9
-MIDDLE = complex(ASPECT / 2, 0.5)
 WIDTH = 0.11
 PITCH = 0.14
-FRAME_S = 0.05
-PICTURE = np.zeros((9, 16, 3), np.uint8)
 
 
 def card_at(spot, shows=BACK, sure=True, **fields):
-    def point(at):
-        return at.real / ASPECT, at.imag
-
-    corners = tuple(point(spot + WIDTH / 2 * way) for way in (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j))
-    return Card((shows,), point(spot), sure, corners, **fields)
+    return scenes.card_at(spot, shows, WIDTH + WIDTH * 1j, sure, **fields)
 
 
-class Tabletop(SimulatedTable):
+class Tabletop(SceneTable):
     """A place is a pile's number, or `(seat, discard pile)`. Each change is filmed at once."""
 
     def __init__(self, players=3, moves=(), back=(BACK, True), **options):
-        super().__init__(GAME, NAMES[:players], **options)
-        for move in moves:
-            self.tap(move)
-        self.taps = 0
+        super().__init__(GAME, NAMES[:players], moves, **options)
         self.back = back
         self.offset = 0j
-        self.cards = {}
-        self._ids = count(1)
         self.down(*(pile for pile in PILES if self.match.state.piles[pile - 1]))
 
     def spot(self, place):
@@ -54,7 +38,7 @@ class Tabletop(SimulatedTable):
     def put(self, place, shows, sure=True, settled=True, **fields):
         """A new card, not filmed yet."""
         card = card_at(self.spot(place), shows, sure, **fields)
-        self.cards[place] = Tracked(next(self._ids), card, self.now + FRAME_S, settled)
+        self.add(place, card, settled)
 
     def up(self, place, shows, **fields):
         self.put(place, shows, **fields)
@@ -63,15 +47,6 @@ class Tabletop(SimulatedTable):
     def down(self, *places):
         for place in places:
             self.put(place, *self.back)
-        self.film()
-
-    def clear(self, *places):
-        for place in places:
-            del self.cards[place]
-        self.film(0.4)
-
-    def change(self, place, **fields):
-        self.cards[place] = replace(self.cards[place], **fields)
         self.film()
 
     def carry(self, place, to):
@@ -91,21 +66,3 @@ class Tabletop(SimulatedTable):
         self.up(first, "red")
         self.up(second, "blue")
         self.down(first, second)
-
-    def film(self, seconds=0.2, **fields):
-        for _ in range(round(seconds / FRAME_S)):
-            self.wait(FRAME_S)
-            self.see(Scene(self.now, tuple(self.cards.values()), picture=PICTURE, **fields))
-
-    @property
-    def moves(self):
-        return [{key: move[key] for key in move if key != "by"} for move in self.match.moves]
-
-    @property
-    def question(self):
-        (question,) = self.referee.questions
-        return question
-
-    def reply(self, label):
-        (answer,) = (answer for answer in self.question.answers if label in answer.label)
-        self.answer(self.question.id, answer.id)

@@ -17,6 +17,8 @@ from vision.card import Picture
 KINDS = tuple(card for card in CARDS if card not in TRADES)
 PATIENCE_S = 5.0
 """How long the host waits for the referee before tapping a move in."""
+READING_S = 0.5
+"""How long the host takes to read a question."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Party:
             yield from self.host_settles()
         if self.rng.random() < self.style.slips and not self.truth.state.over:
             yield from self._slip(claims[0][0])
-        yield from self.props.gather(*self.props.cards)
+        yield from self.props.gather()
         yield from until(lambda: not self.stage.shown()["dead"])
 
     def choose_claims(self) -> list[tuple[int, list[str]]]:
@@ -91,16 +93,17 @@ class Party:
 
     def host_settles(self) -> Frames:
         """Wait for the record to catch up, and tap in whatever is asked about or missed."""
-        moves = self.truth.moves
-
-        def has_moved_on(count: int) -> bool:
-            shown = self.stage.shown()
-            return bool(shown["moves"] != count or shown["questions"])
-
-        while (count := self.stage.shown()["moves"]) < len(moves):
-            yield from until(lambda: has_moved_on(count), PATIENCE_S)
+        while (count := self.stage.shown()["moves"]) < len(self.truth.moves):
+            yield from self._wait_for_move(count)
             if self.stage.shown()["moves"] == count:
                 self.tap_in(count)
+
+    def _wait_for_move(self, count: int) -> Frames:
+        def has_moved_on() -> bool:
+            return bool(self.stage.shown()["moves"] != count)
+
+        yield from until(lambda: has_moved_on() or self.stage.shown()["questions"], PATIENCE_S)
+        yield from until(has_moved_on, READING_S)
 
     def tap_in(self, index: int) -> None:
         self.stage.tap(self.truth.moves[index])

@@ -1,7 +1,7 @@
 """The cards laid since a press, and which of them the claimant is showing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
 from typing import Literal
@@ -9,12 +9,13 @@ from typing import Literal
 from companion.frame.seating import distance, width_of
 from companion.games.ballads.pieces import CARDS, CARDS_IN_A_CLAIM, claimed
 from vision.card import Card, Point
-from vision.scene import Scene
+from vision.scene import Scene, Tracked
 
 WITH_THE_PRESS_S = 0.3
 """One hand lays the cards as the other buzzes, so they may land this much sooner."""
 JUMP = 2.0
-"""In card widths. A card that is this far off in the very next frame is another one."""
+JUMP_FRAMES = 3
+"""No hand carries a card that many of its widths so soon: the stream cut to another picture."""
 IN_A_ROW = 3.2
 """In card widths: the furthest apart that the outer cards of one claim lie."""
 MOST_CARDS = 15
@@ -36,6 +37,8 @@ class Laid:
     at: float
     noticed_at: float
     hidden: bool
+    clear_in: int
+    """The number of the last frame in which it lay clear."""
 
     @property
     def kind(self) -> str:
@@ -67,21 +70,28 @@ class LaidCards:
         self._spent, self._seat_at = spent, seat_at
         self._lying: dict[int, Laid] = {}
         self._scene: Scene | None = None
+        self._frames = 0
 
     def see(self, scene: Scene, tiles: Collection[int]) -> None:
         first, self._scene = self._scene is None, scene
         if first:
             self.spend_all()
-        before, self._lying = self._lying, {}
-        for one in scene.cards:
-            if not one.settled or one.id in tiles or one.card.shows[0] not in CARDS:
-                continue
-            old = before.get(one.id)
-            at, noticed_at = (old.at, old.noticed_at) if old else (one.since, scene.at)
-            if old and not old.hidden and self._apart(old.card, one.card) > JUMP:
-                at = noticed_at = scene.at
-                self._spent.discard(one.id)
-            self._lying[one.id] = Laid(one.id, one.card, at, noticed_at, one.hidden)
+        self._frames += 1
+        before = self._lying
+        self._lying = {
+            one.id: self._followed(one, before.get(one.id), scene.at)
+            for one in scene.cards
+            if one.settled and one.id not in tiles and one.card.shows[0] in CARDS
+        }
+
+    def _followed(self, one: Tracked, old: Laid | None, at: float) -> Laid:
+        if old is None:
+            return Laid(one.id, one.card, one.since, at, one.hidden, self._frames)
+        if self._frames <= old.clear_in + JUMP_FRAMES and self._apart(old.card, one.card) > JUMP:
+            self._spent.discard(one.id)
+            return Laid(one.id, one.card, at, at, one.hidden, self._frames)
+        clear_in = old.clear_in if one.hidden else self._frames
+        return replace(old, card=one.card, hidden=one.hidden, clear_in=clear_in)
 
     def lose_sight(self) -> None:
         self._scene, self._lying = None, {}

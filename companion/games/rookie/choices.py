@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, product
 
-from companion.errors import Illegal
 from companion.frame.moves import Move
 from companion.games.rookie.cards import DISCARD_PILES
 from companion.games.rookie.rules import Rookie
@@ -21,19 +20,9 @@ def place_of(move: Move) -> int:
     return int(move.get("to") or move["pile"])
 
 
-def after(state: Rookie, *moves: Move) -> Rookie | None:
-    """The state after `moves`, or None if the rules refuse one."""
-    try:
-        for move in moves:
-            state = state.apply(move)
-    except Illegal:
-        return None
-    return state
-
-
 def owed_moves(state: Rookie) -> list[Move]:
     """Every way to make the move that is owed."""
-    return [move for move in _candidates(state) if after(state, move)]
+    return [move for move in _candidates(state) if state.after(move)]
 
 
 def distinct(state: Rookie, moves: Iterable[Move]) -> list[Move]:

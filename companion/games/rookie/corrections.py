@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from companion.frame.match import Match, PlayedRound
 from companion.frame.moves import Move, name_of
 from companion.frame.questions import Correction
-from companion.games.rookie.choices import SKIP, after, distinct, outcome, owed_moves
+from companion.games.rookie.choices import SKIP, distinct, outcome, owed_moves
 from companion.games.rookie.rules import Rookie
 from companion.games.rookie.telling import describe
 
@@ -17,7 +17,7 @@ def corrections(match: Match[Rookie], played: PlayedRound) -> list[Correction]:
     return [
         Correction(f"{start}-{end}-{number}", label, match.rewriting(start, end, moves))
         for number, (label, start, end, moves) in enumerate(_rewritings(match, played))
-        if after(match.states[start], *moves)
+        if match.states[start].after(*moves)
     ]
 
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from companion.frame.moves import Move
 from companion.games.rookie.cards import DISCARD_PILES, X
-from companion.games.rookie.choices import after
 from companion.games.rookie.rules import Rookie
 from companion.games.rookie.sightings import Diary, Sighting
 
@@ -61,7 +60,7 @@ class DiscardReader:
             return None
         read = {"lay": self._lay, "steal": self._steal, "spread": self._spread}
         seen = read[self.state.owed.move](self.state.owed.cards)
-        return seen if seen and after(self.state, seen.move) else None
+        return seen if seen and self.state.after(seen.move) else None
 
     def _lay(self, pair: Sequence[str]) -> Seen | None:
         team = self.state.team(self.state.player)

@@ -9,11 +9,10 @@ from statistics import median
 
 import numpy as np
 
+from companion.frame.seating import width_of
 from companion.games.rookie.cards import PILES
 from vision.card import Card, Point
 
-USUAL_CARD = 0.12
-"""In picture heights: the width assumed for a card whose corners are not known."""
 USUAL_PITCH = 0.2
 """In picture heights: how far apart the markers wait until the piles are found."""
 PITCHES = (0.8, 5.0)
@@ -32,13 +31,6 @@ def spot_of(point: Point, aspect: float) -> complex:
 
 def point_of(spot: complex, aspect: float) -> Point:
     return min(1.0, max(0.0, spot.real / aspect)), min(1.0, max(0.0, spot.imag))
-
-
-def width_of(card: Card, aspect: float) -> float:
-    if len(card.corners) != 4:
-        return USUAL_CARD
-    a, b, c, d = (spot_of(corner, aspect) for corner in card.corners)
-    return (abs(a - c) + abs(b - d)) / 2 / math.sqrt(2)
 
 
 def cell(pile: int) -> complex:

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from companion.frame.seating import width_of
 from companion.games.rookie.cards import PILES
-from companion.games.rookie.layout import find_piles, pile_at, spot_of, usual_places, width_of
+from companion.games.rookie.layout import find_piles, pile_at, spot_of, usual_places
 from companion.games.rookie.rules import Rookie
 from vision.card import BACK, Card
 from vision.scene import Scene

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import TypedDict
 
 from companion.drawing import DrawnTable, Piece, gestures
-from companion.frame.seating import even_seats
+from companion.frame.hands import Hands
 from companion.frame.stage import Frames
 from companion.games.rookie import art
 from companion.games.rookie.cards import DISCARD_PILES, KINDS, PILES
-from companion.games.rookie.layout import cell, spot_of
+from companion.games.rookie.layout import cell
 from companion.games.rookie.rules import Rookie
 from vision.card import Picture, Point
 
@@ -21,26 +20,17 @@ DISCARDS_AT = 0.86
 """How far from the middle towards its seat a row of discard piles lies."""
 SIDEWAYS = 0.25
 """How much farther it lies at the sides, where the picture has room."""
-UNTIDY = 0.04, 4.0
-"""How far a card may lie from the middle of its pile: in card widths, and in degrees."""
 ART_PIXELS = 200
 
 
-class Manner(TypedDict):
-    side: float
-    speed: float
-
-
-class Props:
-    """`speed` 1 is brisk play. `side` is the seat whose hand does the moving."""
+class Props(Hands):
+    """`side` is the seat whose hand does the moving."""
 
     def __init__(
         self, table: DrawnTable, rng: Random, state: Rookie, speed: float, back: Picture | None
     ) -> None:
-        self.table, self.rng, self.speed = table, rng, speed
+        super().__init__(table, rng, len(state.players), speed)
         self.side = state.player
-        self._aspect = table.size[0] / table.size[1]
-        self._seats = even_seats(len(state.players), self._aspect)
         self._faces = {kind: art.face((kind,), ART_PIXELS) for kind in KINDS}
         self._kinds: dict[Piece, str] = {}
         self.piles: dict[int, list[Piece]] = {pile: [] for pile in PILES}
@@ -74,14 +64,16 @@ class Props:
         for piece, (seat, pile) in zip(pair, on, strict=True):
             self.discards[seat].append(piece)
             centre, angle = self._on_discards(seat, pile)
-            slides.append(gestures.slide(self.table, piece, centre, angle, **self._hand()))
+            slides.append(gestures.slide(self.table, piece, centre, angle, **self.hand(self.side)))
         return self.in_turn(slides)
 
     def spread(self, seat: int, tops: dict[int, str]) -> Frames:
         def lay(pile: int) -> Frames:
             centre, angle = self._on_discards(seat, pile)
             face = self._faces[tops[pile]]
-            laying = gestures.lay(self.table, face, centre, CARD_WIDTH, angle, **self._hand())
+            laying = gestures.lay(
+                self.table, face, centre, CARD_WIDTH, angle, **self.hand(self.side)
+            )
             self.discards[seat].append((yield from laying))
 
         return self.in_turn(map(lay, tops))
@@ -91,35 +83,17 @@ class Props:
         return self.take(sorted(pieces, key=lambda piece: piece.centre))
 
     def take(self, pieces: Sequence[Piece]) -> Frames:
-        return gestures.sweep(self.table, pieces, **self._hand())
-
-    def in_turn(self, moves: Iterable[Frames]) -> Frames:
-        """One hand sets out as the other finishes."""
-        return gestures.together(*moves, stagger=max(1, round(6 / self.speed)))
+        return gestures.sweep(self.table, pieces, **self.hand(self.side))
 
     def _turn(self, piece: Piece, place: int) -> Frames:
         centre, angle = self._on_pile(place)
-        return gestures.turn_over(self.table, piece, to=centre, angle=angle, **self._hand())
-
-    def _hand(self) -> Manner:
-        return {"side": self._facing(self.side), "speed": self.speed}
-
-    def _facing(self, seat: int) -> float:
-        return 360 * (seat - 1) / len(self._seats)
+        return gestures.turn_over(self.table, piece, to=centre, angle=angle, **self.hand(self.side))
 
     def _on_pile(self, pile: int) -> tuple[Point, float]:
-        return self._near(0, cell(pile), 0)
+        return self.near(0, cell(pile) * PITCH, CARD_WIDTH, 0)
 
     def _on_discards(self, seat: int, pile: int) -> tuple[Point, float]:
-        outwards = spot_of(self._seats[seat], self._aspect) - complex(self._aspect / 2, 0.5)
+        outwards = self.outwards(seat)
         along = outwards / abs(outwards) / 1j * (pile - DISCARD_PILES[1])
         reach = DISCARDS_AT + SIDEWAYS * abs(outwards.real / abs(outwards))
-        return self._near(outwards * reach, along, self._facing(seat))
-
-    def _near(self, origin: complex, pitches: complex, angle: float) -> tuple[Point, float]:
-        """An untidy place, `pitches` away from `origin`, which is measured from the middle."""
-        slip, twist = UNTIDY
-        astray = complex(self.rng.uniform(-slip, slip), self.rng.uniform(-slip, slip))
-        spot = origin + (pitches * PITCH + astray) * CARD_WIDTH * self._aspect
-        point = 0.5 + spot.real / self._aspect, 0.5 + spot.imag
-        return point, angle + self.rng.uniform(-twist, twist)
+        return self.near(outwards * reach, along * PITCH, CARD_WIDTH, self.facing(seat))

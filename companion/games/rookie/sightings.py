@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from companion.frame.questions import Exhibit
-from companion.games.rookie.layout import pile_at, spot_of, width_of
+from companion.frame.seating import width_of
+from companion.games.rookie.layout import pile_at, spot_of
 from vision.card import Card
 from vision.scene import Scene, Tracked
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from companion.frame.match import Match, PlayedRound
-from companion.frame.moves import Move, name_of
+from companion.frame.moves import BY_CAMERA, Move, name_of
 from companion.frame.presses import Lamp
 from companion.frame.questions import Answer, Correction, Exhibit, Lesson, Question
 from companion.frame.seating import nearest_seat
@@ -26,7 +26,6 @@ from companion.games.rookie.turns import Turns
 from vision.card import BACK
 from vision.scene import Scene
 
-BY_CAMERA = {"by": "camera"}
 PICTURED = 12
 """How many waiting cards keep their frame, which is a few megabytes each."""
 LONGEST_QUEUE = 400

@@ -8,7 +8,7 @@ from companion.errors import Illegal
 from companion.frame.match import Change, Match, PlayedRound
 from companion.frame.moves import Move, name_of, required, whole
 from companion.frame.presses import Buzz, evidence, recorded_buzzes
-from companion.frame.questions import Answer, Correction, Lesson, Question
+from companion.frame.questions import Answer, Correction, Question
 from companion.frame.watcher import Timing, Watcher
 from companion.games.rubiks_battle import asking, calls, correcting
 from companion.games.rubiks_battle.flips import NextFlip
@@ -282,8 +282,8 @@ class BattleWatcher(Watcher[Battle]):
         if seat not in state.still_in:
             raise Illegal(f"{state.name(seat)} is out.")
         lying = self.laid.lying.get(seat)
-        if lying and not lying.hidden and len(face) == CELLS and (shown := self.show(())):
-            self.lessons.append(Lesson(shown.picture, lying.card, face))
+        if lying and not lying.hidden and len(face) == CELLS:
+            self.teach(lying.card, face)
         if state.cards and not self.next_flip.begun:
             return correcting.with_card(self.match, seat, face)
         self.next_flip.tapped[seat] = face

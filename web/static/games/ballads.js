@@ -1,7 +1,7 @@
 // Battle of the Ballads: who has the floor, the square of tiles, and each side's progress.
+import { layoutNote } from "../lib/coaching.js";
 import { h } from "../lib/dom.js";
 import { note } from "../lib/draft.js";
-import { icon } from "../lib/icons.js";
 import { capitalise } from "../lib/words.js";
 import { claimControls, pickCards } from "./ballads/claiming.js";
 import { advice, rules } from "./ballads/coach.js";
@@ -9,6 +9,8 @@ import { card, tile } from "./ballads/pieces.js";
 import { square } from "./ballads/square.js";
 import { teams } from "./ballads/teams.js";
 import { recolour, startFixing, tileControls } from "./ballads/turning.js";
+
+const LAYOUT = "Looking for the tiles. Lay them face down, five by five, with the middle empty.";
 
 export { buzzerHint } from "./ballads/coach.js";
 export const unit = "tile";
@@ -19,8 +21,15 @@ export const deadLabel = "False claim";
 export const headline = advice;
 
 export function status({ state, view }) {
-  const round = state.rounds.at(-1)?.number ?? 0;
-  return `${capitalise(view.level)} · round ${view.reward || state.over ? round : round + 1}`;
+  const score = ({ name, seats }) => `${name.split(" ").at(-1)} ${state.scores[seats[0] - 1]}`;
+  const race = view.teams[0].name ? view.teams.map(score).join(", ") : "first to four tiles";
+  return `${capitalise(view.level)} · ${race}`;
+}
+
+/** Beside a seated player's name. */
+export function standing({ state, view }, seat) {
+  const { needs } = view.teams.find((team) => team.seats.includes(seat));
+  return `${state.scores[seat - 1]} of ${needs} tiles`;
 }
 
 export function face(shows) {
@@ -28,15 +37,9 @@ export function face(shows) {
   return kind === "tile" ? tile(colour) : h("span.bd-hand", { "aria-hidden": true }, shows.map(card));
 }
 
-function cameraNote({ view, state }) {
-  if (view.camera !== "searching" || state.over) return null;
-  const text = "Looking for the tiles. Lay them face down, five by five, with the middle empty.";
-  return h("p.notice.warn", { key: "searching" }, icon("camera"), h("span", text));
-}
-
 export function board(ctx) {
   const table = h(".bd-board", { key: "table" }, square(ctx), teams(ctx));
-  return [cameraNote(ctx), table, ctx.role !== "tv" && rules(ctx)];
+  return [layoutNote(ctx, LAYOUT), table, ctx.role !== "tv" && rules(ctx)];
 }
 
 export const controls = (ctx) => tileControls(ctx) || (!ctx.view.reward && claimControls(ctx));

@@ -1,13 +1,14 @@
 // Rookie: whose turn it is and what they may do, the nine piles, and everyone's discard piles.
+import { layoutNote } from "../lib/coaching.js";
 import { h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
 import { plural } from "../lib/words.js";
 import { card } from "./rookie/cards.js";
-import { advice, howToPlay } from "./rookie/coach.js";
+import { advice, rules } from "./rookie/coach.js";
 import { owedControls } from "./rookie/owed.js";
 import { mayTurn, piles, turnControls } from "./rookie/piles.js";
 import { seats, spotlight } from "./rookie/seats.js";
 
+const LAYOUT = "Looking for the nine piles. Deal them face down in a square, with gaps between.";
 const CONFETTI = 28;
 const CONFETTI_COLOURS = ["red", "yellow", "green", "blue", "pink"];
 
@@ -25,12 +26,6 @@ export function status({ view }) {
   return `${mode}${plural(left / 2, "pair")} to find`;
 }
 
-function cameraNote({ view }) {
-  if (view.camera !== "searching") return null;
-  const text = "Looking for the nine piles. Deal them face down in a square, with gaps between.";
-  return h("p.notice.warn", { key: "searching" }, icon("camera"), h("span", text));
-}
-
 function confetti({ view, state }) {
   if (view.event?.kind !== "rookie") return null;
   const piece = (_, at) =>
@@ -46,7 +41,7 @@ export function board(ctx) {
   const tv = ctx.role === "tv";
   if (ctx.state.over) return tv ? null : seats(ctx);
   const table = h(".rk-board", { key: "table" }, piles(ctx), tv ? spotlight(ctx) : seats(ctx));
-  return [cameraNote(ctx), table, !tv && howToPlay(ctx), confetti(ctx)];
+  return [layoutNote(ctx, LAYOUT), table, !tv && rules(ctx), confetti(ctx)];
 }
 
 const mayAct = (ctx) => ctx.host || ctx.seat === ctx.view.actor;

@@ -10,7 +10,7 @@ from benchmarks.simulated import SimulatedTable
 from companion.errors import CompanionError
 from companion.games.rookie import GAME
 from companion.games.rookie.cards import COLOURS, KINDS, PILES
-from companion.games.rookie.choices import RESTART, after, turn
+from companion.games.rookie.choices import RESTART, turn
 from companion.referee import views
 from tests.support.rookie import lay, pair, random_match, steal
 from tests.support.rookie_scenes import Tabletop
@@ -32,7 +32,7 @@ def refusals(table):
         return str(refused.value)
 
     moves = [turn(pile, kind) for pile in PILES for kind in KINDS] + [RESTART, steal(1)]
-    return [refusal(move) for move in moves if not after(table.match.state, move)]
+    return [refusal(move) for move in moves if not table.match.state.after(move)]
 
 
 def with_other_misses(match, rng):

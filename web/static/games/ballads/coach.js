@@ -1,6 +1,6 @@
 // What happens now, in the headline and on the buzzer, and the rules in brief.
+import { howToPlay } from "../../lib/coaching.js";
 import { h } from "../../lib/dom.js";
-import { howToPlay } from "../../lib/how-to-play.js";
 import { sentence } from "../../lib/people.js";
 import { list, ordinal } from "../../lib/words.js";
 import { card } from "./pieces.js";
@@ -33,11 +33,13 @@ function passing(ctx) {
   const { state, view } = ctx;
   const deals = view.dealer === ctx.seat ? "You deal" : `${ctx.name(view.dealer)} deals`;
   const out = view.sits_out && `${ctx.name(view.sits_out)} sits out`;
+  const last = state.rounds.at(-1);
+  const text = last ? `Last round: ${last.why}` : "Buzz when you hold three alike.";
   return {
     tone: "go",
     eyebrow: sentence(state, out || deals),
     title: out ? "Keep passing" : "Pass the cards",
-    text: out ? "The next good claim wins one tile." : "Buzz when you hold three alike.",
+    text: out ? "The next good claim wins one tile." : text,
     tellsNews: state.news === view.dealing,
   };
 }

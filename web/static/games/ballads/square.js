@@ -18,6 +18,7 @@ function turnsOf({ seat, view, local }) {
 const placeAt = ([row, column], turns) =>
   turns ? placeAt([column, NUMBERS.length + 1 - row], turns - 1) : [row, column];
 
+/** A place's class, its remark for a screen reader, and the sign on it. */
 function badge(ctx, at, turns) {
   const { reward, astray, turning } = ctx.view;
   if (has(astray, at)) return ["astray", "turn it back", icon("undo")];
@@ -25,7 +26,8 @@ function badge(ctx, at, turns) {
   if (!reward || !has(reward.allowed, at)) return [reward ? "barred" : null];
   if (!reward.axis) return ["allowed", "may be turned"];
   const upright = (reward.axis === "column") === (turns % 2 === 0);
-  const arrows = mark(upright ? "arrows-up-down" : "arrows-left-right");
+  const starts = at[reward.axis === "row" ? 1 : 0] === 1;
+  const arrows = starts && mark(upright ? "arrows-up-down" : "arrows-left-right");
   return ["allowed", `may be turned with its ${reward.axis}`, arrows];
 }
 

@@ -1,5 +1,5 @@
 // Each side's tiles so far, and its players: their chips, who deals and who sits out.
-import { swatch } from "../../lib/colours.js";
+import { swatch, symbol } from "../../lib/colours.js";
 import { h } from "../../lib/dom.js";
 import { seatTags } from "../../table/scores.js";
 import { tile } from "./pieces.js";
@@ -19,7 +19,7 @@ function member(ctx, seat) {
 }
 
 function progress({ colour, up }) {
-  const pip = (at) => (at < up ? tile(colour) : h("span.bd-pip", { key: at, "data-colour": colour }));
+  const pip = (at) => (at < up ? tile(colour) : h("span.bd-pip", { key: at }, symbol(colour)));
   const props = { key: colour, role: "img", "aria-label": `${up} of ${PIPS.length} ${colour}` };
   return h(".bd-pips", props, PIPS.map(pip));
 }

@@ -1,4 +1,4 @@
-// Rookie's cards, and what a phone has tapped of a move so far.
+// Rookie's cards.
 import { symbol } from "../../lib/colours.js";
 import { h } from "../../lib/dom.js";
 
@@ -17,14 +17,3 @@ export function card(kind) {
 }
 
 export const back = () => h("span.rk-card.down", { key: "back" });
-
-/** The taps so far. They are dropped when the record changes. */
-export function draft(ctx) {
-  if (ctx.local.draft?.rev !== ctx.state.rev) ctx.local.draft = { rev: ctx.state.rev };
-  return ctx.local.draft;
-}
-
-export function note(ctx, taps) {
-  Object.assign(draft(ctx), taps);
-  ctx.refresh();
-}

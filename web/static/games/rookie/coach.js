@@ -1,5 +1,5 @@
 // Teaches the rules as they come up, in words for a six-year-old.
-import { h } from "../../lib/dom.js";
+import { howToPlay } from "../../lib/coaching.js";
 import { sentence } from "../../lib/people.js";
 import { list, plural } from "../../lib/words.js";
 import { nameOf } from "./cards.js";
@@ -70,8 +70,5 @@ const RULES = {
   team: [...EVERY_MODE, ...WITH_DISCARDS, "Partners sit opposite, lay on each other’s piles, and share their points."],
 };
 
-export function howToPlay({ view }) {
-  const rules = [...RULES[view.mode], "The most points wins."].map((rule) => h("li", rule));
-  const props = { key: `rules ${view.mode}`, keep: true };
-  return h("details.panel.rk-rules", props, h("summary", "How to play"), h("ol", rules));
-}
+export const rules = ({ view }) =>
+  howToPlay(view.mode, [...RULES[view.mode], "The most points wins."]);

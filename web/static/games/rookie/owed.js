@@ -1,11 +1,10 @@
 // Tapping in a lay, a steal or a spread.
 import { h } from "../../lib/dom.js";
+import { draft, note, tapIn } from "../../lib/draft.js";
 import { icon } from "../../lib/icons.js";
 import { player } from "../../lib/people.js";
 import { plural } from "../../lib/words.js";
-import { card, draft, nameOf, note } from "./cards.js";
-
-const send = (ctx, move) => ctx.move({ ...move, by: "hand" });
+import { card, nameOf } from "./cards.js";
 
 function pileKey(name, top, props) {
   return h("button", { key: name, "aria-label": `${name}, ${nameOf(top)}`, ...props }, card(top));
@@ -20,7 +19,7 @@ function lay(ctx) {
       const spot = [seat, at + 1];
       const chosen = String(first) === String(spot);
       const onclick = () =>
-        first ? send(ctx, { move: "lay", on: [first, spot] }) : note(ctx, { first: spot });
+        first ? tapIn(ctx, { move: "lay", on: [first, spot] }) : note(ctx, { first: spot });
       const shown = chosen ? owed.cards[0] : top;
       return pileKey(`${whose} pile ${at + 1}`, shown, { "aria-pressed": chosen, onclick });
     };
@@ -30,7 +29,7 @@ function lay(ctx) {
   const onclick = () => note(ctx, { first: null });
   return [
     h(
-      ".rk-ask",
+      ".ask",
       first ? "Now the second, on any pile." : `Tap the pile for the first ${kind}.`,
       first && h("button.quiet.round", { "aria-label": "Choose again", onclick }, icon("undo")),
     ),
@@ -44,11 +43,11 @@ function steal(ctx) {
   const key = (seat) =>
     h(
       "button.primary.rk-victim",
-      { key: seat, onclick: () => send(ctx, { move: "steal", from: seat }) },
+      { key: seat, onclick: () => tapIn(ctx, { move: "steal", from: seat }) },
       h("span", `Steal ${plural(seats[seat - 1].unsecured, "card")} from `),
       h("bdi.name", ctx.name(seat)),
     );
-  const onclick = () => send(ctx, { move: "steal", from: null });
+  const onclick = () => tapIn(ctx, { move: "steal", from: null });
   const decline = rich.length ? "Don’t steal" : "Carry on";
   return [rich.map(key), h("button", { key: "nobody", onclick }, decline)];
 }
@@ -75,13 +74,13 @@ function spread(ctx) {
     .map((kind) => [kind, kind, kind])
     .filter((option) => isPossible(option, old, owed.cards));
   const shortcut = (option) => {
-    const onclick = () => send(ctx, { move: "spread", tops: option });
+    const onclick = () => tapIn(ctx, { move: "spread", tops: option });
     return h("button.good", { key: option[0], onclick }, `Three ${nameOf(option[0])}`);
   };
-  const onclick = () => send(ctx, { move: "spread", tops });
+  const onclick = () => tapIn(ctx, { move: "spread", tops });
   const done = h("button.primary.rk-done", { onclick, disabled: !tops.some(Boolean) }, "Done");
   return [
-    h("p.rk-ask", "Tap each pile until its top card shows."),
+    h("p.ask", "Tap each pile until its top card shows."),
     h(".rk-keys", tops.map(key), done),
     alike.length > 0 && h(".row.fill", alike.map(shortcut)),
   ];

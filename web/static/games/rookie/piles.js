@@ -1,8 +1,9 @@
 // The nine piles, and tapping in a turned card: its pile, then what it shows.
 import { h } from "../../lib/dom.js";
+import { draft, note, tapIn } from "../../lib/draft.js";
 import { icon } from "../../lib/icons.js";
 import { capitalise, plural } from "../../lib/words.js";
-import { back, card, draft, nameOf, note } from "./cards.js";
+import { back, card, nameOf } from "./cards.js";
 
 const THICKEST = 3;
 
@@ -58,13 +59,13 @@ export function piles(ctx) {
 function kindKeys(ctx, pile) {
   const to = targets(ctx).length ? { to: target(ctx) } : {};
   const key = (kind) => {
-    const onclick = () => ctx.move({ move: "turn", pile, card: kind, ...to, by: "hand" });
+    const onclick = () => tapIn(ctx, { move: "turn", pile, card: kind, ...to });
     const name = capitalise(nameOf(kind));
     return h("button", { key: kind, "aria-label": name, onclick }, card(kind), name);
   };
   const others = targets(ctx).length > 1 ? " Tap another empty place to change that." : "";
   return [
-    h("p.rk-ask", `What is on pile ${pile}?`),
+    h("p.ask", `What is on pile ${pile}?`),
     to.to && h("p.small.muted", `It goes on place ${to.to}.${others}`),
     h(".rk-kinds", ctx.view.kinds.map(key)),
   ];
@@ -74,9 +75,9 @@ export function turnControls(ctx) {
   const { pile } = draft(ctx);
   if (pile) return kindKeys(ctx, pile);
   if (ctx.view.camera === "following") return null;
-  const onclick = () => ctx.move({ move: "restart", by: "hand" });
+  const onclick = () => tapIn(ctx, { move: "restart" });
   return [
-    h("p.rk-ask", "Turn a card, then tap its pile."),
+    h("p.ask", "Turn a card, then tap its pile."),
     ctx.view.open && h("button", { key: "restart", onclick }, icon("undo"), "Turn them all back"),
   ];
 }
