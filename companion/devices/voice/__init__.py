@@ -1,0 +1,1 @@
+"""Hears the call that follows a press: from a microphone, or from a recording."""
