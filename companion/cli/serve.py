@@ -32,6 +32,8 @@ def share_threads_finely() -> None:
 @options.serial
 @click.option("--deck", metavar="DECK", help="A deck file to use for the game that it fits.")
 @options.settings
+@click.option("--voice", is_flag=True, help="Hear calls through a microphone.")
+@click.option("--silent", is_flag=True, help="Do not speak the rulings.")
 @click.option("--demo", is_flag=True, help="Play by itself on a drawn table.")
 @click.option("--demo-game", type=click.Choice(DEMOS), help="The same, with this game.")
 def command(
@@ -42,6 +44,8 @@ def command(
     serial: tuple[str, ...],
     deck: str | None,
     settings: Path | None,
+    voice: bool,
+    silent: bool,
     demo: bool,
     demo_game: str | None,
 ) -> None:
@@ -56,6 +60,8 @@ def command(
         serial_ports=serial,
         deck=deck,
         demo=demo_game or (DEMOS[0] if demo else None),
+        voice=voice,
+        speak=not silent,
         pin=options.fixed_pin(),
         settings_file=settings,
         installation=Installation.described_by(os.environ),

@@ -16,7 +16,10 @@ from companion.appliance.running import note_address
 from companion.appliance.system import System
 from companion.devices.buttons import Panel
 from companion.devices.phones import Phones
+from companion.devices.speaker import Speaker, speech_command
 from companion.devices.status import DeviceStatus
+from companion.devices.voice.ear import Ear
+from companion.devices.voice.sound_check import SoundCheck
 from companion.frame.game import Game
 from companion.games import GAMES
 from companion.history import History
@@ -33,7 +36,7 @@ from vision import load_deck
 from vision.errors import VisionError
 from web import create_app
 from web.gate import Gate
-from web.routes import buttons, camera, history, phones, system, teach
+from web.routes import buttons, camera, history, phones, system, teach, voice
 from web.server import Server
 
 REFUSALS: Mapping[type[Exception], int] = {
@@ -65,6 +68,8 @@ class Plan:
     demo: str | None = None
     """The game that plays by itself."""
     voice: bool = False
+    speak: bool = False
+    """Whether rulings may be spoken, if the settings and the machine allow."""
     pin: str | None = None
     settings_file: Path | None = None
     installation: Installation | None = None
@@ -94,6 +99,7 @@ class Assembly:
             self._connect_referee()
             self._connect_buzzers()
             self._connect_camera()
+            self._connect_sound()
             self._connect_system()
             gate = Gate(self.credentials.pin, self.credentials.secret)
             self.app = create_app(self.table, gate, self._blueprints, REFUSALS, self.phones.seat_of)
@@ -103,6 +109,9 @@ class Assembly:
             self._parts.append(stack.enter_context(self.owner))
             self._parts.append(stack.enter_context(self.panel))
             self._parts.append(stack.enter_context(self.sight))
+            self._parts.append(stack.enter_context(self.speaker))
+            if self.ear:
+                self._parts.append(stack.enter_context(self.ear))
             if self.demo:
                 stack.enter_context(self.demo)
             self._opened = stack.pop_all()
@@ -197,6 +206,17 @@ class Assembly:
             camera.blueprint(CameraSetup(self.sight)),
             teach.blueprint(Classroom(self.sight)),
         ]
+
+    def _connect_sound(self) -> None:
+        plan, settings, wiring = self.plan, self.settings.sound, self.owner.wiring
+        self.speaker = Speaker(speech_command() if plan.speak and settings.speak else None)
+        wiring.say = self.speaker.say
+        self.ear: Ear | None = None
+        if plan.voice:
+            patience = self.settings.timing.in_seconds().voice
+            self.ear = Ear(settings.microphone, patience, self.speaker, self.report)
+            wiring.can_hear, wiring.listen = self.ear.can_hear, self.ear.listen
+        self._blueprints.append(voice.blueprint(SoundCheck(self.ear)))
 
     def _connect_system(self) -> None:
         self.system = System(

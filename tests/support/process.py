@@ -10,7 +10,7 @@ from tests.support.served import PATIENCE_S, PIN, Client
 
 def serve_command(data, *flags, program=(sys.executable, "-m", "companion")):
     """Later flags override these. The serial port keeps it away from any real box."""
-    loopback = ["--host", "127.0.0.1", "--port", "0", "--camera", "none"]
+    loopback = ["--host", "127.0.0.1", "--port", "0", "--camera", "none", "--silent"]
     return [*program, "serve", *loopback, "--serial", f"{data}/no-box", "--data", str(data), *flags]
 
 

@@ -9,15 +9,17 @@ function status(ctx) {
   return game.status?.(ctx) ?? `Round ${(state.rounds.at(-1)?.number ?? 0) + 1}`;
 }
 
+export const microphoneOn = ({ devices }) =>
+  devices.some(({ name, ok }) => name === "microphone" && ok);
+
 export function header(ctx, ...buttons) {
   const { state } = ctx;
-  const listening = state.devices.some((device) => device.name === "microphone" && device.ok);
   const lost = "Reconnecting… This may be out of date.";
   return [
     h("img.logo", { src: "/static/icon.svg", alt: "" }),
     h(".titles", h("h1", state.title ?? "Table Companion"), h("p.muted.small", status(ctx))),
     state.demo && h("span.tag.accent", { key: "demo" }, "Demo"),
-    listening && h("span.tag.bad", { key: "microphone" }, icon("microphone"), "Mic on"),
+    microphoneOn(state) && h("span.tag.bad", { key: "microphone" }, icon("microphone"), "Mic on"),
     buttons,
     h(".link-status", { role: "status" }, ctx.stale && h("p.notice.warn", icon("warning"), lost)),
   ];

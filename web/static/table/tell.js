@@ -1,5 +1,6 @@
 // What a change of state says to screen readers, and how it sounds.
 import { announce } from "../lib/ui.js";
+import { microphoneOn } from "./header.js";
 import { falseStarts } from "./headline.js";
 import { play } from "./sounds.js";
 
@@ -12,7 +13,8 @@ function soundOf(state, before) {
   if (state.over && !before.over) return "victory";
   if (round?.number > (before.rounds.at(-1)?.number ?? 0)) return round.winner ? "won" : "passed";
   if (jumpedTheGun(state, before)) return "wrong";
-  if (state.buzzes.length && !before.buzzes.length) return "buzz";
+  // A beep just now would land on the word that the microphone is listening for.
+  if (state.buzzes.length && !before.buzzes.length && !microphoneOn(state)) return "buzz";
   return null;
 }
 
