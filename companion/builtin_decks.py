@@ -36,8 +36,7 @@ def rookie_deck() -> Deck:
     for label, shades in SHADES.items():
         pictures += [(label, _dot(ink, WHITE)) for ink in shades]
         pictures += [(label, _dot(ink, SLATE)) for ink in (rookie.INKS[label], *shades)]
-    for ink, stock in ((SLATE, WHITE), (WHITE, SLATE)):
-        pictures += [("x", _cross(*size, ink, stock)) for size in CROSSES_MM]
+    pictures += [("x", _cross(*size)) for size in CROSSES_MM]
     return _deck(pictures)
 
 
@@ -58,11 +57,11 @@ def _dot(ink: Ink, stock: Ink) -> Picture:
     return brush.picture()
 
 
-def _cross(thickness: float, reach: float, ink: Ink, stock: Ink) -> Picture:
-    brush = Brush(rookie.SIZE_MM, WIDTH, stock)
+def _cross(thickness: float, reach: float) -> Picture:
+    brush = Brush(rookie.SIZE_MM, WIDTH, WHITE)
     end = reach - thickness / 4
-    brush.stroke((-end, -end), (end, end), thickness, ink)
-    brush.stroke((-end, end), (end, -end), thickness, ink)
+    brush.stroke((-end, -end), (end, end), thickness, SLATE)
+    brush.stroke((-end, end), (end, -end), thickness, SLATE)
     return brush.picture()
 
 

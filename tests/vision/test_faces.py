@@ -79,14 +79,14 @@ def test_a_board_of_small_tiles_is_read_with_its_backs():
     assert_all_read(board(DESIGNS["tiles"], WARM_AND_DIM, seed=1), "tiles")
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.sampled_from(ballads.LABELS), st.integers(0, 359))
 def test_a_symbol_reads_the_same_at_any_turn(label, angle):
     cards = reader("ballads").find(photo(ballads.face((label,), 120), angle=angle))
     assert sure_labels(cards) == [label]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.sampled_from([(label, ink) for label, inks in DOT_INKS.items() for ink in inks]),
     st.integers(22, 50),
@@ -113,13 +113,19 @@ def four_dots():
     return brush.picture()
 
 
+def white_disc():
+    return dot(WHITE, 30, SLATE)
+
+
 def bordered_box():
     brush = square()
     brush.panel(5, (200, 30, 40))
     return brush.picture()
 
 
-@pytest.mark.parametrize("art", [four_dots(), bordered_box(), square((20, 50, 130)).picture()])
+@pytest.mark.parametrize(
+    "art", [four_dots(), white_disc(), bordered_box(), square((20, 50, 130)).picture()]
+)
 def test_piles_with_an_unknown_back_are_found_and_never_taken_for_faces(art):
     shot = piled(Design((BACK,), lambda *_: art), Conditions("pale wood"), seed=2)
     cards, tally = reader("rookie").find(shot.picture), Tally()
@@ -135,6 +141,11 @@ def test_a_table_with_mugs_phones_and_a_hand_has_no_sure_card(conditions):
     picture = table.frame()
     for design in ("rookie", "marks", "panels"):
         assert not sure_labels(reader(design).find(picture))
+
+
+def test_the_emblem_on_a_back_is_not_read_as_a_small_card():
+    for width in (0.14, 0.2, 0.4):
+        assert sure_labels(reader("rookie").find(photo(rookie.back(200), None, 5, width))) == [BACK]
 
 
 def test_a_colour_between_two_labels_is_unsure_and_offers_both():

@@ -27,6 +27,8 @@ MOST_OF_PICTURE = 0.25
 """It covers less than this share of the picture. A larger thing is a mat or a board."""
 RUNS_ON = 0.3
 """A side runs on past a corner if the change across it there is this share of its own."""
+LEAST_LINE = 14.0
+"""Levels. A smaller change is a table's grain."""
 
 _PAST, _ASIDE = 0.1, 0.05
 _ACROSS_LINES = [
@@ -51,7 +53,9 @@ def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[
         and _is_square(outline)
     ]
     things: list[Outline] = []
-    for outline in sorted(shaped, key=lambda one: -one.area * one.support**4):
+    for outline in sorted(
+        shaped, key=lambda one: (one.support < LEAST_SUPPORT, -one.area * one.support**6)
+    ):
         clear = not any(overlap(outline, other) > 0.3 for other in (*cards, *things))
         if clear and not is_check(view, outline.quad):
             things.append(outline)
@@ -63,6 +67,11 @@ def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[
         if thing in crowd
         or (thing.support >= LEAST_SUPPORT and (not known or _peers(thing.area, known)))
     ]
+
+
+def is_odd_size(outline: Outline, backs: Sequence[Outline]) -> bool:
+    """Whether there is a crowd of piles, and the outline is the size of none of them."""
+    return len(backs) >= CROWD and not _peers(outline.area, backs)
 
 
 def _heaps(blobs: Sequence[MatLike]) -> list[Outline]:
@@ -77,7 +86,7 @@ def is_check(view: View, quad: Floats) -> bool:
     """Whether its sides run on past its corners, as a cloth's lines do and a card's do not."""
     pairs = view.sample((ACROSS_SIDES @ quad)[None]).reshape(4, 3, 2, 3)
     changes = np.abs(pairs[:, :, 0] - pairs[:, :, 1]).max(axis=2)
-    return bool((changes[:, ::2] > RUNS_ON * changes[:, 1:2]).sum() >= 5)
+    return bool((changes[:, ::2] > np.maximum(RUNS_ON * changes[:, 1:2], LEAST_LINE)).sum() >= 5)
 
 
 def _is_square(outline: Outline) -> bool:

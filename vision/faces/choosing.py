@@ -1,14 +1,17 @@
 """Of many overlapping readings, choose one for each top card."""
 
+import math
 from collections.abc import Sequence
 
 from vision.faces.edges import Outline, overlap
-from vision.faces.search import NEAR, WHOLE, Reading
+from vision.faces.search import NEAR, PERFECT, WHOLE, Reading
 
 SAME_CARD = 0.45
 """Outlines that share this much of the smaller cannot both be top cards."""
 PART = 0.82
 """An outline with less than this share of another's area may be only a part of that card."""
+OFF_MIDDLE = 0.18
+"""A quarter of a card is this far from its middle at least, as a share of its side."""
 MOST_PARTS = 7
 """Something more than this many times larger is a mat that the card lies on."""
 SIZE_RATIO, CLEAR_SIZE_RATIO = 1.7, 2.3
@@ -42,10 +45,11 @@ def _is_corner(reading: Reading, outlines: Sequence[Outline]) -> bool:
     """Whether it borrows its only good sides from something larger, such as a back with dots."""
     outline = reading.outline
     # Cards known by colour alone are often laid touching, with one seam too faint to see.
-    weak = outline.seen[0] < 0.95 if reading.match.by_shape else outline.seen[1] < WHOLE
+    weak = outline.seen[0] < PERFECT if reading.match.by_shape else outline.seen[1] < WHOLE
     return weak and any(
         2 < other.area / outline.area < MOST_PARTS
         and other.support > max(WHOLE, outline.support)
+        and math.dist(outline.centre, other.centre) > OFF_MIDDLE * other.area**0.5
         and outline.share_in(other) > 0.85
         for other in outlines
     )
@@ -53,6 +57,8 @@ def _is_corner(reading: Reading, outlines: Sequence[Outline]) -> bool:
 
 def _is_part(part: Reading, whole: Reading) -> bool:
     """Whether an outline holds only some of the print on a card with edges as good as its own."""
+    if whole.settled and whole.match.by_shape and part.outline.area < whole.outline.area / 4:
+        return part.outline.share_in(whole.outline) > 0.85
     return (
         part.outline.area < PART * whole.outline.area
         and part.match.label == whole.match.label

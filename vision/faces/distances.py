@@ -32,8 +32,8 @@ BLANK_PANEL = (0.4, 0.12)
 """The white in a panel over that in its example, from fine to untrustworthy."""
 USUAL_ASPECT, TOO_LONG = 1.55, (1.25, 1.5)
 """Likewise for an aspect over a playing card's. A row of touching cards is longer still."""
-ROUND, BOXY = 0.74, (0.07, 0.14)
-"""A dot's least fill, and how much more marks a box, which correlation hardly tells from it."""
+UNROUND = (0.11, 0.2, 1.2)
+"""From a dot to a box, which correlation hardly tells apart. A thumb on a dot leaves it unsure."""
 
 
 def colour_distance(a: Look, b: Look) -> float:
@@ -64,5 +64,5 @@ def build_distance(look: Look, example: Look, by_shape: bool) -> float:
         too_long = ramp(look.aspect / longest, *TOO_LONG)
         return math.hypot(stretch / LOOSE_ASPECT_TOLERANCE, missing, unlike, too_long)
     depth = look.depth - example.depth if look.depth and example.depth else 0.0
-    boxy = ramp(look.fill - example.fill, *BOXY) if example.fill > ROUND else 0.0
+    boxy = ramp(look.unround, *UNROUND) if example.unround < UNROUND[0] else 0.0
     return math.hypot(stretch / ASPECT_TOLERANCE, missing, depth / DEPTH_TOLERANCE, boxy)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
-from vision.faces.ink import SPECK, central, depth_of
+from vision.faces.ink import SPECK, central, depth_of, unroundness
 from vision.faces.look import (
     MARGIN,
     Look,
@@ -14,13 +14,16 @@ from vision.faces.look import (
     hue_and_purity,
     least_and_most,
     level_at,
+    ramp,
 )
 from vision.faces.quads import Floats
 
-INSET = 6
+INSET = 3
 """Pixels dropped from each side, to leave only the ground and its mark."""
 GROUND_CONTRAST = 24
 """Levels. An emblem differs from its ground by at least this."""
+TINT = (0.08, 0.5, 1.0)
+"""What a white mark takes from one channel under a cast, and what a pure colour takes at least."""
 PALE_GROUND = 0.6
 """Of white's whiteness. A paler ground is stock."""
 
@@ -47,11 +50,12 @@ def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
     return Look(
         Style.EMBLEM,
         hue_and_purity(tuple(tint))[0],
-        min(1.0, float(tint.max()) ** 2 * 2),
+        ramp(float(tint.max()), *TINT),
         centred_shape(cv2.convertScaleAbs(contrast & mark.mask, alpha=255 / (0.7 * peak))),
         aspect,
         mark.flaw,
         dark=max(0.0, 1 - 1.5 * float(shade.max() - shade.min())),
         depth=depth_of(np.full_like(contrast, int(255 * tint.max())), mark.mask),
         extent=mark.extent,
+        unround=unroundness(mark.mask),
     )

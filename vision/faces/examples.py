@@ -137,7 +137,8 @@ def _looks_of(picture: Picture) -> dict[Style, Look]:
     upright = np.rot90(picture) if picture.shape[1] > picture.shape[0] else picture
     core = np.asarray(cv2.resize(upright, (CORE, CORE), interpolation=cv2.INTER_AREA))
     patch = np.pad(core, ((MARGIN, MARGIN), (MARGIN, MARGIN), (0, 0)), "edge")
-    light = white_of(core)
+    # Stock or a border lies near the ends. A pale mark in the middle is no guide to white.
+    light = white_of(np.concatenate([core[:MARGIN], core[-MARGIN:]]))
     if light.min() < MOST_CAST * light.max() or light.max() < 0.7 * core.max():
         light = np.full(3, max(int(core.max()), 1), np.float32)
     return all_looks(patch, upright.shape[0] / upright.shape[1], light)

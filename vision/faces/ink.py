@@ -1,5 +1,6 @@
 """Pick a card's mark out of all the ink on it, and measure it."""
 
+import cmath
 import math
 from dataclasses import dataclass
 
@@ -92,13 +93,16 @@ def _at_rim(mask: MatLike) -> float:
     return (cv2.countNonZero(outer) - cv2.countNonZero(inner)) / (outer.size - inner.size)
 
 
-def fill_of(mask: MatLike) -> float:
-    """The share of its own rectangle that the largest piece takes."""
-    outline = max(
-        cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea
-    )
-    width, height = cv2.minAreaRect(outline)[1]
-    return cv2.contourArea(outline) / max(width * height, 1)
+def unroundness(mask: MatLike) -> float:
+    """How far the largest piece strays from an ellipse, as a share of its radius."""
+    outline = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    if len(outline) < 20:
+        return 1.0
+    centre, axes, degrees = cv2.fitEllipse(outline)
+    x, y = (outline.reshape(-1, 2) - centre).T
+    turned = (x + 1j * y) * cmath.rect(1, -math.radians(degrees))
+    radii = np.sort(np.hypot(turned.real / max(axes[0], 1), turned.imag / max(axes[1], 1)))
+    return 2 * float(radii[-len(radii) // 10] - radii[len(radii) // 10])
 
 
 def depth_of(ink: MatLike, mask: MatLike) -> float:

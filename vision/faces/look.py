@@ -56,8 +56,8 @@ class Look:
     """How much light a solid mark takes from its weakest channel, or 0 if it is not solid."""
     extent: float = 1.0
     """The share of the card's length or width that the print spans, whichever is more."""
-    fill: float = 0.0
-    """The share of its own rectangle that a mark's outline takes: 0.79 for a dot, 1 for a box."""
+    unround: float = 1.0
+    """How far a mark's outline strays from an ellipse: 0.05 for a dot, 0.25 for a box."""
     cover: float = 0.0
     """The share of the card that a mark covers, or of a panel's middle that is white."""
 

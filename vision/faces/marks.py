@@ -7,7 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.card import Picture
-from vision.faces.ink import SPECK, THICK, central, depth_of, fill_of
+from vision.faces.ink import SPECK, THICK, central, depth_of, unroundness
 from vision.faces.look import (
     CORE,
     MARGIN,
@@ -107,7 +107,7 @@ def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float)
         flaw,
         depth=depth_of(ink, mark.mask),
         extent=mark.extent,
-        fill=fill_of(mark.mask),
+        unround=unroundness(mark.mask),
         cover=share_of(mark.mask),
     )
 

@@ -8,23 +8,24 @@ from vision.card import BACK, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.faces import quads
-from vision.faces.backs import unknown_backs
+from vision.faces.backs import is_odd_size, unknown_backs
 from vision.faces.choosing import FEWEST_PEERS, choose
 from vision.faces.edges import Outline
 from vision.faces.look import Style
 from vision.faces.matching import Match, Matcher
-from vision.faces.search import NEAR, WHOLE, Reading, Search
+from vision.faces.search import NEAR, PERFECT, WHOLE, Reading, Search
 from vision.faces.view import View
 
 COVERED = 0.3
 """A card with more than this share under others, or out of the picture, is unsure."""
-CRISP = 0.95
-"""The share of a card's outline that is seen on a table that sets it off well."""
+NEARLY_WHOLE = 0.85
+"""Among cards with perfect outlines, one with less of its own seen is something else."""
 BORDER_RATIO = 1.6
 """The most that a card's area exceeds that of the window or panel printed on it."""
 LOOKALIKES = 3
 """Glare or a thumb spoils one or two cards of a label at once, and hardly ever this many."""
 MOST_ALTERNATIVES = 3
+NO_FACE = "It shows no face that I know, so it may be face down."
 
 
 class FaceReader:
@@ -40,18 +41,14 @@ class FaceReader:
         view = View(picture, region)
         search = Search(view, self._matcher)
         readings = choose(search.readings, search.outlines)
+        backs: list[Outline] = []
         if self._any_back:
-            readings = _without_lookalikes(readings)
+            readings, backs = _with_unknown_backs(view, search, readings)
         cards = [
             _card(view, _with_border(one.outline, search), one.match, _doubt(view, one, readings))
             for one in readings
         ]
-        if self._any_back:
-            read = [one.outline for one in readings]
-            cards += [
-                _card(view, outline, None, "It shows no face that I know, so it may be face down.")
-                for outline in unknown_backs(view, search, read)
-            ]
+        cards += [_card(view, outline, None, NO_FACE) for outline in backs]
         return [card for card in cards if region is None or _within(card, region)]
 
     def confusable(self) -> list[tuple[str, str]]:
@@ -59,12 +56,22 @@ class FaceReader:
         return self._matcher.confusable()
 
 
-def _without_lookalikes(readings: list[Reading]) -> list[Reading]:
-    """Several cards that all fall short of one label are a back that is a little like it."""
+def _with_unknown_backs(
+    view: View, search: Search, readings: list[Reading]
+) -> tuple[list[Reading], list[Outline]]:
+    """The readings that are not really backs or parts of backs, and those backs."""
+    # Several cards that all fall short of one label are a back that is a little like it.
     doubtful = Counter(one.match.label for one in readings if one.distance > NEAR)
-    return [
+    faces = [
         one for one in readings if one.distance <= NEAR or doubtful[one.match.label] < LOOKALIKES
     ]
+    backs = unknown_backs(view, search, [one.outline for one in faces])
+    odd = [
+        one for one in faces if one.outline.seen[0] < PERFECT and is_odd_size(one.outline, backs)
+    ]
+    if odd:
+        return _with_unknown_backs(view, search, [one for one in faces if one not in odd])
+    return faces, backs
 
 
 def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
@@ -88,10 +95,10 @@ def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
 def _oddly_faint(outline: Outline, readings: list[Reading]) -> bool:
     """Whether it lacks edges on a table where cards have them, with no neighbour to hide them."""
     others = [one.outline for one in readings if one.settled and one.outline is not outline]
-    if outline.support >= WHOLE - 0.02 or len(others) < FEWEST_PEERS:
+    if outline.support >= NEARLY_WHOLE or len(others) < FEWEST_PEERS:
         return False
     reach = Outline(quads.grown(outline.quad, 1.1), outline.seen)
-    crisp = sum(other.support >= CRISP for other in others) > 0.8 * len(others)
+    crisp = sum(other.seen[0] >= PERFECT for other in others) > 0.8 * len(others)
     return crisp and not any(reach.share_in(other) for other in others)
 
 

@@ -17,6 +17,10 @@ from vision.faces.view import View
 
 WHOLE = 0.8
 """The share of an outline that must be seen for it to be taken as a card's, unaided."""
+PERFECT = 0.95
+"""The share that is seen of a card on a table that sets it off well."""
+SAME_CARD = 2.2
+"""The ratio of areas between a window and the untidy pile that it tops."""
 LEAST_TRACED, LEAST_GUESSED = 0.6, 0.4
 """An outline with less is not read. One guessed round a mark has that mark to vouch for it."""
 LEAST_MARK = 0.3
@@ -136,11 +140,12 @@ class Search:
 def _rules_out(known: Reading, outline: Outline) -> bool:
     """Whether an outline is another view of a card that has been read, or is part of its print.
 
-    Only a perfect outline of another size is read anyway, and only against a card that was known
-    by its colour alone. That may be a card lying on a sheet, or one mark out of three.
+    A whole outline round it is read anyway, as the card may be the print. So is a perfect one
+    within a card known by its colour alone, which may be a sheet that a card lies on.
     """
     if overlap(known.outline, outline) < 0.7:
         return False
     ratio = outline.area / known.outline.area
-    least_support = WHOLE if ratio > 1 else 0.95
-    return known.match.by_shape or 0.5 < ratio < 2 or outline.support < least_support
+    if ratio > SAME_CARD:
+        return outline.support < WHOLE
+    return known.match.by_shape or ratio > 1 / SAME_CARD or outline.support < PERFECT

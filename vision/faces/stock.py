@@ -81,11 +81,12 @@ def stock_oddness(stock: MatLike, light: Floats) -> float:
     off = np.count_nonzero((most < DEEPEST_SHADOW) | (own.min(axis=0) < MOST_TINT * most))
     rim = own.sum(axis=0)[_RIM] / 3
     relative = (white / light).tolist()
+    blue, green, red = (cells.mean(axis=1) / light).tolist()
     return math.hypot(
         ramp(off / CELLS**2, *OFF_STOCK),
         ramp(float(np.abs(rim[1:] - rim[:-1]).sum()), *PATCHY),
         ramp(_dark_seam(stock) / float(white[1]), *SEAM),
-        ramp(relative[1] / math.sqrt(relative[0] * relative[2]), *PINK),
+        ramp(green / math.sqrt(red * blue), *PINK),
         ramp(min(relative), *DIM),
         ramp(min(relative) / max(relative), *TINTED),
     )
