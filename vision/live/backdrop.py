@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
-from vision.live.cells import Cells, Mask, count, difference, parts, spread, widened, without_specks
+from vision.live.cells import Cells, Mask, count, parts, spread, strongest, widened, without_specks
 
 _LEAST_CHANGE = 5.0  # Levels: below this lie rounding and JPEG, however clean the camera.
 _NOISE_MARGIN = 6.0  # Times the mean flicker of a cell, which noise then almost never reaches.
@@ -136,7 +136,10 @@ class Backdrop:
         self._tolerance = self._slack + np.uint8(round(self.least_change))
 
     def _differs(self, small: Picture) -> Mask:
-        return without_specks(difference(self.now, small) > self._tolerance)
+        gaps = cv2.absdiff(self.now, small)
+        if gaps.max() <= self.least_change:
+            return self.cells.none()
+        return without_specks(strongest(gaps) > self._tolerance)
 
 
 def _gain(before: Picture, now: Picture) -> NDArray[np.float32]:
