@@ -11,6 +11,7 @@ from companion.games.rookie.choices import turn
 from companion.games.rookie.demo import Party, Style
 from tests.support.browser import AWKWARD_NAMES, check_accessible
 from tests.support.mjpeg import MjpegServer
+from tests.support.pages import expect_winners
 from tests.support.rookie import NAMES, lay, new_match, pair, random_move, steal
 from tests.support.served import Served
 from tests.support.stage import StreamStage
@@ -34,15 +35,6 @@ def stage(tmp_path):
 def served(tmp_path):
     with Served(tmp_path) as table:
         yield table
-
-
-def expect_winners(page, state):
-    title = page.locator(".headline.victory")
-    expect(title).to_be_visible()
-    named = tuple(
-        seat for seat in state.seats if state.name(seat) in title.locator("h2").inner_text()
-    )
-    assert named == state.winners
 
 
 @pytest.mark.parametrize(("mode", "players"), [("standard", 3), ("team", 4), ("kids", 2)])

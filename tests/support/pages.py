@@ -41,3 +41,10 @@ def check_fits(page):
             .map((box) => box.className)"""
     )
     assert not spill
+
+
+def expect_winners(page, state):
+    """The page names the winners of this state of the rules, and nobody else."""
+    title = page.locator(".headline.victory h2")
+    expect(title).to_be_visible()
+    assert tuple(s for s in state.seats if state.name(s) in title.inner_text()) == state.winners

@@ -7,8 +7,8 @@ import pytest
 
 from companion.errors import StoreError
 from companion.records import parse_record
-from tests.support import tiny_game
 from tests.support.battle import GREEN, RED
+from tests.support.fifth_game import race
 from tests.support.served import PATIENCE_S, Served
 
 
@@ -35,7 +35,7 @@ def test_before_the_first_game_the_lists_are_empty(table):
 
 
 def test_a_game_that_exists_only_here_needs_no_other_change(tmp_path):
-    games = {"race": tiny_game.GAME}
+    games = {"race": race.GAME}
     with Served(tmp_path, games=games) as table:
         table.start("race")
         table.press(2)
@@ -126,12 +126,12 @@ def test_a_ruling_waits_for_the_press_that_the_host_can_already_see(table):
 
 
 def test_a_fault_in_a_watcher_does_not_stop_the_table(tmp_path, caplog):
-    class Faulty(tiny_game.RaceWatcher):
+    class Faulty(race.RaceWatcher):
         def press(self, buzz, now):
             assert buzz.seat == 2, "a bug"
             super().press(buzz, now)
 
-    with Served(tmp_path, games={"race": replace(tiny_game.GAME, watcher=Faulty)}) as table:
+    with Served(tmp_path, games={"race": replace(race.GAME, watcher=Faulty)}) as table:
         table.start("race")
         table.press(1)
         table.until(lambda state: "a bug" in caplog.text and not state["buzzes"])
