@@ -9,11 +9,15 @@ from vision.grid.arrays import Flags, Reals, Spots
 from vision.grid.cells import colours_at
 from vision.grid.lattice import OUTWARDS, PLACES, Lattices, project
 from vision.grid.palette import DARKEST
-from vision.grid.patch import Looks, difference, tolerance
-from vision.grid.stock import BORDERED, Stocks
+from vision.grid.patch import BESIDE, WHITISH, Looks, difference, tolerance
+from vision.grid.stock import BORDERED, DEEP_GAP, Stocks
 
 MARKED, MAX_MARKED = 0.3, 4
 """The share of a cell that makes a mark, and the marked cells beyond which they are keys."""
+OBLONG = 0.16
+"""(long − short) / (long + short) of a lattice. A square tilted by 35° has 0.1."""
+ONE_WAY = 5
+"""Bold gaps, and missing ones, that mean a lattice is parted in one direction only."""
 COLOURFUL = 0.22
 """Saturation that one of a card's cells must reach, since any clutter has a few grey squares."""
 VIVID = 0.4
@@ -71,7 +75,7 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
 
     clutter = ~(any_colour | white_on_black) | _repeats(beyond, seen, looks)
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
-    clutter |= (looks.uneven > MARKED).sum(axis=1) > MAX_MARKED
+    clutter |= _other_cards(lattices, looks, stocks, np.abs(tints) < WHITISH)
     checked = (lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED)
     clutter |= checked & (in_line | ~hues)
     stock = stocks.colour[..., None]
@@ -79,6 +83,23 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     ragged = (lattices.variety > RAGGED) | (lattices.strain > RAGGED / 2)
     clutter |= ragged & ~edged & (seen.sum(axis=1) < MOST_CELLS - 1)
     return Signs(clutter, saturation > COLOURFUL, hues & (saturation > COLOURFUL), edged)
+
+
+def _other_cards(lattices: Lattices, looks: Looks, stocks: Stocks, pale: Flags) -> Flags:
+    """Keys, or another game's cards in rows: pale, oblong or marked, or parted one way only."""
+    (middle, across, down) = project(lattices.to_picture, np.array([0, 1, 1j])).T
+    across, down = across - middle, down - middle
+    squash = np.abs(across + 1j * down) / np.abs(across - 1j * down)
+    mostly_pale = pale.sum(axis=1) >= MOST_CELLS - 1
+    flags: Flags = (squash > OBLONG) & (mostly_pale | (lattices.seen.sum(axis=1) <= 4))
+    flags |= (looks.uneven > MARKED).sum(axis=1) > MAX_MARKED
+    flags |= mostly_pale & ((looks.logo | (looks.uneven > MARKED / 2)).sum(axis=1) >= MAX_MARKED)
+    values = looks.colours.max(axis=0)
+    gap = looks.gaps.max(axis=0) / (values[:, BESIDE].min(axis=1) + 1)
+    bold, missing = (gap < 1 - 2 * DEEP_GAP).sum(axis=1), (gap > 1 - DEEP_GAP / 2).sum(axis=1)
+    all_bright = values.min(axis=1) > 2 * stocks.colour.max(axis=0)
+    flags |= all_bright & (np.minimum(bold, missing) >= ONE_WAY)
+    return flags
 
 
 def _tints(looks: Looks, stocks: Stocks) -> Spots:

@@ -26,8 +26,8 @@ TWINS_LIT_ALIKE = 0.15
 SHADE_SPREAD = np.array([0.35, 0.04, 0.08])
 GLARE_SHIFT, GLARE_SPREAD = np.array([0.15, 0, -0.35]), np.array([0.2, 0.04, 0.18])
 """What shade and glare do to log brightness, hue and saturation."""
-TINT = 0.01
-"""The saturation of the light that fills a shadow or makes a highlight, which bends a hue."""
+TINT = 0.2
+"""Of the doubt about the light's colour, the share that bends a hue in shade or under glare."""
 WHITE_DRIFT = 0.03
 """How much further it moves white, which shows nothing but the light."""
 SHEEN = 0.18
@@ -63,7 +63,7 @@ def name_cells(palette: Palette, belief: Belief, colours: Reals, sheen: Reals) -
     card = np.arange(cards)[:, None]
     alone = (leader[..., None] == order[:, None]).sum(axis=1) <= 1
     seen, noise, odds = _lightings(
-        palette, seen[card, order], saturation[card, order], sheen[card, order], alone
+        palette, belief, seen[card, order], saturation[card, order], sheen[card, order], alone
     )
     rows = np.arange(3 * count).reshape(count, 3)
     own = (rows.T[_UPPER[0]] * 3 * count + rows.T[_UPPER[1]]).ravel()
@@ -120,9 +120,11 @@ def _leaders(colours: Reals, sheen: Reals) -> Indices:
 
 
 def _lightings(
-    palette: Palette, seen: Reals, saturation: Reals, sheen: Reals, alone: Flags
+    palette: Palette, belief: Belief, seen: Reals, saturation: Reals, sheen: Reals, alone: Flags
 ) -> tuple[Reals, Reals, Reals]:
     """Each cell's features, flattened covariance and odds, if plainly lit, shaded or glaring."""
+    likeliest = belief.covariances[belief.log_weights.argmax()]
+    tint = TINT * np.sqrt((likeliest[1, 1] + likeliest[2, 2]) / 2)
     has_hue = np.zeros(len(palette.names), bool)
     has_hue[1:6] = True
     saturation = np.maximum(saturation, MIN_SATURATION)
@@ -133,7 +135,7 @@ def _lightings(
     grain = (PIXEL_NOISE / np.exp(seen[..., 0, 0])) ** 2
     polar[..., 1] += grain / saturation**2
     polar[..., 2] += grain
-    polar[1:, ..., 1] += (TINT / saturation) ** 2
+    polar[1:, ..., 1] += (tint / saturation) ** 2
     flat = polar.copy()
     flat[..., 1:] = (np.sqrt(polar[..., 1] * polar[..., 2]) * saturation)[..., None]
     flat[1:, ..., 1:] += WHITE_DRIFT**2
