@@ -17,6 +17,8 @@ LEAST_SUPPORT, UNTIDY_SUPPORT = 0.85, 0.7
 """The share of a back's outline that must be seen: alone, and among a crowd of piles."""
 HEAP_FILL = 0.68
 """The share of its box that an untidy pile fills."""
+FAINTEST_SIDE = 0.2
+"""Some of every side is seen. The bare table between two piles lacks one."""
 CROWD = 5
 """So many things of one size are piles of cards, not mugs."""
 SQUARE = 1.42
@@ -50,6 +52,7 @@ def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[
         + _heaps(search.busy)
         if outline.support > UNTIDY_SUPPORT - 0.01
         and outline.area < MOST_OF_PICTURE * view.whole_area
+        and outline.seen[0] > FAINTEST_SIDE
         and _is_square(outline)
     ]
     things: list[Outline] = []
@@ -70,8 +73,8 @@ def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[
 
 
 def is_odd_size(outline: Outline, backs: Sequence[Outline]) -> bool:
-    """Whether there is a crowd of piles, and the outline is the size of none of them."""
-    return len(backs) >= CROWD and not _peers(outline.area, backs)
+    """Whether there is a crowd of piles, and the outline is the size of few of them."""
+    return len(backs) >= CROWD and _peers(outline.area, backs) < len(backs) / 3
 
 
 def _heaps(blobs: Sequence[MatLike]) -> list[Outline]:

@@ -1,5 +1,7 @@
 """Describe a card as a mark on a plain ground that is dark or coloured."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -24,6 +26,10 @@ GROUND_CONTRAST = 24
 """Levels. An emblem differs from its ground by at least this."""
 TINT = (0.08, 0.5, 1.0)
 """What a white mark takes from one channel under a cast, and what a pure colour takes at least."""
+COLOURED_GROUND = (0.2, 0.7, 1.0)
+"""The gap between a ground's channels, from grey under a cast to a pure colour."""
+UNEVEN = (0.18, 0.32)
+"""The spread of a mark's colour over its contrast, from one ink to a picture."""
 PALE_GROUND = 0.6
 """Of white's whiteness. A paler ground is stock."""
 
@@ -44,7 +50,8 @@ def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
     if mark is None:
         return None
     middle = cv2.erode(mark.mask, SPECK)
-    colour = np.array(cv2.mean(face, middle if cv2.countNonZero(middle) else mark.mask)[:3]) / white
+    mean, spread = cv2.meanStdDev(face, mask=middle if cv2.countNonZero(middle) else mark.mask)
+    colour = mean.ravel() / white
     # With no white on the card, the mark's own brightest channel stands in for it.
     tint = 1 - colour / max(colour.max(), 1e-3)
     return Look(
@@ -53,8 +60,8 @@ def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
         ramp(float(tint.max()), *TINT),
         centred_shape(cv2.convertScaleAbs(contrast & mark.mask, alpha=255 / (0.7 * peak))),
         aspect,
-        mark.flaw,
-        dark=max(0.0, 1 - 1.5 * float(shade.max() - shade.min())),
+        math.hypot(mark.flaw, ramp(float(spread.max()) / peak, *UNEVEN)),
+        dark=1 - ramp(float(shade.max() - shade.min()), *COLOURED_GROUND),
         depth=depth_of(np.full_like(contrast, int(255 * tint.max())), mark.mask),
         extent=mark.extent,
         unround=unroundness(mark.mask),

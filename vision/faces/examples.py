@@ -90,7 +90,10 @@ def _shape_tolerance(label: str, look: Look, deck: list[tuple[str, Look]]) -> fl
     if look.style is Style.PANEL:
         return math.inf
     shared = any(name != label and likeness(look, other) > SAME_SHAPE for name, other in peers)
-    if shared and any(_is_symbol(name, other, peers) for name, other in peers):
+    faces = [
+        (name, other) for name, other in deck if name != BACK and other.style is not Style.PANEL
+    ]
+    if shared and any(_is_symbol(name, other, faces) for name, other in faces):
         return SHAPE_TOLERANCES[look.style] / 2
     return math.inf
 
@@ -102,6 +105,7 @@ def _is_symbol(label: str, look: Look, peers: list[tuple[str, Look]]) -> bool:
         return True
     return any(
         name != label
+        and other.style is look.style
         and colour_distance(look, other) < SAME_COLOUR
         and likeness(look, other) < SAME_SHAPE
         for name, other in peers

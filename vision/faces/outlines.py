@@ -124,7 +124,7 @@ def _noise(picture: MatLike) -> float:
     changes = (
         cv2.absdiff(picture[::16, 2:], picture[::16, :-2]) if picture.shape[1] > 2 else picture
     )
-    return float(np.sort(changes, axis=None, kind="stable")[: changes.size * 3 // 4].mean())
+    return float(np.sort(changes, axis=None, kind="stable")[: 1 + changes.size * 3 // 4].mean())
 
 
 def _contours(mask: MatLike) -> tuple[list[MatLike], list[MatLike]]:
