@@ -9,13 +9,15 @@ from vision.grid.arrays import Flags, Reals, Spots
 from vision.grid.cells import colours_at
 from vision.grid.lattice import OUTWARDS, PLACES, Lattices, project
 from vision.grid.palette import DARKEST
-from vision.grid.patch import BESIDE, WHITISH, Looks, difference, tolerance
+from vision.grid.patch import BESIDE, WHITISH, Looks, chroma, difference, tolerance
 from vision.grid.stock import BORDERED, DEEP_GAP, Stocks
 
 MARKED, MAX_MARKED = 0.3, 4
 """The share of a cell that makes a mark, and the marked cells beyond which they are keys."""
 OBLONG = 0.16
 """(long − short) / (long + short) of a lattice. A square tilted by 35° has 0.1."""
+INK = 35
+"""Levels of colour, in neither its cells nor the stock, that make a gap some card's mark."""
 ONE_WAY = 5
 """Bold gaps, and missing ones, that mean a lattice is parted in one direction only."""
 COLOURFUL = 0.22
@@ -99,6 +101,9 @@ def _other_cards(lattices: Lattices, looks: Looks, stocks: Stocks, pale: Flags) 
     bold, missing = (gap < 1 - 2 * DEEP_GAP).sum(axis=1), (gap > 1 - DEEP_GAP / 2).sum(axis=1)
     all_bright = values.min(axis=1) > 2 * stocks.colour.max(axis=0)
     flags |= all_bright & (np.minimum(bold, missing) >= ONE_WAY)
+    added = chroma(looks.gaps) - chroma(looks.colours)[:, BESIDE].max(axis=1)
+    inked = np.minimum(added, difference(looks.gaps, stocks.colour[..., None])) > INK
+    flags |= mostly_pale & (inked.sum(axis=1) >= 3)
     return flags
 
 
