@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from benchmarks.reading_scenes import Style, turns
 from companion.drawing import Conditions, DrawnTable, Hand
 from companion.games.rubiks_battle import art
-from vision import Deck, read_cards
+from tests.support.shared import SHARED, needs_shared
+from vision import Deck, load_picture, read_cards
 from vision.grid import GridReader
 
 NAMES = {colour[0]: colour for colour in art.PALETTE}
@@ -203,3 +204,9 @@ def test_a_region_is_searched_alone_and_answers_in_whole_picture_fractions():
     assert card.shows == OTHER
     assert card.centre == pytest.approx((0.75, 0.6), abs=0.005)
     assert reader.find(table.frame(), (0.5, 0.5, 0.5, 0.5)) == []
+
+
+@needs_shared
+def test_another_games_cards_in_rows_are_not_a_sure_card():
+    photos = sorted((SHARED / "photos" / "set-cards").iterdir())
+    assert [photo.name for photo in photos if sure_faces(load_picture(photo))] == []
