@@ -26,6 +26,8 @@ companion() {
         hear:* | *" --voice "*) prepare_environment voice ;;
         *) prepare_environment ;;
     esac
+    # The matrices are small, and numpy's idle workers spin.
+    export OPENBLAS_NUM_THREADS=${OPENBLAS_NUM_THREADS:-1}
     # -P keeps a folder named `web` or `vision` in the working directory from hiding ours.
     exec "$venv/bin/python" -P -m companion "$@"
 }

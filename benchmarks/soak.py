@@ -29,8 +29,8 @@ ROUNDS_AMONG_KILLS = 0.2
 """The share of the rounds. The rest make the long stretch."""
 KILL_WITHIN_S = 0.03
 """Several commits, so that a kill lands at any point of one."""
-FLAT = {"megabytes": 5, "threads": 2, "files": 3}
-"""Growth that is noise: a frame or two in flight, or a connection that is still closing."""
+FLAT = {"megabytes": 9, "threads": 2, "files": 3}
+"""Growth that is noise: three 720p frames in flight, or a connection that is still closing."""
 
 
 class Evening:

@@ -45,7 +45,7 @@ def resolve(requirements: list[str], *flags: str, preferring: list[str] | None =
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "lock.txt")
         output.write_text("\n".join(preferring or []))
-        uv = [sys.executable, "-m", "uv", "pip", "compile", "-", "--quiet", "--output-file", output]
+        uv = [sys.executable, "-m", "uv", "pip", "compile", "-", "--quiet", "-o", str(output)]
         done = subprocess.run(
             [*uv, "--no-header", "--no-annotate", *flags], input="\n".join(requirements), text=True
         )

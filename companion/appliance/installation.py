@@ -7,7 +7,7 @@ from typing import Self
 
 from companion.errors import DeviceError
 
-POWER_OFF = ("systemctl", "--no-ask-password", "poweroff")
+POWER_OFF = ("systemctl", "--no-ask-password", "--no-wall", "poweroff")
 POWER_OFF_WITHIN_S = 8
 
 

@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from companion.appliance.installation import Installation
+from companion.appliance.memory import share_one_heap, spare_the_collector
 from companion.appliance.watchdog import watched
 from companion.cli import table_options as options
 from companion.games import GAMES
@@ -52,6 +53,7 @@ def command(
     """Run the table."""
     logging.basicConfig(format="%(message)s")
     share_threads_finely()
+    share_one_heap()
     plan = Plan(
         data=data.absolute(),
         host=host,
@@ -75,6 +77,7 @@ def command(
         signal.signal(signal.SIGINT, stop)
         signal.signal(signal.SIGTERM, stop)
         click.echo(banner(table.url, table.credentials.pin(), sys.stdout.encoding))
+        spare_the_collector()
         table.server.serve()
     if table.system.restarting:
         _start_again(table.server.port)

@@ -64,7 +64,7 @@ def test_what_a_table_started_by_hand_refuses(tmp_path, systemctl):
 def test_an_installed_table_shuts_down_or_says_why_not(tmp_path, systemctl):
     with Served(tmp_path, installation=Installation()) as table:
         table.post("/api/system/shut-down")
-        assert (systemctl / "log").read_text() == "--no-ask-password poweroff\n"
+        assert (systemctl / "log").read_text() == "--no-ask-password --no-wall poweroff\n"
         (systemctl / "refusal").write_text("Access denied\n")
         status, body = table.request("POST", "/api/system/shut-down")
     assert status == 422
