@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 
 from companion.frame.moves import Move, counted, listed
-from companion.frame.questions import Answer, Exhibit, Question
+from companion.frame.questions import Answer, Exhibit, Lesson, Question
 from companion.games.ballads.board import Seen
 from companion.games.ballads.flips import Doubt, Flips
 from companion.games.ballads.laid import Laid, Showing
@@ -56,6 +56,18 @@ def _likely_claims(showing: Showing) -> list[tuple[str, ...]]:
 def _readings(one: Laid) -> list[str]:
     others = [] if one.card.sure else [shows[0] for shows in one.card.alternatives]
     return [one.kind, *(kind for kind in others if kind in CARDS)]
+
+
+def lessons(claim: Move, question: Question, showing: Showing) -> list[Lesson]:
+    """Only one of the question's own answers names the cards in the order in which they lay."""
+    offered = any(claim is move for answer in question.answers for move in answer.moves)
+    if not offered or question.exhibit is None or len(showing.cards) != CARDS_IN_A_CLAIM:
+        return []
+    return [
+        Lesson(question.exhibit.picture, one.card, (kind,))
+        for one, kind in zip(showing.cards, claim["cards"], strict=True)
+        if not one.hidden and (kind != one.kind or not one.card.sure)
+    ]
 
 
 def about_tile(

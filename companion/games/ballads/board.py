@@ -1,15 +1,16 @@
 """The tiles as the camera has them: which side of each is up, and since when."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 import numpy as np
 
 from companion.games.ballads.pieces import COLOURS, CORNERS, SPOTS, Spot
-from companion.games.ballads.square import FEWEST_TILES, Square, find_square
-from vision.card import Card, Point
+from companion.games.ballads.square import Square, find_square
+from vision.card import BACK, Card, Point
 from vision.scene import Scene, Tracked
 
 TILE_SIZES = (0.5, 1.5)
@@ -20,6 +21,8 @@ MOVED = 0.005
 """Of the picture: the board is looked for again when any tile has moved about this far."""
 UNREAD_S = 3.0
 """A tile that is out of sight for this long is unreadable, and not just under a passing hand."""
+TOO_MANY_ALIKE = 6
+"""So many unrecorded tiles of one colour are the backs of a set that the deck has not learnt."""
 UNDER_A_HAND = 3
 """With this many tiles out of sight at once, something is resting on the board."""
 
@@ -60,6 +63,7 @@ class Board:
         self.strange_back: Card | None = None
         """A face-down tile, if the reader is unsure of most: the deck does not know this back."""
         self._last: Square | None = None
+        self._inputs: object = None
         self._layout: object = None
         self._scene = Scene(0.0)
 
@@ -68,6 +72,9 @@ class Board:
         if scene.shift != (0.0, 0.0):
             self.found = self.found and self.found.shifted(scene.shift)
             self.square = self.square and self.square.shifted(scene.shift)
+        elif self._inputs == (scene.cards, dragged, record):
+            return
+        self._inputs = scene.cards, dragged, record
         things = [one for one in scene.cards if one.settled and _may_be_tile(one.card)]
         layout = [tuple(round(part / MOVED) for part in one.card.centre) for one in things]
         if layout != self._layout:
@@ -77,11 +84,11 @@ class Board:
         if not (square and self.square and square.agrees_with(self.square)):
             self.tiles = {}
         self.square = square
-        self._read(_tiles_in(square, things) if square else {})
+        self._read(_with_backs(_tiles_in(square, things), record) if square else {})
 
     def lose_sight(self) -> None:
         self._last = self.found or self._last
-        self.found = self.square = self._layout = None
+        self.found = self.square = self._inputs = self._layout = None
         self.tiles, self.ids = {}, set()
 
     def spend(self, before: float = math.inf) -> None:
@@ -89,12 +96,17 @@ class Board:
         for seen in self.tiles.values():
             seen.fresh &= seen.turned_at >= before
 
-    def tell(self, spot: Spot, colour: str | None) -> None:
-        """A person has said what a tile shows."""
-        seen = self.tiles[spot]
+    def tell(self, spot: Spot, colour: str | None) -> Card | None:
+        """A person has said what a tile shows. Gives the tile, if the deck can learn from it."""
+        seen = self.tiles.get(spot)
+        if seen is None:
+            return None
+        misread = colour != seen.colour or not seen.sure
         if seen.lost_at is not None:
+            misread = self.is_lost(seen) and (colour is None) != (seen.colour is None)
             seen.id, seen.turned_at, seen.fresh, seen.lost_at = None, seen.lost_at, True, None
         seen.colour, seen.sure, seen.told = colour, True, True
+        return seen.card if misread else None
 
     def is_lost(self, seen: Seen) -> bool:
         return seen.lost_at is not None and self._scene.at >= seen.lost_at + UNREAD_S
@@ -139,7 +151,7 @@ class Board:
         backs = [one.card for one in tiles.values() if one.card.face_down and not one.hidden]
         unsure = [card for card in backs if not card.sure]
         strange = len(unsure) > max(len(backs) / 2, 1)
-        self.strange_back = unsure[0] if strange and len(unsure) >= FEWEST_TILES else None
+        self.strange_back = unsure[0] if strange and len(unsure) >= TOO_MANY_ALIKE else None
         for spot in SPOTS:
             tracked, old = tiles.get(spot), self.tiles.get(spot)
             if tracked and not tracked.hidden:
@@ -177,3 +189,15 @@ def _tiles_in(square: Square, things: list[Tracked]) -> dict[Spot, Tracked]:
     least, most = (usual * ratio for ratio in TILE_SIZES)
     tiles = [one for one, size in zip(things, sizes, strict=True) if least <= size <= most]
     return {s: tiles[i] for s, i in square.spots([one.card.centre for one in tiles]).items()}
+
+
+def _with_backs(tiles: dict[Spot, Tracked], record: Mapping[Spot, str]) -> dict[Spot, Tracked]:
+    """A coloured back can pass for a face, but there are only four faces of a colour."""
+    read = {spot: colour_of(one.card.shows[0]) for spot, one in tiles.items()}
+    new = {spot: colour for spot, colour in read.items() if colour != record.get(spot)}
+    counts = Counter(colour for colour in new.values() if colour)
+    return tiles | {
+        spot: replace(tiles[spot], card=replace(tiles[spot].card, shows=(BACK,), sure=False))
+        for spot, colour in new.items()
+        if colour and counts[colour] >= TOO_MANY_ALIKE
+    }

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Sequence
 
+from companion.errors import Forbidden
 from companion.frame.match import Change, Match, PlayedRound
 from companion.frame.moves import BY_CAMERA, Move, name_of, required, word
 from companion.frame.presses import Buzz, Lamp, evidence
-from companion.frame.questions import Answer, Correction, Exhibit, Lesson, Question
+from companion.frame.questions import Answer, Correction, Question
 from companion.frame.watcher import Place, Timing, Watcher
 from companion.games.ballads import asking, corrections
 from companion.games.ballads.board import Board
 from companion.games.ballads.flips import ASTRAY_S, Flips, judge
 from companion.games.ballads.floor import Floor
 from companion.games.ballads.laid import LaidCards, Showing
-from companion.games.ballads.pieces import CARDS_IN_A_CLAIM, COLOURS, CORNERS, Spot
+from companion.games.ballads.pieces import COLOURS, CORNERS, Spot
 from companion.games.ballads.rules import Ballads, spot_in
 from companion.games.ballads.square import Square
 from vision.card import BACK
@@ -21,7 +22,7 @@ from vision.scene import Scene
 
 CORNER_NAMES = ("north-west", "north-east", "south-east", "south-west")
 LANDING_S = 1.0
-"""How much longer a claim stays open while a card is coming to rest."""
+"""How much longer a ruling waits while a card is coming to rest."""
 
 
 class BalladsWatcher(Watcher[Ballads]):
@@ -80,7 +81,9 @@ class BalladsWatcher(Watcher[Ballads]):
         if seat is None and action.get("action") == "recolour":
             colour = word(required(action, "colour"), COLOURS, "colour")
             return corrections.recoloured(self.match, spot_in(action), colour)
-        if action.get("action") == "withdraw" and seat in (None, self.floor.holder):
+        if action.get("action") == "withdraw":
+            if seat not in (None, self.floor.holder):
+                raise Forbidden("You do not have the floor.")
             self._pass_floor("makes no claim", now)
             return None
         return super().act(action, seat, now)
@@ -92,7 +95,7 @@ class BalladsWatcher(Watcher[Ballads]):
             self._pass_floor("makes no claim", now)
         elif answer is asking.NOT_THEIRS and self.asked:
             self.laid.spend(self.asked[1].cards)
-            self.asked, self.floor.since = None, now
+            self.asked, self.exhibit, self.floor.since = None, None, now
 
     def recorded(self, move: Move, before: Ballads, now: float) -> None:
         self._changes += 1
@@ -111,7 +114,8 @@ class BalladsWatcher(Watcher[Ballads]):
         self.start_buzzes()
         self.laid.spend_all()
         self.board.spend()
-        self.asked, self.flips, self.notice, self._claimed_at = None, Flips(), "", now
+        self.asked = self.exhibit = None
+        self.flips, self.notice, self._claimed_at = Flips(), "", now
 
     def corrected(self, before: Ballads, now: float) -> None:
         """Play goes on undisturbed, unless the correction changed what may happen next."""
@@ -175,16 +179,19 @@ class BalladsWatcher(Watcher[Ballads]):
         if not self.floor.queue:
             return None
         buzz, showing = self.floor.queue[0], self._showing()
-        if showing and now >= showing.due and not (showing.wait and self.laid.arriving):
+        landing = LANDING_S if self.laid.arriving else 0.0
+        if showing is None:
+            lag = self.timing.camera_lag if self.scene else 0.0
+            if not self.asked and now >= self.floor.since + self.timing.claim + lag + landing:
+                self._pass_floor("showed no cards in time", now)
+        elif now >= showing.due + (landing if showing.wait else 0.0):
+            if not (self.asked and any(one.hidden for one in showing.cards)):
+                self.exhibit = self.show([one.card for one in showing.cards])
             if showing.doubt is None:
-                self.exhibit = self._pictured(showing)
                 claim = {"move": "claim", "seat": buzz.seat, "cards": showing.kinds}
                 return claim | evidence(buzz, self.buzzes, -math.inf)
-            key, shown = str(self.floor.turn), self._pictured(showing)
-            if not (self.asked and any(one.hidden for one in showing.cards)):
-                self.asked = asking.about_cards(key, self.state, buzz.seat, showing, shown), showing
-        elif not self.asked and now >= self._lapses_at(showing):
-            self._pass_floor("showed no cards in time", now)
+            key, shown = str(self.floor.turn), self.exhibit
+            self.asked = asking.about_cards(key, self.state, buzz.seat, showing, shown), showing
         return None
 
     def _showing(self) -> Showing | None:
@@ -192,19 +199,11 @@ class BalladsWatcher(Watcher[Ballads]):
         pressed_at = _time_of(buzz, self.floor.since)
         return self.laid.showing(buzz.seat, pressed_at, pressed, self.floor.seats)
 
-    def _lapses_at(self, showing: Showing | None) -> float:
-        limit = self.floor.since + self.timing.claim + (self.timing.camera_lag if self.scene else 0)
-        limit = max(limit, showing.due) if showing else limit
-        return limit + LANDING_S if self.laid.arriving else limit
-
-    def _pictured(self, showing: Showing) -> Exhibit | None:
-        return self.show([one.card for one in showing.cards])
-
     def _pass_floor(self, why: str, now: float, seat: int | None = None) -> None:
         """The holder of the floor, or else `seat`, leaves the queue."""
         if seat := seat or self.floor.holder:
             if seat == self.floor.holder:
-                self.asked = None
+                self.asked = self.exhibit = None
             self.floor.leave(seat, now)
             holder = self.floor.holder
             then = f"{self.state.name(holder)} is next." if holder else "Play on."
@@ -216,7 +215,7 @@ class BalladsWatcher(Watcher[Ballads]):
         had_floor = seat == self.floor.holder
         showing = self._showing() if had_floor else None
         if had_floor and self.asked:
-            self._learn_cards(move, *self.asked)
+            self.lessons += asking.lessons(move, *self.asked)
         self.laid.spend(showing.cards if showing else ())
         if self.floor.holder is None:
             self.start_buzzes()
@@ -232,16 +231,6 @@ class BalladsWatcher(Watcher[Ballads]):
         self._early.clear()
         self.floor.clear()
         self.laid.spend_all()
-
-    def _learn_cards(self, claim: Move, question: Question, showing: Showing) -> None:
-        """Only a likely answer names the cards in the order in which they were read."""
-        offered = any(claim is move for answer in question.answers for move in answer.moves)
-        if offered and question.exhibit and len(showing.cards) == CARDS_IN_A_CLAIM:
-            self.lessons += [
-                Lesson(question.exhibit.picture, one.card, (kind,))
-                for one, kind in zip(showing.cards, claim["cards"], strict=True)
-                if not one.hidden and (kind != one.kind or not one.card.sure)
-            ]
 
     # Tiles.
 
@@ -266,19 +255,14 @@ class BalladsWatcher(Watcher[Ballads]):
                 self.press(buzz, now)
 
     def _confirm(self, spot: Spot) -> None:
-        """The host has tapped in a tile, whose word stands if the tile lies that way up."""
+        """The host has tapped in a tile, whose word stands unless it lies the other way up."""
         seen, colour = self.board.tiles.get(spot), self.state.face_up.get(spot)
-        if seen and seen.lost_at is not None:
-            self.board.tell(spot, colour)
-        elif seen and (seen.colour is None) == (colour is None):
+        if seen and (seen.lost_at is not None or (seen.colour is None) == (colour is None)):
             self._tell(spot, colour)
 
     def _tell(self, spot: Spot, colour: str | None) -> None:
-        if seen := self.board.tiles.get(spot):
-            in_view = seen.lost_at is None or self.board.is_lost(seen)
-            if in_view and not seen.told and (colour != seen.colour or not seen.card.sure):
-                self.teach(seen.card, (f"tile-{colour}" if colour else BACK,))
-            self.board.tell(spot, colour)
+        if misread := self.board.tell(spot, colour):
+            self.teach(misread, (f"tile-{colour}" if colour else BACK,))
 
 
 def _time_of(buzz: Buzz, otherwise: float) -> float:

@@ -5,7 +5,7 @@ import { note } from "../lib/draft.js";
 import { capitalise } from "../lib/words.js";
 import { claimControls, pickCards } from "./ballads/claiming.js";
 import { advice, rules } from "./ballads/coach.js";
-import { card, tile } from "./ballads/pieces.js";
+import { card } from "./ballads/pieces.js";
 import { square } from "./ballads/square.js";
 import { teams } from "./ballads/teams.js";
 import { recolour, startFixing, tileControls } from "./ballads/turning.js";
@@ -32,10 +32,9 @@ export function standing({ state, view }, seat) {
   return `${state.scores[seat - 1]} of ${needs} tiles`;
 }
 
-export function face(shows) {
-  const [kind, colour] = shows[0].split("-");
-  return kind === "tile" ? tile(colour) : h("span.bd-hand", { "aria-hidden": true }, shows.map(card));
-}
+/** A claim's three cards. A tile's answers are the shell's own colour keys. */
+export const face = (shows) =>
+  shows.length > 1 && h("span.bd-hand", { "aria-hidden": true }, shows.map(card));
 
 export function board(ctx) {
   const table = h(".bd-board", { key: "table" }, square(ctx), teams(ctx));

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.simulated import SimulatedTable
-from companion.errors import Forbidden, Malformed
+from companion.errors import Forbidden
 from companion.frame.presses import Press
 from companion.games.ballads import GAME
 from companion.games.ballads.pieces import TRADES
@@ -180,6 +180,30 @@ def test_two_cards_are_asked_about_until_the_third_comes():
     assert (table.moves, table.referee.questions) == ([claim(1, "key")], [])
 
 
+def test_a_card_that_never_comes_to_rest_delays_a_ruling_only_a_moment():
+    table = Tabletop()
+    table.buzz(1)
+    table.add("held", card_at(table.in_front(3, 0), "keylock", CARD), settled=False)
+    table.lay(1, *ODD, seconds=1.5)
+    assert table.moves == []
+    table.film(1)
+    assert table.moves == [claim(1, *ODD)]
+
+
+def test_old_cards_that_a_hand_carries_to_the_claimant_do_not_count():
+    table = Tabletop()
+    table.lay(3, *KEYS, seconds=1)
+    table.buzz(1)
+    for number in range(3):
+        table.change(("card", 3, number), hidden=True)
+    table.film()
+    for number in range(3):
+        moved = card_at(table.in_front(1, number), "key", CARD)
+        table.change(("card", 3, number), card=moved, hidden=False)
+    table.film(3)
+    assert (table.moves, table.asked) == ([], {})
+
+
 def test_the_host_may_say_that_there_is_no_claim():
     table = Tabletop()
     table.buzz(1, 2)
@@ -222,7 +246,7 @@ def test_with_no_camera_only_the_claimant_and_the_host_may_tap():
     for move, seat in [(claim(3, "key"), 3), (claim(3, "key"), 2), (claim(2, "key"), 3)]:
         with pytest.raises(Forbidden):
             table.tap(move, seat)
-    with pytest.raises(Malformed):
+    with pytest.raises(Forbidden, match="floor"):
         table.act({"action": "withdraw"}, 3)
     table.act({"action": "withdraw"}, 2)
     table.tap(claim(3, "key"), 3)
