@@ -40,12 +40,20 @@ def ask(match: Match[Rookie], doubt: Doubt, serial: int) -> Question:
     if card is None or doubt.trouble == "lost":
         text, answers = _lost(match, doubt)
         name = f"{doubt.trouble}-{len(match.moves)}-{serial}"
-        return Question(name, text, answers, detail=BY_HAND)
+        likeliest = answers[0].id if len(answers) > 1 else None
+        return Question(name, text, answers, confirms=likeliest, detail=BY_HAND)
     wordings = {"card": _card, "source": _source, "misplaced": _misplaced, "extra": _extra}
     text, answers = wordings[doubt.trouble](match.state, doubt, card)
     name = f"{doubt.trouble}-{len(match.moves)}-{card.seen.id}"
-    detail = {"secret": card.seen.gone}
-    return Question(name, text, (*answers, IGNORE), exhibit=card.seen.exhibit, detail=detail)
+    likeliest = answers[0].id if doubt.trouble == "extra" else None
+    return Question(
+        name,
+        text,
+        (*answers, IGNORE),
+        exhibit=card.seen.exhibit,
+        confirms=likeliest,
+        detail={"secret": card.seen.gone},
+    )
 
 
 Wording = tuple[str, tuple[Answer, ...]]

@@ -21,6 +21,10 @@ SKEW = math.radians(30)
 """How far from square a tilted camera and a young dealer may leave the rows and columns."""
 ASTRAY = 0.45
 """In pitches: how far a pile may lie from its place in a perfect square."""
+UNSEEN = 2
+"""How many of nine piles the camera may miss. Seven still fix every row and column."""
+CORNERSTONES = ((2, 4, 5), (1, 3, 8), (6, 7, 9))
+"""Three ways to pin the square down. Two missing piles cannot spoil them all."""
 MOST_CARDS = 14
 """The search is cubic in the cards that it starts from, so it takes those nearest the middle."""
 
@@ -67,27 +71,36 @@ def find_piles(
     cards: Sequence[Card], aspect: float, holding: Collection[int], face_up: int
 ) -> dict[int, complex] | None:
     """All nine places, if cards lie as the piles in `holding` do, with about `face_up` turned."""
-    if not 2 <= len(holding) <= len(cards):
+    whole = len(holding) == len(PILES)
+    fewest = len(holding) - (UNSEEN if whole else 0)
+    if not 2 <= fewest <= len(cards):
         return None
     middle = complex(aspect / 2, 0.5)
     cards = sorted(cards, key=lambda card: abs(spot_of(card.centre, aspect) - middle))
     spots = [spot_of(card.centre, aspect) for card in cards]
     faces = {s for s, card in zip(spots, cards, strict=True) if card.sure and not card.face_down}
     width = median(width_of(card, aspect) for card in cards)
-    anchors = _anchors(holding)
     starts = sorted(spots, key=lambda spot: spot in faces)[:MOST_CARDS]
-    best: tuple[tuple[int, float], dict[int, complex]] | None = None
-    for chosen in permutations(starts, len(anchors)):
-        square = _through(anchors, chosen)
-        if square.is_plausible(width) and (found := _piles_on(square, spots, holding)):
-            error = sum(abs(spot - square.spot(pile)) for pile, spot in found.items())
-            rank = len(faces.intersection(found.values())), error + abs(square.middle - middle) / 4
-            if best is None or rank < best[0]:
-                best = rank, found
     # A turn may have begun that the record lacks, but a square of faces is discard piles.
-    if best is None or best[0][0] > min(face_up + 2, max(face_up, len(holding) // 2)):
-        return None
-    return _completed(best[1])
+    most_faces = min(face_up + 2, max(face_up, len(holding) // 2))
+
+    def rank(square: Square, found: Mapping[int, complex]) -> tuple[int, float]:
+        """The most backs, and then the neatest square near the middle."""
+        error = sum(abs(spot - square.spot(pile)) for pile, spot in found.items())
+        return -len(set(found.values()) - faces), error + abs(square.middle - middle) / 4
+
+    for anchors in CORNERSTONES if whole else [_anchors(holding)]:
+        squares = (_through(anchors, chosen) for chosen in permutations(starts, len(anchors)))
+        fits = [
+            (square, found)
+            for square in squares
+            if square.is_plausible(width)
+            and len(found := _piles_on(square, spots, holding)) >= fewest
+            and len(faces.intersection(found.values())) <= most_faces
+        ]
+        if fits:
+            return _completed(min(fits, key=lambda fit: rank(*fit))[1])
+    return None
 
 
 def _area(piles: Sequence[int]) -> float:
@@ -121,16 +134,12 @@ def _through(piles: Sequence[int], spots: Sequence[complex]) -> Square:
 
 def _piles_on(
     square: Square, spots: Sequence[complex], holding: Collection[int]
-) -> dict[int, complex] | None:
-    """Each pile's card, if there is one for every pile that holds cards."""
+) -> dict[int, complex]:
+    """The card on each pile that has one."""
     reach = ASTRAY * min(abs(square.across), abs(square.down))
-    found = {}
-    for pile in holding:
-        place = square.spot(pile)
-        found[pile] = min(spots, key=lambda spot: abs(spot - place))
-        if abs(found[pile] - place) > reach:
-            return None
-    return found
+    places = {pile: square.spot(pile) for pile in holding}
+    nearest = {pile: min(spots, key=lambda spot: abs(spot - places[pile])) for pile in holding}
+    return {pile: spot for pile, spot in nearest.items() if abs(spot - places[pile]) <= reach}
 
 
 def _completed(found: Mapping[int, complex]) -> dict[int, complex]:

@@ -34,24 +34,26 @@ class PileFinder:
         """Take in a scene. True if the piles have just been found, or found somewhere else."""
         cards = [one.card for one in scene.cards if one.settled and not one.hidden]
         holding = [pile for pile in PILES if state.piles[pile - 1]]
+        present: set[int] = set()
         if self.places is not None:
             shift = spot_of(scene.shift, scene.aspect)
             self.places = {pile: spot + shift for pile, spot in self.places.items()}
             present = self._drift(self.places, cards, scene.aspect)
-            if not scene.still or len(present.intersection(holding)) > len(holding) * 2 / 3:
+            # Only a whole square is plain enough to overrule places that are known.
+            if not scene.still or len(holding) < len(PILES) or len(present) == len(PILES):
                 return False
         key = holding, [(round(card.centre[0], 2), round(card.centre[1], 2)) for card in cards]
-        if key == self._searched or (self.places is not None and len(holding) < len(PILES)):
+        if key == self._searched:
             return False
         self._searched = key
         if self._former and self._drift(self._former, cards, scene.aspect) == set(holding):
             self.places, self._former = self._former, {}
             return True
         found = find_piles(cards, scene.aspect, holding, len(state.face_up))
-        if found is None:
+        if found is None or len(self._drift(found, cards, scene.aspect)) <= len(present):
             return False
         self.places, self._former = found, {}
-        self._note_back([c for c in cards if spot_of(c.centre, scene.aspect) in found.values()])
+        self._note_back([card for card in cards if _pile_of(card, found, scene.aspect)])
         return True
 
     def with_backs(self, scene: Scene) -> Scene:
@@ -80,9 +82,12 @@ class PileFinder:
         """Move each place a little towards the card on it, and give the places that have one."""
         present = set()
         for card in cards:
-            spot = spot_of(card.centre, aspect)
-            if pile := pile_at(spot, places, width_of(card, aspect)):
+            if pile := _pile_of(card, places, aspect):
                 present.add(pile)
                 if card.face_down:
-                    places[pile] += DRIFT * (spot - places[pile])
+                    places[pile] += DRIFT * (spot_of(card.centre, aspect) - places[pile])
         return present
+
+
+def _pile_of(card: Card, places: dict[int, complex], aspect: float) -> int | None:
+    return pile_at(spot_of(card.centre, aspect), places, width_of(card, aspect))

@@ -39,10 +39,17 @@ def test_a_turned_stretched_and_tilted_square_is_found(angle, stretch, tilt, use
     assert all(abs(found[pile] - spot(pile)) < 1e-6 for pile in holding)
 
 
-@pytest.mark.parametrize(("count", "shows"), [(8, BACK), (9, "red")])
+@pytest.mark.parametrize(("count", "shows"), [(6, BACK), (9, "red")])
 def test_too_few_piles_or_nine_faces_are_not_the_square(count, shows):
     cards = [card_at(MIDDLE + PITCH * cell(pile), shows) for pile in PILES[:count]]
     assert find_piles(cards, ASPECT, PILES, 0) is None
+
+
+@pytest.mark.parametrize("unseen", [(5,), (1, 4), (5, 9), (3, 7)])
+def test_two_of_the_nine_backs_may_go_unseen(unseen):
+    spots = {pile: MIDDLE + PITCH * cell(pile) for pile in PILES}
+    cards = [card_at(spot) for pile, spot in spots.items() if pile not in unseen]
+    assert find_piles(cards, ASPECT, PILES, 0) == pytest.approx(spots)
 
 
 @pytest.mark.parametrize("reading", [BACK, "green"])
