@@ -16,7 +16,7 @@ MAX_LABEL_LENGTH = 40
 
 def tidy(shows: Sequence[str]) -> tuple[str, ...]:
     """One label or nine, trimmed and in lower case. Raises DeckError."""
-    words = tuple(unicodedata.normalize("NFC", " ".join(word.split())).lower() for word in shows)
+    words = tuple(unicodedata.normalize("NFKC", " ".join(word.split())).lower() for word in shows)
     if len(words) not in (1, CELLS):
         raise DeckError(f"a card shows one label, or nine cells joined by +, not {len(words)}")
     for word in words:

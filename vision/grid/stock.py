@@ -142,10 +142,10 @@ def unseen_cells(
     # A cell may be of the border's or the table's colour. A finger is there on one side only,
     # and a whole line of such cells is likelier the table itself.
     grid = unseen.reshape(-1, 3, 3)
-    lost_line = grid.all(axis=2)[card, cell // 3] | grid.all(axis=1)[card, cell % 3]
+    lost_line = (grid.sum(axis=2)[card, cell // 3] == 3) | (grid.sum(axis=1)[card, cell % 3] == 3)
     lenient = stocks.dark[card] & ~lost_line
     like = difference(looks.outside[:, card], colour[..., None]) < 1.5 * slack[:, None]
-    bordered: Flags = stocks.white | (stocks.border >= BORDERED)
+    bordered = stocks.white | (stocks.border >= BORDERED)
     outer = np.where(bordered[card], fenced, walled) | (like.sum(axis=1) >= SURROUNDED) & lenient
     inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
     plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
