@@ -39,6 +39,7 @@ DRAWN = (
     ("Full-colour cards, taught", "panels", "rows"),
     ("Full-colour cards with a white oval, taught", "ovals", "rows"),
     ("Notes and symbols, taught", "symbols", "rows"),
+    ("Coloured marks that touch, taught", "marks", "crowded"),
     ("Our Rookie cards in piles, built in", "rookie", "piles"),
     ("Others' Rookie cards, built in", "shop rookie", "rows"),
     ("Our Ballads cards, built in", "ballads", "rows"),

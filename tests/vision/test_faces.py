@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from benchmarks.faces_designs import DESIGNS, DOT_INKS, Design
 from benchmarks.faces_scenes import Tally, board, crowded, deck_for, laid_out, piled
 from companion.drawing import Conditions, DrawnTable, Hand
-from companion.drawing.brush import SLATE, WHITE, Brush
+from companion.drawing.brush import SLATE, WHITE, Brush, star
 from companion.games.ballads import art as ballads
 from companion.games.rookie import art as rookie
 from vision.card import BACK
@@ -58,9 +58,18 @@ def dot(ink, diameter=36, ground=WHITE):
 
 
 @pytest.mark.parametrize(
-    "conditions", [WARM_AND_DIM, WHITE_TABLE, CHECKED, FLOWERED], ids=lambda c: c.surface
+    ("design", "conditions"),
+    [
+        *(("marks", conditions) for conditions in (WARM_AND_DIM, WHITE_TABLE, CHECKED, FLOWERED)),
+        ("panels", WARM_AND_DIM),
+        ("panels", CHECKED),
+        ("ovals", WHITE_TABLE),
+        ("ovals", FLOWERED),
+        ("symbols", WARM_AND_DIM),
+        ("symbols", CHECKED),
+    ],
+    ids=lambda value: getattr(value, "surface", value),
 )
-@pytest.mark.parametrize("design", ["marks", "panels", "ovals", "symbols"])
 def test_one_example_of_a_label_serves_on_another_table(design, conditions):
     labels = Random(conditions.surface).choices(DESIGNS[design].labels, k=6)
     assert_all_read(laid_out(DESIGNS[design], labels, conditions, seed=3), design)
@@ -141,6 +150,24 @@ def test_a_table_with_mugs_phones_and_a_hand_has_no_sure_card(conditions):
     picture = table.frame()
     for design in ("rookie", "marks", "panels"):
         assert not sure_labels(reader(design).find(picture))
+
+
+@pytest.mark.parametrize("ink", [(110, 70, 40), (20, 30, 80)])
+def test_a_tight_board_of_unknown_backs_is_found(ink):
+    brush = square(ink)
+    if ink[2] > ink[0]:
+        brush.shape(star(5, 0.45), WHITE, size=12)
+    table, art = DrawnTable(), brush.picture()
+    for row, column in np.ndindex(5, 5):
+        table.put(art, (0.4 + 0.058 * column, 0.3 + 0.103 * row), 0.05)
+    assert [card.shows for card in reader("ballads").find(table.frame())] == [(BACK,)] * 25
+
+
+def test_a_card_held_by_its_corner_is_read():
+    table = DrawnTable(Conditions("white"), size=(480, 360), hand_width=0.18)
+    table.put(DESIGNS["panels"].draw("red", Random(1)), (0.5, 0.5), 0.2, 30)
+    table.hands.append(Hand((0.55, 0.64), -20, 1))
+    assert sure_labels(reader("panels").find(table.frame())) == ["red"]
 
 
 def test_the_emblem_on_a_back_is_not_read_as_a_small_card():

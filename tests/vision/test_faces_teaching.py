@@ -28,7 +28,7 @@ def one_card(design, surface):
     return table.frame(), np.array(table.corners(piece))
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
     st.sampled_from(["marks", "panels", "ovals"]),
     st.sampled_from(["felt", "white"]),

@@ -85,7 +85,7 @@ def _line_scores(view: View, centres: Floats, lengths: Floats, extents: Floats) 
     total = np.zeros((len(spots), RAYS, _LINES), np.int8)
     for ray, shift in enumerate(_SHIFTS):
         total += change[:, ray : ray + RAYS, shift : shift + _LINES]
-    return np.abs(total) / np.float32(FULL_STEP * len(_SHIFTS))
+    return np.asarray(np.abs(total) / np.float32(FULL_STEP * len(_SHIFTS)))
 
 
 def _square_ways(strengths: Floats) -> np.ndarray:
@@ -122,4 +122,4 @@ def _corners(normals: Floats, far: Floats) -> Floats:
     meeting = (far * after - far[:, quads.NEXT] * normals)[..., ::-1] * np.array(
         [1, -1], np.float32
     )
-    return meeting / quads.cross(normals, after)[..., None]
+    return np.asarray(meeting / quads.cross(normals, after)[..., None])

@@ -10,7 +10,7 @@ from vision.faces import quads
 from vision.faces.edges import Outline, overlap, snap
 from vision.faces.outlines import SHORTEST_SIDE
 from vision.faces.quads import Floats
-from vision.faces.search import Search
+from vision.faces.search import PERFECT, Search
 from vision.faces.view import View
 
 LEAST_SUPPORT, UNTIDY_SUPPORT = 0.85, 0.7
@@ -18,7 +18,7 @@ LEAST_SUPPORT, UNTIDY_SUPPORT = 0.85, 0.7
 HEAP_FILL = 0.68
 """The share of its box that an untidy pile fills."""
 FAINTEST_SIDE = 0.2
-"""Some of every side is seen. The bare table between two piles lacks one."""
+"""Some of every side is seen, or all of three. The bare table between two piles has less."""
 CROWD = 5
 """So many things of one size are piles of cards, not mugs."""
 SQUARE = 1.42
@@ -52,7 +52,7 @@ def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[
         + _heaps(search.busy)
         if outline.support > UNTIDY_SUPPORT - 0.01
         and outline.area < MOST_OF_PICTURE * view.whole_area
-        and outline.seen[0] > FAINTEST_SIDE
+        and (outline.seen[0] > FAINTEST_SIDE or outline.seen[1] >= PERFECT)
         and _is_square(outline)
     ]
     things: list[Outline] = []

@@ -144,4 +144,4 @@ def _straightened(view: View, quad: Quad) -> Picture:
     card = view.cut(quad, (round(EXAMPLE_SIDE * width / height), EXAMPLE_SIDE))
     # The room's light is not kept with an example, so its colour is taken out now.
     balanced = (card + 0.5) / view.white
-    return np.rint(balanced * (EXAMPLE_WHITE / balanced.max())).astype(np.uint8)
+    return np.asarray(np.rint(balanced * (EXAMPLE_WHITE / balanced.max())), np.uint8)

@@ -30,6 +30,8 @@ USUAL_COVER, COVER_TOLERANCE = 0.48, 0.15
 """Three solid marks cover the first share of a card. Much more is a sticker or a lid."""
 BLANK_PANEL = (0.4, 0.12)
 """The white in a panel over that in its example, from fine to untrustworthy."""
+DARKER_PANEL = (0.25, 0.47)
+"""Likewise for how much darker its ink is, which parts a navy back from a blue face."""
 USUAL_ASPECT, TOO_LONG = 1.55, (1.25, 1.5)
 """Likewise for an aspect over a playing card's. A row of touching cards is longer still."""
 UNROUND = (0.11, 0.2, 1.2)
@@ -59,10 +61,15 @@ def build_distance(look: Look, example: Look, by_shape: bool) -> float:
     if not by_shape:
         if look.style is Style.PANEL:
             unlike = ramp((look.cover + 0.02) / (example.cover + 0.02), *BLANK_PANEL)
+            unlike = math.hypot(unlike, ramp(look.depth - example.depth, *DARKER_PANEL))
         else:
             unlike = ramp(look.cover - max(example.cover, USUAL_COVER), 0, COVER_TOLERANCE)
         too_long = ramp(look.aspect / longest, *TOO_LONG)
         return math.hypot(stretch / LOOSE_ASPECT_TOLERANCE, missing, unlike, too_long)
-    depth = look.depth - example.depth if look.depth and example.depth else 0.0
+    depth = (
+        look.depth - example.depth
+        if look.depth and example.depth and look.style is not Style.PANEL
+        else 0.0
+    )
     boxy = ramp(look.unround, *UNROUND) if example.unround < UNROUND[0] else 0.0
     return math.hypot(stretch / ASPECT_TOLERANCE, missing, depth / DEPTH_TOLERANCE, boxy)

@@ -34,7 +34,7 @@ FULL_EDGE = 60.0
 
 
 def _lines() -> tuple[Floats, np.ndarray, Floats]:
-    """Each line that a side may move to: its ends, its step at each station, and those as a mask."""
+    """Each line that a side may move to: its ends, its step at each station, and their mask."""
     shifts = range(-REACH, REACH + 1)
     ends = np.array([(a, b) for a in shifts for b in shifts], np.float32)
     steps = np.rint(ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * ALONG).astype(int) + REACH
@@ -68,7 +68,7 @@ class Outline:
 
     @cached_property
     def centre(self) -> Floats:
-        return self.quad.sum(axis=0) / np.float32(4)
+        return np.asarray(self.quad.sum(axis=0) / 4, np.float32)
 
     def share_in(self, other: "Outline") -> float:
         """How much of this outline lies within the other."""
@@ -84,7 +84,7 @@ def overlap(a: Outline, b: Outline) -> float:
 
 
 def snap(view: View, guesses: Floats, least_support: float) -> list[Outline]:
-    """The guesses that are card-shaped and well enough seen once each side lies on its best edge."""
+    """The guesses that are card-shaped and well seen once each side lies on its best edge."""
     if not len(guesses):
         return []
     vectors = quads.sides(guesses)

@@ -58,7 +58,9 @@ def emblem_look(patch: Picture, aspect: float, white: Floats) -> Look | None:
         Style.EMBLEM,
         hue_and_purity(tuple(tint))[0],
         ramp(float(tint.max()), *TINT),
-        centred_shape(cv2.convertScaleAbs(contrast & mark.mask, alpha=255 / (0.7 * peak))),
+        centred_shape(
+            cv2.convertScaleAbs(cv2.bitwise_and(contrast, mark.mask), alpha=255 / (0.7 * peak))
+        ),
         aspect,
         math.hypot(mark.flaw, ramp(float(spread.max()) / peak, *UNEVEN)),
         dark=1 - ramp(float(shade.max() - shade.min()), *COLOURED_GROUND),

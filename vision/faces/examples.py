@@ -139,7 +139,7 @@ def _same_ground(a: Look, b: Look) -> bool:
 
 def _looks_of(picture: Picture) -> dict[Style, Look]:
     upright = np.rot90(picture) if picture.shape[1] > picture.shape[0] else picture
-    core = np.asarray(cv2.resize(upright, (CORE, CORE), interpolation=cv2.INTER_AREA))
+    core = np.asarray(cv2.resize(upright, (CORE, CORE), interpolation=cv2.INTER_AREA), np.uint8)
     patch = np.pad(core, ((MARGIN, MARGIN), (MARGIN, MARGIN), (0, 0)), "edge")
     # Stock or a border lies near the ends. A pale mark in the middle is no guide to white.
     light = white_of(np.concatenate([core[:MARGIN], core[-MARGIN:]]))

@@ -53,7 +53,7 @@ class Look:
     border: float = 0.0
     """The share of a panel's outline that has white round it."""
     depth: float = 0.0
-    """How much light a solid mark takes from its weakest channel, or 0 if it is not solid."""
+    """How much a solid mark takes from its weakest channel, or a panel from its strongest."""
     extent: float = 1.0
     """The share of the card's length or width that the print spans, whichever is more."""
     unround: float = 1.0

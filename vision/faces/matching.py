@@ -19,7 +19,7 @@ from vision.faces.quads import Floats
 SQUARE = 1.2
 """Aspect below which a card's long side cannot be told."""
 LOPSIDED = (0.6, 0.1)
-"""A mark's symmetry, from fine to untrustworthy, in a deck whose marks look the same upside down."""
+"""A mark's symmetry, from fine to untrustworthy, where the deck's are all symmetric."""
 SMALL_MARK = (0.75, 0.4)
 """Likewise for a mark's size over that of the deck's smallest."""
 SHARED_LAYOUT = (0.4, 0.8)

@@ -27,7 +27,9 @@ DARKEST_WHITE = 0.28
 """Of the picture's white. Where nothing nearby is whiter than this, there is only table."""
 SPECKLE = 9.0
 """Levels allowed beyond those shares, so that the grain of a dark table is not traced."""
-MANY_CHECKS = 60
+VIVID = 0.45
+"""Weakest channel over strongest. Ink has less, and skin and wood have more."""
+MANY_CHECKS = 45
 """More blank squares than any game lays out."""
 EDGE_STRENGTHS = (20, 48)
 """Canny's thresholds: a step of 16 levels starts an edge, and one of 7 carries it on."""
@@ -86,9 +88,18 @@ def trace(view: View) -> Traces:
         outer, holes = _contours(cv2.compare(view.whiteness, least, cv2.CMP_GT))
         shapes += outer + holes
         patches += holes
+    vivid = _contours(_vivid(view))[0]
+    shapes += vivid
+    patches += vivid
     return Traces(
         edges, _without_checks(view, shapes), islands, _without_checks(view, patches), busy
     )
+
+
+def _vivid(view: View) -> MatLike:
+    """Where colour is as pure as ink. That parts a panel from the hand that holds it."""
+    greyest = cv2.addWeighted(view.brightness, VIVID, view.brightness, 0, -2 * SPECKLE)
+    return cv2.medianBlur(cv2.compare(view.whiteness, greyest, cv2.CMP_LT), 3)
 
 
 def _busy(edges: MatLike) -> MatLike:
@@ -109,7 +120,9 @@ def _without_checks(view: View, shapes: list[MatLike]) -> list[MatLike]:
         return shapes
     usual = np.abs(np.log(areas / np.median(areas[blank]))) < 0.6
     checks = [index for index in np.flatnonzero(blank & usual) if _is_boxy(shapes[index])]
-    dropped = set(checks) if len(checks) >= MANY_CHECKS else set()
+    # Each square is traced in several masks, so it is their places that are counted.
+    places = (boxes[checks, :2] + boxes[checks, 2:] / 2) // np.sqrt(np.median(areas[blank]))
+    dropped = set(checks) if len(set(map(tuple, places.tolist()))) >= MANY_CHECKS else set()
     return [shape for index, shape in enumerate(shapes) if index not in dropped]
 
 
@@ -120,7 +133,7 @@ def _is_boxy(shape: MatLike) -> bool:
 
 
 def _noise(picture: MatLike) -> float:
-    """The mean change between nearby pixels, leaving out the largest quarter, which may be edges."""
+    """The mean change between nearby pixels, without the largest, which may be edges."""
     changes = (
         cv2.absdiff(picture[::16, 2:], picture[::16, :-2]) if picture.shape[1] > 2 else picture
     )

@@ -27,19 +27,23 @@ WHITE = 200
 """The level that the card's white is brought to, leaving room for what is brighter."""
 WHITE_BAND = (0.88, 0.97)
 """A card's white is the mean of its pixels between these ranks. Those above may be glare."""
+DIMMEST_WHITE, MOST_TINT = 0.3, 0.64
+"""Against the picture's white, a card's own is no darker and has no weaker channel than this."""
 GREYEST_INK = 0.72
 """Lowest channel over highest. A pixel with less is coloured, not a tinted shadow."""
 PALEST_INK = 0.88
 """The same where too much light has washed the ink out."""
 BLACK = 0.42
 """Of white. A shadow leaves more than this, and glossy black ink less."""
+BLACK_CHROMA = 0.14
+"""Of white. Black has less between its channels, and a dark blue has more."""
 BORDER_LINES = range(MARGIN - 4, MARGIN + 12)
 """Where a white border may end: outside the outline if that is the panel's, or else inside."""
 WHOLE_BORDER = 0.8
 """The share of a line that is white where a border runs along it."""
 LEAST_INK = 0.35
 """The share of a panel that is ink. A large white oval leaves about half."""
-MIXED_INK = (0.12, 0.3)
+MIXED_INK = (0.15, 0.38)
 """The share of a panel's colour that cancels out: on a real card, and where it loses trust."""
 SEAM = (0.3, 0.5)
 """And for the share of a thin line across it that is white, as where two cards touch."""
@@ -56,7 +60,7 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     lit = above(most, BLACK * WHITE)
     white = _unprinted(least, most, lit)
     box, border = _panel(white)
-    ink = ~white[box]
+    ink = cv2.bitwise_not(white[box])
     if share_of(ink) < LEAST_INK:
         return None
     mean = cv2.mean(balanced[box], ink)[:3]
@@ -64,12 +68,12 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     chroma = cv2.subtract(most[box], least[box])
     # Judged against the panel's own brightest channel, so that a shadow leaves it the same.
     purity = (max(mean) - min(mean)) / max(max(mean), BLACK * WHITE)
-    black = ~lit[box] & ~above(chroma, 0.14 * WHITE)
+    black = cv2.bitwise_not(cv2.bitwise_or(lit[box], above(chroma, BLACK_CHROMA * WHITE)))
     dark = cv2.countNonZero(black) / cv2.countNonZero(ink)
     each = cv2.mean(chroma, ink)[0]
     mixed = (each - (max(mean) - min(mean))) / (each + 10) * max(0.0, 1 - 3 * dark)
     floor = cv2.mean(least[box], ink)[0]
-    shade = cv2.convertScaleAbs(cv2.subtract(least[box], floor), alpha=255 / (0.8 * WHITE))  # type: ignore[call-overload]
+    shade = cv2.convertScaleAbs(np.maximum(least[box] - floor, 0), alpha=255 / (0.8 * WHITE))
     flaw = math.hypot(
         ramp(max(ridge(white[box], axis) for axis in (0, 1)) / 255, *SEAM),
         ramp(mixed, *MIXED_INK),
@@ -86,6 +90,7 @@ def panel_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
         flaw,
         dark,
         border,
+        depth=1 - min(1.0, max(mean) / WHITE),
         extent=extent,
         cover=1 - share_of(ink[6:-6, 6:-6]),
     )
@@ -96,7 +101,9 @@ def _unprinted(least: MatLike, most: MatLike, lit: MatLike) -> MatLike:
     floor = level_at(least[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN], 0.2)
     greyest = min(PALEST_INK, max(GREYEST_INK, (1 + floor / WHITE) / 2))
     grey = cv2.compare(least, cv2.convertScaleAbs(most, alpha=greyest), cv2.CMP_GE)
-    return above(least, min(PALEST_INK * WHITE, (floor + WHITE) / 2)) | (grey & lit)
+    return cv2.bitwise_or(
+        above(least, min(PALEST_INK * WHITE, (floor + WHITE) / 2)), cv2.bitwise_and(grey, lit)
+    )
 
 
 def _ring(mask: MatLike, inset: int) -> float:
@@ -111,9 +118,9 @@ def _white(patch: Picture, light: Floats) -> Floats:
     near = patch[MARGIN // 2 : -MARGIN // 2, MARGIN // 2 : -MARGIN // 2]
     whiteness = least_and_most(near)[0]
     low, high = (level_at(whiteness, rank) for rank in WHITE_BAND)
-    own = np.array(cv2.mean(near, cv2.inRange(whiteness, low, high))[:3], np.float32) + 1  # type: ignore[call-overload]
+    own = np.array(cv2.mean(near, cv2.inRange(whiteness, (low,), (high,)))[:3], np.float32) + 1
     relative = own / light
-    return own if relative.min() > max(0.3, 0.55 * relative.max()) else light
+    return own if relative.min() > max(DIMMEST_WHITE, MOST_TINT * relative.max()) else light
 
 
 def _panel(white: MatLike) -> tuple[tuple[slice, slice], float]:

@@ -147,7 +147,7 @@ def _solidity(contour: MatLike) -> float:
 def _pairs(view: View, pieces: list[MatLike]) -> Iterator[MatLike]:
     marks = [Mark.of(piece) for piece in pieces]
     apart, _ = _comparisons(marks)
-    alike = (apart > SAME_SIZE * apart.T) & (apart.T > SAME_SIZE * apart)
+    alike = (apart > SAME_SIZE * apart.T) & (SAME_SIZE * apart < apart.T)
     rims = np.stack([piece[np.arange(16) * len(piece) // 16, 0] for piece in pieces])
     colours = view.sample(rims.astype(np.float32)).mean(axis=1) + 1
     tints = colours / colours.sum(axis=1, keepdims=True)

@@ -1,10 +1,12 @@
 """Four-cornered outlines, in pixels. Functions named in the plural take a stack of them."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Quad = Floats
 """Four corners, clockwise on the screen."""
 

@@ -134,7 +134,8 @@ class Search:
         points = boxes[:, :2] + boxes[:, 2:] / 2
         known = np.stack([quads.grown(one.outline.quad, 1.1) for one in self._settled])
         inside = quads.cross(quads.sides(known), points[:, None, None] - known) > 0
-        return [contours[index] for index in np.flatnonzero(~inside.all(axis=2).any(axis=1))]
+        explained = np.any(np.all(inside, axis=2), axis=1)
+        return [contours[index] for index in np.flatnonzero(~explained)]
 
 
 def _rules_out(known: Reading, outline: Outline) -> bool:

@@ -25,7 +25,7 @@ PATCHY = (1.1, 1.9)
 SEAM = (0.025, 0.06)
 """The darkness of a line right across it, as where two cards touch."""
 PINK = (0.92, 0.84)
-"""Its green over the mean of its red and blue. A second lamp makes white yellow or blue, not pink."""
+"""Its green over its red and blue. A second lamp makes white yellow or blue, never pink."""
 DIM = (0.62, 0.3, 0.8)
 """The stock's whiteness over the picture's. A deep shadow alone never costs a card its trust."""
 TINTED = (0.78, 0.48)

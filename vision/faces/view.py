@@ -50,8 +50,9 @@ class View:
         blue, green, red = cv2.split(self.small)
         self.whiteness: Picture = np.asarray(cv2.min(cv2.min(blue, green), red))
         """The least of the three channels: high on white, low on any ink."""
-        brightness = cv2.max(cv2.max(blue, green), red)
-        lightness = cv2.addWeighted(self.whiteness, 0.5, brightness, 0.5, 0)
+        self.brightness = cv2.max(cv2.max(blue, green), red)
+        """The greatest of them."""
+        lightness = cv2.addWeighted(self.whiteness, 0.5, self.brightness, 0.5, 0)
         self.lightness = cv2.blur(lightness, (2, 2), anchor=(0, 0))
         """Softened, and so half a pixel up and left. Any ink stands out on white or black."""
         self.white_level = float((gains * self.white).min())
@@ -60,7 +61,7 @@ class View:
     def sample(self, points: Floats, layer: MatLike | None = None) -> Floats:
         """The values at rows of points, in `small` or in a layer of the same size."""
         source = self.small if layer is None else layer
-        found = cv2.remap(source, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        found = cv2.remap(source, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return np.asarray(found, np.float32)
 
     def cut(self, quad: Quad, size: tuple[int, int], margin: int = 0) -> Picture:
@@ -83,7 +84,7 @@ class View:
 
     def to_pixels(self, point: Point) -> Floats:
         spot = (np.array(point) * self._whole - self._origin) / self._shrink - 0.5
-        return spot.astype(np.float32)
+        return np.asarray(spot, np.float32)
 
     def overhang(self, quad: Quad) -> float:
         """The share of an outline that lies outside what was searched."""
