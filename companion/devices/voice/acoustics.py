@@ -11,8 +11,8 @@ LEAST_VARIANCE = 1.0
 """A few of the model's Gaussians were trained on digital silence, and are spikes."""
 WIDENING = np.array([1.4, 1.1, 1.1], np.float32)[:, None, None]
 """Each stream's variances are widened, since no table sounds like the model's studio."""
-STREAM_WEIGHTS = np.array([1.1, 1.0, 1.0], np.float32)
-"""The cepstrum itself counts for a little more than its changes, which echoes blur."""
+STREAM_WEIGHTS = np.array([1.35, 1.05, 0.45], np.float32)
+"""The cepstrum itself counts for most: echoes and noise blur its changes."""
 WORST_FIT = -40.0
 """In nats below a frame's best Gaussian. It also keeps the sums clear of slow, tiny floats."""
 

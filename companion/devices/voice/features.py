@@ -18,11 +18,10 @@ QUIET_SHARE = 0.2
 """This share of a phrase's frames, the quietest, is taken for the room."""
 NOISE_BELOW_DB = 12.0
 """If they are nearer than this to the peak, they are the word itself, closely trimmed."""
-OVER_SUBTRACTION, LEAST_GAIN = 1.5, 0.1
-"""Noise flutters, so more than its mean is taken out; and no band is left as a hole."""
 FAINT_DB, CLEAR_DB = -32.0, -8.0
 """From where a frame may be part of the word to where it surely is, below the peak."""
 FLUTTER_DB = 4.0
+"""A steady noise varies by less than this, and a word by more."""
 
 
 class Phrase:
@@ -30,12 +29,10 @@ class Phrase:
 
     def __init__(self, spectra: Floats) -> None:
         levels = _below_peak(decibels(spectra))
-        quiet = levels <= np.quantile(levels, QUIET_SHARE)
-        self._spectra, self._noise = spectra, np.zeros_like(spectra[0])
-        self.loud = levels > -VOICE_RANGE_DB
-        if levels[quiet].max() < -NOISE_BELOW_DB:
-            self._noise = spectra[quiet].mean(axis=0)
-            self.loud &= levels > levels[quiet].max() + FLUTTER_DB
+        room = float(np.quantile(levels, QUIET_SHARE))
+        self._spectra, self.loud = spectra, levels > -VOICE_RANGE_DB
+        if room < -NOISE_BELOW_DB:
+            self.loud &= levels > room + FLUTTER_DB
         self.stands_out = bool(levels.min() < -FLUTTER_DB)
         # The bands favour high sounds, such as the end of "orange".
         crisp = _below_peak(10 * np.log10((spectra @ mel_bands(1.0)).sum(axis=1) + NOTHING))
@@ -44,10 +41,6 @@ class Phrase:
     def features(self, warp: float) -> Floats:
         """The cepstrum, its slope and its curve: streams by frames by cepstra."""
         bands = self._spectra @ mel_bands(warp) + NOTHING**2
-        padded = np.pad(bands, ((1, 1), (0, 0)), mode="edge")
-        lately = (padded[:-2] + bands + padded[2:]) / 3
-        noise = OVER_SUBTRACTION * self._noise @ mel_bands(warp)
-        bands *= np.maximum(1 - noise / lately, LEAST_GAIN)
         voice = bands[self.loud].mean(axis=0)
         cepstra = np.log(bands + FLOOR * (voice + voice.mean()) / 2) @ COSINES
         cepstra -= USUAL_OFFSET + FROM_CHANNEL * (cepstra[self.loud].mean(axis=0) - USUAL_WORD)

@@ -1,6 +1,5 @@
 """Says which call a phrase is, and whether that is sure."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,10 @@ from companion.devices.voice.acoustics import Acoustics
 from companion.devices.voice.features import Phrase
 from companion.devices.voice.phrases import (
     VOICE_RANGE_DB,
-    steady,
     cut_out,
     find_phrases,
     room_level,
+    steady,
 )
 from companion.devices.voice.search import Chains
 from companion.devices.voice.spectra import Analyser, Floats, decibels
@@ -23,11 +22,19 @@ from companion.devices.voice.vocabulary import PRONUNCIATIONS, TABLE_TALK
 WARPS = {0.92: 0.0, 1.0: 0.0, 1.1: 0.5, 1.2: 1.3, 1.32: 2.2}
 """Sizes of voice, from a large man's to a small child's. The small ones have a cost, because noise
 and distortion also fit better when they are stretched."""
-LEFT_OUT_COST = (1.0, 8.0)
+LEFT_OUT_COST = (2.5, 10.0)
 """For taking a frame as background: from the room's own noise to the voice at its loudest."""
-CUT_OFF_FRAMES, CUT_OFF_COST = 6, 2.0
-"""Sound that starts or stops at full voice may have lost this much of the word."""
 LONGEST_FRAMES = 250
+"""The slowest "Rubik's Battle" is shorter."""
+LEAST_LEAD = 2.3
+"""Over the next call, to be sure. Two voices at once, and most mistakes, leave less."""
+AMPLE_LEAD = 5.0
+"""More says only that the other calls are far off, which is as true of a rhyme."""
+ODDS = (0.35, 0.6, 1.2, 3.6)
+"""The log odds that a call was really said: a weight for each lead, and a constant. They come
+from a logistic regression on recorded and synthetic words, rounded."""
+HOPELESS_ODDS = -7.0
+"""Below this the best call is not worth showing, even as a guess."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +54,13 @@ class Evidence:
     over_next_call: float
     over_table_talk: float
     over_any_phones: float
-    over_background: float
 
     def verdict(self) -> Heard:
-        odds = 0.35 * self.over_next_call + 0.38 * self.over_table_talk + self.over_any_phones + 2
-        return Heard(self.call, odds > 0) if odds > -5 else NOT_HEARD
+        lead = min(self.over_next_call, AMPLE_LEAD)
+        odds = float(np.dot(ODDS, (lead, self.over_table_talk, self.over_any_phones, 1)))
+        if odds < HOPELESS_ODDS:
+            return NOT_HEARD
+        return Heard(self.call, odds > 0 and lead > LEAST_LEAD)
 
 
 class Recogniser:
@@ -106,7 +115,6 @@ class Recogniser:
             calls[self._calls != call].max(),
             talk.max(),
             self._phones.any_run(in_any_context, background),
-            np.sort(talk)[-6],
         )
         return Evidence(call, *(float((calls.max() - other) / frames) for other in others))
 
@@ -117,10 +125,7 @@ class Recogniser:
         background = np.maximum(
             scores[:, self._silence].max(axis=1), scores[:, self._plain].max(axis=1) - left_out
         )
-        lost = CUT_OFF_FRAMES * phrase.loud[[0, -1]]
-        return np.pad(scores, (lost, (0, 0)), constant_values=-CUT_OFF_COST), np.pad(
-            background, lost
-        )
+        return scores, background
 
     def _best_warped(self, phrase: Phrase) -> Floats:
         warped, sampled = (
