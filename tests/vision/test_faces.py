@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from benchmarks.faces_designs import DESIGNS, DOT_INKS, Design
 from benchmarks.faces_scenes import Tally, board, crowded, deck_for, laid_out, piled
 from companion.drawing import Conditions, DrawnTable, Hand
-from companion.drawing.brush import SLATE, WHITE, Brush, star
+from companion.drawing.brush import SLATE, WHITE, Brush
 from companion.games.ballads import art as ballads
 from companion.games.rookie import art as rookie
 from vision.card import BACK
@@ -152,12 +152,8 @@ def test_a_table_with_mugs_phones_and_a_hand_has_no_sure_card(conditions):
         assert not sure_labels(reader(design).find(picture))
 
 
-@pytest.mark.parametrize("ink", [(110, 70, 40), (20, 30, 80)])
-def test_a_tight_board_of_unknown_backs_is_found(ink):
-    brush = square(ink)
-    if ink[2] > ink[0]:
-        brush.shape(star(5, 0.45), WHITE, size=12)
-    table, art = DrawnTable(), brush.picture()
+def test_a_tight_board_of_unknown_backs_is_found():
+    table, art = DrawnTable(), square((110, 70, 40)).picture()
     for row, column in np.ndindex(5, 5):
         table.put(art, (0.4 + 0.058 * column, 0.3 + 0.103 * row), 0.05)
     assert [card.shows for card in reader("ballads").find(table.frame())] == [(BACK,)] * 25

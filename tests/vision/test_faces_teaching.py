@@ -1,5 +1,6 @@
 """Teaching cards that show one thing, from drawn tables and from real photos."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -14,11 +15,13 @@ from benchmarks.faces import set_row
 from benchmarks.faces_designs import DESIGNS
 from benchmarks.faces_scenes import Tally, real_sets, taught_from
 from companion.drawing import Conditions, DrawnTable
-from companion.drawing.brush import SLATE, Brush, star
+from companion.drawing.brush import SLATE, WHITE, Brush, star
 from tests.support.shared import needs_shared
 from vision.deck import Deck
+from vision.deck_file import load_deck
 from vision.errors import DeckError
 from vision.faces import FaceReader, cut_example
+from vision.teaching import with_correction
 
 
 @cache
@@ -50,6 +53,19 @@ def test_a_point_on_the_table_is_refused(surface):
     picture, _ = one_card("marks", surface)
     with pytest.raises(DeckError, match=r"no card at 0\.15,0\.2"):
         cut_example(picture, (0.15, 0.2), ("red",))
+
+
+def test_nine_tidy_piles_are_not_cut_out_as_one_card():
+    brush, table = Brush((60, 60), 120, (150, 50, 110)), DrawnTable(size=(800, 450))
+    for line in range(-24, 25, 6):
+        brush.box((line, 0), (1, 60), WHITE)
+        brush.box((0, line), (60, 1), WHITE)
+    for row, column in np.ndindex(3, 3):
+        table.put(brush.picture(), (0.35 + 0.15 * column, 0.23 + 0.27 * row), 0.12)
+    picture, deck = table.frame(), load_deck("rookie")
+    with suppress(DeckError):
+        deck = with_correction(deck, picture, (0.5, 0.5), ("back",))
+    assert [card.face_down for card in FaceReader(deck).find(picture)] == [True] * 9
 
 
 def test_a_deck_on_dark_stock_is_told_apart_by_its_marks():

@@ -12,7 +12,7 @@ from vision.deck import Example
 from vision.errors import DeckError
 from vision.faces import around, outlines, prints, quads
 from vision.faces.backs import is_check
-from vision.faces.edges import Outline, snap
+from vision.faces.edges import Outline, overlap, snap
 from vision.faces.examples import all_looks, plainest, study
 from vision.faces.look import CORE, MARGIN, Look, Style
 from vision.faces.outlines import Traces
@@ -32,6 +32,8 @@ NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 LEAST_SUPPORT = 0.45
 """The share of a card's outline that must be seen."""
+LAYOUT_CARDS, LAYOUT_SHARES, LAYOUT_SUPPORT = 5, (0.02, 0.2), 0.97
+"""An outline is no card if it holds this many outlines, of these sizes, seen this well."""
 
 WORST_COST = 1.6
 """An outline that costs more is not a card's. A clean card in full view costs nothing."""
@@ -65,7 +67,7 @@ def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Examp
     found = [one for one in judged if one and quads.holds(quads.grown(one.quad, NEAR_MISS), spot)]
     costs = {one: one.cost + HOLDER_COST * _holds_a_card(one, found) for one in found}
     for candidate in sorted(found, key=costs.__getitem__):
-        if costs[candidate] < WORST_COST:
+        if costs[candidate] < WORST_COST and not _is_layout(view, traces, candidate.quad):
             example = Example(shows, _straightened(view, candidate.quad))
             if study([example]):
                 return example
@@ -126,6 +128,18 @@ def _holds_a_card(holder: _Candidate, candidates: list[_Candidate]) -> bool:
         for one in candidates
         if one.look.style is Style.MARK and one.outline.seen[0] > 0.9
     )
+
+
+def _is_layout(view: View, traces: Traces, quad: Quad) -> bool:
+    """Whether several printed cards lie within an outline, as round nine tidy piles."""
+    guesses = outlines.fit_quads(traces.shapes)
+    shares = quads.areas(guesses) / cv2.contourArea(quad)
+    guesses = guesses[(shares > LAYOUT_SHARES[0]) & (shares < LAYOUT_SHARES[1])]
+    cards: list[Outline] = []
+    for one in snap(view, guesses[outlines.printed(view, traces, guesses)], LAYOUT_SUPPORT):
+        if quads.holds(quad, one.centre) and not any(overlap(one, other) for other in cards):
+            cards.append(one)
+    return len(cards) >= LAYOUT_CARDS
 
 
 def _is_panel(patch: Picture) -> bool:

@@ -5,11 +5,12 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.card import Picture
+from vision.card import BACK, Picture
 from vision.deck import Example
 from vision.faces.distances import build_distance, colour_distance
 from vision.faces.examples import DESCRIBERS, SAME_COLOUR, likeness, study
@@ -34,33 +35,51 @@ LEAD_RATIO = 1.7
 """And how many times further away the next one is."""
 
 
+class Fit(NamedTuple):
+    """How one look of a card compares with one example, in tolerances."""
+
+    distance: float
+    difference: float
+    """The distance without the card's own flaws."""
+    label: str
+    look: Look
+    by_shape: bool
+    """Its shape was checked as well as its colour, so a stray thing is unlikely to pass."""
+
+
 @dataclass(frozen=True)
 class Match:
     """The labels that a card may show."""
 
-    ranked: tuple[tuple[float, str], ...]
-    """Distances and labels, nearest first."""
-    look: Look
-    """The look that came nearest."""
-    by_shape: bool
-    """Its shape was checked as well as its colour, so a stray thing is unlikely to pass."""
+    ranked: tuple[Fit, ...]
+    """The best fit of each label, nearest first."""
 
     @property
     def label(self) -> str:
-        return self.ranked[0][1]
+        return self.ranked[0].label
 
     @property
     def distance(self) -> float:
-        return self.ranked[0][0]
+        return self.ranked[0].distance
+
+    @property
+    def look(self) -> Look:
+        return self.ranked[0].look
+
+    @property
+    def by_shape(self) -> bool:
+        return self.ranked[0].by_shape
 
     @property
     def rivals(self) -> list[str]:
         """The other labels that are nearly as likely."""
-        # The card's own flaws count against every label alike, and would hide the lead.
-        own = [math.sqrt(max(0.0, far**2 - self.look.flaw**2)) for far, _ in self.ranked]
-        limit = max(own[0] + LEAD, own[0] * LEAD_RATIO)
+        best, *others = self.ranked
+        limit = max(best.difference + LEAD, best.difference * LEAD_RATIO)
+        # The card's own flaws count against every label in its style, and would hide the lead.
         return [
-            label for (_, label), far in zip(self.ranked[1:], own[1:], strict=True) if far < limit
+            fit.label
+            for fit in others
+            if (fit.difference if fit.look is best.look else fit.distance) < limit
         ]
 
 
@@ -75,7 +94,6 @@ class Matcher:
             style: np.stack([turned(one.look.shape) for one in group])
             for style, group in self._known.items()
         }
-        self._by_shape = frozenset(one.label for one in known if one.by_shape)
         marks = groups[Style.MARK]
         self._symmetric = not all(one.by_shape for one in marks) and all(
             one.look.symmetry > LOPSIDED[0] for one in marks
@@ -88,42 +106,33 @@ class Matcher:
 
     def match(self, patch: Picture, aspect: float, light: Floats) -> Match | None:
         """The nearest labels to a straightened card, or None if it is in none of their styles."""
-        nearest: dict[str, float] = {}
-        best: tuple[float, Look] | None = None
+        fits: list[Fit] = []
         for style in self._likeliest_first(patch, light):
             look = DESCRIBERS[style](patch, aspect, light)
-            if look is None:
-                continue
-            for distance, label in self._distances(look):
-                nearest[label] = min(distance, nearest.get(label, math.inf))
-                if best is None or distance < best[0]:
-                    best = distance, look
-            if best and best[0] < SAME_COLOUR:
+            fits += self._fits(look) if look else []
+            if any(fit.distance < SAME_COLOUR for fit in fits):
                 break
-        if best is None:
-            return None
-        ranked = tuple(sorted((far, label) for label, far in nearest.items()))
-        return Match(ranked, best[1], ranked[0][1] in self._by_shape)
+        nearest: dict[str, Fit] = {}
+        for fit in sorted(fits, key=lambda fit: fit.distance):
+            nearest.setdefault(fit.label, fit)
+        return Match(tuple(nearest.values())) if nearest else None
 
     def _likeliest_first(self, patch: Picture, light: Floats) -> list[Style]:
         """The deck's styles. Trying the right one first saves describing the card in the rest."""
         inset = MARGIN + CORE // 6
         sides = patch[inset:-inset, (inset, -inset - 1)]
         inked = min(cv2.mean(sides)[:3] / light) < INKED_SIDES
-        return (
-            [s for s in (Style.PANEL, Style.EMBLEM, Style.MARK) if s in self.styles]
-            if inked
-            else list(self._known)
-        )
+        order = (Style.PANEL, Style.EMBLEM, Style.MARK) if inked else tuple(Style)
+        return [style for style in order if style in self.styles]
 
     def confusable(self) -> list[tuple[str, str]]:
         """The pairs of labels whose examples a small change of light would mix up."""
         pairs = {
-            (min(one.label, label), max(one.label, label))
+            (min(one.label, fit.label), max(one.label, fit.label))
             for group in self._known.values()
             for one in group
-            for distance, label in self._distances(one.look, flawless=True)
-            if label != one.label and distance < 1.5 * LEAD
+            for fit in self._fits(one.look)
+            if fit.label != one.label and fit.difference < 1.5 * LEAD
         }
         return sorted(pairs)
 
@@ -138,19 +147,23 @@ class Matcher:
         lopsided = ramp(look.symmetry, *LOPSIDED) if self._symmetric else 0.0
         return math.hypot(lopsided, ramp(look.extent / self._least_extent, *SMALL_MARK))
 
-    def _distances(self, look: Look, flawless: bool = False) -> list[tuple[float, str]]:
-        flaw = 0.0 if flawless else math.hypot(look.flaw, self._unlike_deck(look))
+    def _fits(self, look: Look) -> list[Fit]:
+        unusual = self._unlike_deck(look)
         by_turn = (self._shapes[look.style] @ look.shape).tolist()
-        found = []
+        fits = []
         for one, turns in zip(self._known[look.style], by_turn, strict=True):
             oblong = min(look.aspect, one.look.aspect) > SQUARE
-            unlike = (1 - max(turns[::2] if oblong else turns)) / one.shape_tolerance
-            colour, build = (
+            difference = math.hypot(
+                (1 - max(turns[::2] if oblong else turns)) / one.shape_tolerance,
                 colour_distance(look, one.look),
                 build_distance(look, one.look, one.by_shape),
             )
-            found.append((math.hypot(colour, unlike, build, flaw), one.label))
-        return found
+            # A flaw that the example shares, such as a back of many colours, is part of the design.
+            designed = one.look.flaw if one.by_shape or look.style is Style.PANEL else 0.0
+            flaws = max(0.0, look.flaw - designed), 0.0 if one.label == BACK else unusual
+            distance = math.hypot(difference, *flaws)
+            fits.append(Fit(distance, difference, one.label, look, one.by_shape))
+        return fits
 
 
 def _shared_layout(panels: list[Look]) -> float:

@@ -41,6 +41,8 @@ BORDER_LINES = range(MARGIN - 4, MARGIN + 12)
 """Where a white border may end: outside the outline if that is the panel's, or else inside."""
 WHOLE_BORDER = 0.8
 """The share of a line that is white where a border runs along it."""
+LEAST_BORDER = 0.62
+"""Less white than this round a panel is the flank of a large emblem, and no border."""
 LEAST_INK = 0.35
 """The share of a panel that is ink. A large white oval leaves about half."""
 MIXED_INK = (0.15, 0.38)
@@ -131,8 +133,11 @@ def _panel(white: MatLike) -> tuple[tuple[slice, slice], float]:
     starts, borders = zip(
         *map(_panel_start, (rows, rows[::-1], columns, columns[::-1])), strict=True
     )
+    border = sum(borders) / 4
+    if border < LEAST_BORDER:
+        return (slice(MARGIN + 1, -MARGIN - 1),) * 2, 0.0
     top, bottom, left, right = starts
-    return (slice(top, -bottom), slice(left, -right)), sum(borders) / 4
+    return (slice(top, -bottom), slice(left, -right)), border
 
 
 def _panel_start(white: list[float]) -> tuple[int, float]:

@@ -117,7 +117,7 @@ def _card(view: View, outline: Outline, match: Match | None, doubt: str) -> Card
     first = int(outline.quad.sum(axis=1).argmin())
     points = np.vstack([outline.centre, outline.quad[first:], outline.quad[:first]])
     centre, *corners = view.to_fractions(points)
-    label, *others = [label for _, label in match.ranked] if match else [BACK]
+    label, *others = [fit.label for fit in match.ranked] if match else [BACK]
     alternatives = tuple((other,) for other in others[:MOST_ALTERNATIVES] if doubt)
     return Card((label,), centre, not doubt, tuple(corners), doubt, alternatives)
 
