@@ -109,6 +109,34 @@ def test_a_twin_squarely_on_top_is_known_by_its_turned_pattern():
     assert watched.top.covers == old != watched.top.id
 
 
+def test_a_turned_twin_that_appears_squarely_on_top_in_one_instant_covers_the_first():
+    watched, _, (old,) = with_cards((A, LEFT))
+    watched.table.put(A, LEFT, WIDTH, 95)
+    watched.settle()
+    assert watched.top.covers == old != watched.top.id
+
+
+@pytest.mark.parametrize("share", [0.9, 1.1])
+def test_a_card_under_a_palm_with_no_arm_in_view_is_only_hidden(share):
+    watched, (piece,), (old,) = with_cards((A, LEFT))
+    palm = watched.table.put(np.full_like(A, (120, 150, 205)), LEFT, WIDTH * share, 5)
+    watched.settle(25)
+    assert [(card.id, card.hidden) for card in watched.scene.cards] == [(old, True)]
+    watched.table.pieces.remove(palm)
+    watched.settle()
+    assert watched.at(piece).id == old
+
+
+def test_cards_keep_their_ids_while_a_hand_is_over_the_lens():
+    watched, _, old = with_cards((A, LEFT), (B, RIGHT), conditions=Conditions("dark wood"))
+    skin = np.full_like(watched.table.frame(), (120, 150, 205))
+    for _ in range(10):
+        watched.scenes.append(watched.tracker.update(skin, len(watched.scenes) / watched.rate))
+    assert not watched.scene.still
+    watched.settle()
+    assert watched.ids == set(old)
+
+
 def test_cards_found_at_the_start_can_be_nudged_covered_and_taken():
     watched = Watched(conditions=Conditions("pale wood"))
     left, right = watched.table.put(A, LEFT, WIDTH), watched.table.put(B, RIGHT, WIDTH)

@@ -15,6 +15,8 @@ _TREMBLE = 0.08  # Of the contrast round a cell: a picture that trembles by abou
 _EXPOSURE_STEP = 0.015  # A smaller change of the whole picture's level is within the slack.
 _BLACKOUT = 0.15  # Of the former light. With less, the lamp is off or the lens is covered.
 _DARK = 40  # Levels. A picture with anything brighter in it has only changed its exposure.
+_BLANK = 12  # Levels between neighbours. With no more anywhere, nothing is in focus.
+_VEILED = 1.25  # A blank picture whose level jumps by this factor is something over the lens.
 _SHARP = 13  # Steps of _LOG between neighbours, about 14%: an object's edge, not a shadow's.
 _EDGE_REACH = 3  # Cells beside a sharp edge that are taken to belong to the object.
 _LAMP_SHARE = 0.25  # Of the picture. A smooth change this large is light, whatever surrounds it.
@@ -53,6 +55,13 @@ class Backdrop:
             self.measure_noise()
         self.moving = self._differs(self._before)
         return bool(self.moving.any())
+
+    def is_veiled(self) -> bool:
+        """The picture has gone blank, and is not the colour of the table."""
+        if spread(self.now).max() > _BLANK:
+            return False
+        gain = _gain(self.small, self.now)
+        return bool(gain.max() > _VEILED or gain.min() < 1 / _VEILED)
 
     def follow_light(self) -> bool:
         """Allow for a change of lamp or exposure. Returns False if the picture has gone dark."""

@@ -28,6 +28,8 @@ _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not 
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
 _SKIN_RANGE = 0.2  # Of a hand's level: how much its colour varies from knuckle to fingertip.
+_PLAIN = 0.6  # Of what has changed on a card, that is all one colour if a palm lies on it.
+_TABLE_SHARE = 0.1  # Of a card's surroundings. A colour found in so much of them is the table's.
 _BARE = 0.93  # Of a card's place, that must look as it did before the card came.
 
 
@@ -121,6 +123,16 @@ class Place:
         """It shows what it did before the card came."""
         off = difference(self._now, self._beneath)[_FACE]
         return self._known and bool((off < self._step).mean() > _BARE and off.mean() < self._noise)
+
+    def is_under_something_plain(self) -> bool:
+        """What shows in the card's place is of one colour, and that is not the table's."""
+        changed = self._now[_FACE][~self._as_before[_FACE]]
+        if len(changed) < _LEAST_TRACE:
+            return False
+        colour = np.full_like(self._now, np.median(changed, axis=0))
+        plain = (difference(self._now, colour) < self._step) & ~self._as_beneath
+        table = (difference(self._before, colour) < self._step)[~_inside(grown(_SQUARE, RIM))]
+        return count(plain[_FACE]) > _PLAIN * len(changed) and bool(table.mean() < _TABLE_SHARE)
 
     def glimpse(self) -> Fate:
         """What the parts of the card that no hand covers say."""

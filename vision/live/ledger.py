@@ -14,6 +14,7 @@ STACKED = 0.35  # With more overlap than this, only the upper card is a top card
 
 _SAME_SPOT = 0.04  # Sides: how far a reader's corners wander on a card that lies still.
 _DRAGGED = 0.25  # Sides that a card may be dragged by the one that is lifted off it.
+_SQUARELY = 0.88  # Of a card's area. Under one that covers so much, nothing tells if it stayed.
 _PILED = 0.12  # Sides. A back this near to where one lay is taken for the next of its pile.
 _ALIBI_WAIT = 0.7  # Seconds that a card waits to learn whether its hidden twin is still there.
 _CARRY_LIMIT = 5.0  # Seconds that a card may be in a hand and still be known when put down.
@@ -150,7 +151,7 @@ class Ledger:
                 self._forget(track)
                 return None
             place = moment.place(track)
-            fate = place.under(sighting.outline)
+            fate = _fate(track, sighting, moment)
             if fate is Fate.LEFT or (
                 fate is Fate.UNKNOWN and not sighting.is_turned_from(track.seen)
             ):
@@ -212,7 +213,7 @@ class Ledger:
             stacked = overlap(top.outline, sighting.outline) > STACKED
             if not top.hidden and not stacked:
                 continue
-            fate = moment.place(top).under(sighting.outline)
+            fate = _fate(top, sighting, moment)
             turned = stacked and top.seen.card.face_down != sighting.card.face_down
             if turned and (len(top.seen.card.shows) == 1 or fate is not Fate.STAYED):
                 self._forget(top)
@@ -237,6 +238,18 @@ class Ledger:
         for tracks in (self.tops, self.buried, self.lifted):
             if track in tracks:
                 tracks.remove(track)
+
+
+def _fate(top: Track, sighting: Sighting, moment: Moment) -> Fate:
+    """Whether a card still lies under a new one. Where no pixel tells, a 3×3 pattern may."""
+    turned_twin = sighting.resembles(top.seen) and sighting.is_turned_from(top.seen)
+    if turned_twin and overlap(top.outline, sighting.outline) > _SQUARELY:
+        return Fate.STAYED  # Nobody turns a card a quarter and leaves it just where it was.
+    fate = moment.place(top).under(sighting.outline)
+    if fate is Fate.UNKNOWN and top.seen.is_grid and not sighting.resembles(top.seen):
+        elsewhere = any(other.resembles(top.seen) for other in moment.sightings)
+        return Fate.LEFT if elsewhere else fate
+    return fate
 
 
 def _overlapping(tracks: Sequence[Track], sighting: Sighting, share: float) -> list[Track]:

@@ -15,6 +15,7 @@ _ENCLOSED = 0.4  # Of a card's surroundings. With more of them a hand, it may be
 _PART = 0.85  # Of a card's side. An outline smaller than this is not the whole card.
 _SLIP = 0.6  # Pixels. Noise moves a back by less, and the next card of a pile lies further off.
 _SECOND_THOUGHTS = 1.0  # Seconds before giving up on a known card that is hard to make out.
+_PALM_PATIENCE = 8.0  # Seconds that something plain may hide a card before it is given up.
 _SIZES = 0.75  # A card found late is about as large as some other. A patch of cloth seldom is.
 _FINGERTIP = 0.04  # Of a card under a hand. Less is the error in finding the hand.
 _HALF_COVERED = 0.2  # With more, no reading is trusted.
@@ -142,6 +143,11 @@ class Survey:
     def _is_under_something(self, track: Track) -> bool:
         cells = track.seen.cells
         if (cells & self._arms).any():
+            return True
+        # A single mark's card may have been turned to a plain back, which must not be waited for.
+        waited = self._moment.at - self._moment.came_to_rest(track.seen)
+        patient = track.seen.is_grid and waited < _PALM_PATIENCE
+        if patient and self._moment.place(track).is_under_something_plain():
             return True
         # A pile or a highlight that merely touches the card's empty place does not hide it.
         table = widened(cells, 5) & ~widened(cells, 1) & ~self._objects

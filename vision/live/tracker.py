@@ -73,7 +73,7 @@ class _Table:
         if not (moved or due or self._restless):
             return replace(self.scene, at=at)
         self._surveyed_at = at
-        if not self._backdrop.follow_light():
+        if (self._ledger.tops and self._backdrop.is_veiled()) or not self._backdrop.follow_light():
             return self._blind(at)
         self._backdrop.measure_noise()
         shift = self._follow_camera(picture)

@@ -29,9 +29,13 @@ class Sighting:
         self.look: NDArray[np.float32] = evidence.look(evidence.patch(picture, self.outline))
 
     @property
+    def is_grid(self) -> bool:
+        return len(self.card.shows) == _GRID
+
+    @property
     def turns(self) -> list[tuple[str, ...]]:
         """What it shows, read from each corner in turn."""
-        if len(self.card.shows) != _GRID:
+        if not self.is_grid:
             return [self.card.shows] * 4
         return [tuple(self.card.shows[cell] for cell in order) for order in _TURNS]
 
@@ -41,7 +45,7 @@ class Sighting:
             return True
         if self.card.face_down != other.card.face_down:
             return False
-        grids = len(self.card.shows) == len(other.card.shows) == _GRID
+        grids = self.is_grid and other.is_grid
         nearly = grids and max(map(other.agreement, self.turns)) >= _NEARLY
         alike = evidence.look_alike(self.look, other.look)
         return (nearly and alike) if self.card.sure and other.card.sure else (nearly or alike)
