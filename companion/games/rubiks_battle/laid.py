@@ -154,10 +154,11 @@ class LaidCards:
         for card in scene.cards:
             if card.id not in self._spent and card.since > scene.at - CARRIED_S:
                 self._note_if_carried(card)
+        buried = {card.covers for card in scene.cards}
         self._maybe_carried = {
             new: old
             for new, old in self._maybe_carried.items()
-            if old in self._played and self._played[old].last_clear < scene.at
+            if old in self._played and self._played[old].last_clear < scene.at and old not in buried
         }
         if scene.still and not scene.cards:
             self._bare_since = min(self._bare_since, scene.at)
@@ -183,11 +184,7 @@ class LaidCards:
 
     def _note_if_carried(self, card: Tracked) -> None:
         for old, played in self._played.items():
-            vanished = card.since - CARRIED_S < played.last_clear < self._scene.at
-            if (
-                vanished
-                and not self.bare_before(card.since)
-                and card.covers != old
-                and matches(played.face, card.card.shows)
-            ):
+            vanished = card.since - CARRIED_S < played.last_clear < card.since
+            twin = matches(played.face, card.card.shows)
+            if vanished and twin and not self.bare_before(card.since):
                 self._maybe_carried[card.id] = old

@@ -19,7 +19,10 @@ FLIPPING_S = 3.0
 """A new card or a moving hand this recent means that a flip may be under way."""
 
 STALLED_S = 0.3
-"""Cards already in play are judged without a newer frame if the camera is this late."""
+"""A right call on cards in plain view wins without a newer frame if the camera is this late."""
+
+SETTLING_S = 0.3
+"""How much longer a moving table is given to show what was laid: two frames of a slow camera."""
 
 MOST_WAITING = 200
 """Enough for six players who hammer while the host answers a question."""
@@ -80,7 +83,7 @@ class PressQueue:
         if up_at is not None:
             self._up_at = up_at - lag
         else:
-            self._up_at = -math.inf if self.waiting else now
+            self._up_at = min(now, self.ruled_at + SAME_RACE_S) if self.waiting else now
 
     def round_ended(self, now: float) -> None:
         self.ruled_at = now
@@ -105,10 +108,11 @@ class PressQueue:
         gone = self._laid.gone_since
         if self._flip_under_way(at) or (gone is not None and gone < at):
             return self._false_start_if_overdue(press, now)
-        # A penalty waits out the camera's lag, in case the press was for a flip not yet seen.
+        # Anything but a plain win waits, in case the press was for a flip not yet seen.
         right = state.right_calls(press.seat)
         wins = press.call in right if press.call else bool(right)
-        if not self._seen(at if wins else at + watcher.timing.camera_lag, now):
+        plain_win = wins and self._laid.played_in_view
+        if not (self._seen(at, now) if plain_win else self._read(press, now)):
             return False
         self._judging = press
         watcher.add_buzz(press)
@@ -121,11 +125,13 @@ class PressQueue:
         if self._flip_under_way(at):
             return False
         after_ruling = bool(watcher.match.rounds) and not self._next_flip.tapped
-        lying = self._laid.played_in_view
-        if watcher.scene is None or at < self.ruled_at + (SAME_RACE_S if lying else 0):
+        if watcher.scene is None or at < self.ruled_at:
             return after_ruling and self._join_last_round(press)
-        if not self._seen(at + watcher.timing.camera_lag, now):
+        if at < self.ruled_at + SAME_RACE_S and not self._laid.bare_before(at):
+            return after_ruling and self._seen(at, now) and self._join_last_round(press)
+        if not self._read(press, now):
             return False
+        lying = self._laid.played_in_view
         if after_ruling and (lying or at < self.ruled_at + STRAGGLER_S) and not self._covered(at):
             return self._join_last_round(press)
         return self._false_start_if_overdue(press, now)
@@ -162,6 +168,13 @@ class PressQueue:
     def _seen(self, at: float, now: float) -> bool:
         scene = self._watcher.scene
         return scene is None or scene.at >= at or now >= at + STALLED_S
+
+    def _read(self, press: Buzz, now: float) -> bool:
+        """The camera has shown what lay there at the press, however slow the reading was."""
+        scene, by = self._watcher.scene, _when(press) + self._watcher.timing.camera_lag
+        if scene is None or self.overdue(press, now):
+            return True
+        return scene.at >= by + (0 if scene.still else SETTLING_S)
 
 
 def _when(press: Buzz) -> float:

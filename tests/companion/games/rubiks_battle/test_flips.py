@@ -33,6 +33,17 @@ def test_flipping_again_is_a_pass_even_onto_an_identical_card(table):
     assert not table.asked
 
 
+@pytest.mark.parametrize("apart", [0, 0.6])
+def test_twins_of_each_others_cards_laid_on_top_are_a_flip(won, apart):
+    won.lay(1, GREEN)
+    won.film(apart)
+    won.hands = {2}
+    won.film(apart)
+    won.hands = set()
+    won.flip(None, RED)
+    assert won.moves == ["flip", "call 1 red", "flip"]
+
+
 def test_cards_left_lying_under_passing_hands_are_no_flip(won):
     for hands in ({1}, {1, 2}, set()):
         won.hands = hands

@@ -78,6 +78,40 @@ def test_a_press_for_a_second_flip_is_not_judged_on_the_first(table):
     assert table.moves == ["flip", "pass", "flip", "call 1 red"]
 
 
+@pytest.mark.parametrize("won", [True, False])
+def test_a_press_waits_for_a_slow_reading(table, won):
+    table.flip(RED, GREEN) if won else table.flip(PLAIN, OTHER_PLAIN)
+    if won:
+        table.buzz(1, then=1)
+    table.press(2, "orange")
+    table.lay(1, YELLOW)
+    table.lay(2, GREEN)
+    table.wait(0.1)
+    table.wait(1)
+    table.film(0.2)
+    assert table.moves[-2:] == ["flip", "call 2 orange"]
+
+
+def test_a_press_is_not_judged_on_old_cards_while_hands_lay_new_ones(table):
+    table.flip(RED, GREEN)
+    table.hands = {1, 2}
+    table.film(0.1)
+    table.buzz(2, "green", then=0.1)
+    table.hands = set()
+    table.flip(YELLOW, ORANGE)
+    assert table.moves == ["flip", "pass", "flip", "call 2 green"]
+
+
+def test_a_press_in_the_same_race_never_carries_to_a_flip_that_is_tapped_in(table):
+    table.tap({"move": "flip", "cards": [RED, GREEN]})
+    table.film(0.1)
+    table.tap({"move": "call", "seat": 1, "call": "red"})
+    table.buzz(2, then=0.1)
+    table.tap({"move": "flip", "cards": [RED, GREEN]})
+    table.film(3)
+    assert table.moves == ["flip", "call 1 red", "flip"]
+
+
 def test_hands_that_reach_in_after_a_call_change_nothing(table):
     table.flip(RED, GREEN)
     table.press(1)
