@@ -16,7 +16,7 @@ from tests.support.rookie import NAMES, lay, new_match, pair, random_move, steal
 from tests.support.served import Served
 from tests.support.stage import StreamStage
 
-HURRIED = Style(speed=5, luck=0.95, glance=1)
+HURRIED = Style(speed=5, luck=0.95, glance=1, rest=2)
 CLICK_AND_WAIT = """(button) => new Promise((resolve, reject) => {
     setTimeout(reject, 30000, `${button.outerHTML} stayed on the page`);
     const changes = new MutationObserver(() => button.isConnected || resolve());

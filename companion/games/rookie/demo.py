@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.drawing import Piece, gestures
-from companion.frame.match import Match
 from companion.frame.moves import Move
-from companion.frame.stage import Demo, Frames, Stage, pause, until
+from companion.frame.stage import Cast, Demo, Frames, Stage, pause, until
 from companion.games.rookie.cards import DISCARD_PILES, Discards, X
 from companion.games.rookie.choices import RESTART, distinct, outcome, owed_moves, place_of, turn
 from companion.games.rookie.props import Props
 from companion.games.rookie.rules import Rookie, deal
-from vision.card import Picture
 
 RESTARTS = 0.4
 """How often a player who knows no match restarts an open table."""
@@ -28,25 +26,23 @@ class Style:
     """How often a player knows where a match is, if there is one."""
     glance: int = 4
     """Frames for which the players look at the table before they move cards again."""
-    back: Picture | None = None
-    """The cards' back, if it is not ours."""
+    rest: int = 0
+    """Frames between one move and the next."""
 
 
-class Party:
-    """`truth` is the game as it is really played, whatever the referee makes of it."""
-
+class Party(Cast[Rookie]):
     def __init__(self, stage: Stage, style: Style) -> None:
-        self.stage, self.style, self.rng = stage, style, stage.rng
-        shown = stage.shown()
-        self.truth = Match(deal(tuple(shown["players"]), shown["options"]))
-        self.props = Props(stage.table, self.rng, self.truth.state, style.speed, style.back)
+        super().__init__(stage, deal)
+        self.style = style
+        self.props = Props(stage.table, self.rng, self.truth.state, style.speed)
         self._pair: list[Piece] = []
 
     def play(self) -> Frames:
         yield from until(lambda: self.stage.shown()["view"]["camera"] == "following")
-        while not self.truth.state.over and not self.stage.shown()["over"]:
+        while self.playing:
             yield from pause(self.stage, 0.7)
             yield from self._move()
+            yield from gestures.wait(self.style.rest)
             self.host_settles()
         yield from until(self.host_settles)
         if not self.stage.shown()["over"]:

@@ -10,7 +10,7 @@ from companion.games.rookie import art
 from companion.games.rookie.cards import DISCARD_PILES, KINDS, PILES
 from companion.games.rookie.layout import cell
 from companion.games.rookie.rules import Rookie
-from vision.card import Picture, Point
+from vision.card import Point
 
 CARD_WIDTH = 0.066
 """Of the table's width."""
@@ -26,16 +26,14 @@ ART_PIXELS = 200
 class Props(Hands):
     """`side` is the seat whose hand does the moving."""
 
-    def __init__(
-        self, table: DrawnTable, rng: Random, state: Rookie, speed: float, back: Picture | None
-    ) -> None:
+    def __init__(self, table: DrawnTable, rng: Random, state: Rookie, speed: float) -> None:
         super().__init__(table, rng, len(state.players), speed)
         self.side = state.player
         self._faces = {kind: art.face((kind,), ART_PIXELS) for kind in KINDS}
         self._kinds: dict[Piece, str] = {}
         self.piles: dict[int, list[Piece]] = {pile: [] for pile in PILES}
         self.discards: dict[int, list[Piece]] = {seat: [] for seat in state.seats}
-        self.back = art.back(ART_PIXELS) if back is None else back
+        self.back = art.back(ART_PIXELS)
         deck = [kind for kind, count in state.left.items() for _ in range(count)]
         rng.shuffle(deck)
         for number, kind in enumerate(deck):
