@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol
 
 from companion.drawing import DrawnTable
+from companion.frame.match import Match, S
 from companion.frame.moves import Move
 
 FRAMES_A_SECOND = 20
@@ -41,6 +42,21 @@ class Demo:
     players: tuple[str, ...]
     play: Callable[[Stage], Frames]
     options: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Cast(Generic[S]):
+    """A script's players. `truth` is the game as they play it, whatever the referee makes of it."""
+
+    def __init__(
+        self, stage: Stage, deal: Callable[[tuple[str, ...], Mapping[str, Any]], S]
+    ) -> None:
+        self.stage, self.rng = stage, stage.rng
+        shown = stage.shown()
+        self.truth = Match(deal(tuple(shown["players"]), shown["options"]))
+
+    @property
+    def playing(self) -> bool:
+        return not self.truth.state.over and not self.stage.shown()["over"]
 
 
 def pause(stage: Stage, seconds: float) -> Frames:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.drawing import gestures
-from companion.frame.match import Match
 from companion.frame.moves import Move
-from companion.frame.stage import Demo, Frames, Stage, pause, until
+from companion.frame.stage import Cast, Demo, Frames, Stage, pause, until
 from companion.games.ballads.corrections import turned_by
 from companion.games.ballads.pieces import CARDS, CARDS_IN_A_CLAIM, NUMBERS, TRADES, Spot, line
 from companion.games.ballads.props import Props
@@ -40,19 +39,16 @@ class Style:
     """The tiles' back, if it is not ours."""
 
 
-class Party:
-    """`truth` is the game as it is really played, whatever the referee makes of it."""
-
+class Party(Cast[Ballads]):
     def __init__(self, stage: Stage, style: Style) -> None:
-        self.stage, self.style, self.rng = stage, style, stage.rng
-        shown = stage.shown()
-        self.truth = Match(deal(tuple(shown["players"]), shown["options"]))
-        players = len(shown["players"])
+        super().__init__(stage, deal)
+        self.style = style
+        players = len(self.truth.state.players)
         self.props = Props(stage.table, self.rng, players, style.speed, style.turn, style.back)
 
     def play(self) -> Frames:
         yield from until(lambda: self.stage.shown()["view"]["camera"] == "following")
-        while not self.truth.state.over and not self.stage.shown()["over"]:
+        while self.playing:
             yield from pause(self.stage, 2.5)
             yield from self.play_round(self.choose_claims())
 
@@ -81,7 +77,7 @@ class Party:
         state, rng = self.truth.state, self.rng
         seats = [seat for seat in state.seats if seat != state.sits_out]
         seats = rng.sample(seats, min(len(seats), 1 + (rng.random() < self.style.rivals)))
-        claims = []
+        claims: list[tuple[int, list[str]]] = []
         for seat, kind in zip(seats, rng.sample(KINDS, len(seats)), strict=True):
             cards = [kind] * CARDS_IN_A_CLAIM
             if rng.random() < self.style.false_claims:

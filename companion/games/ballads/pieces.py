@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from companion.frame.moves import listed
 
-TEAMS = {
+TEAMS: dict[str, tuple[str, ...]] = {
     "The Refrain Royalty": ("purple", "red", "orange"),
     "Quietude": ("yellow", "green", "blue"),
 }

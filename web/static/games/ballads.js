@@ -53,7 +53,11 @@ export function question(ctx, { detail }) {
 }
 
 export function tools(ctx) {
-  const claim = { label: "Tap in a claim", icon: "cards", run: () => note(ctx, { claiming: true }) };
+  const claim = {
+    label: "Tap in a claim",
+    icon: "cards",
+    run: () => note(ctx, { claiming: true }),
+  };
   const fix = { label: "Correct a tile", icon: "sliders", run: () => startFixing(ctx) };
   return ctx.state.over ? [] : [...(ctx.view.reward ? [] : [claim]), fix];
 }

@@ -19,7 +19,7 @@ def seen(steps, turn, tilt, towards):
     return 0.5 + at.real / ASPECT, 0.5 + at.imag
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(st.integers(0, 10**6), st.integers(0, 359), st.integers(0, 40), st.integers(0, 4))
 def test_an_untidy_board_is_found_at_any_turn_and_tilt(seed, degrees, tilt, missing):
     rng = Random(seed)

@@ -24,7 +24,11 @@ export function pickCards(ctx, seat, first = []) {
     const full = cards.length === SLOTS.length;
     const slot = (at) =>
       cards[at]
-        ? key(`Take back card ${at + 1}, ${nameOf(cards[at])}`, hold(cards.filter((_, n) => n !== at)), card(cards[at]))
+        ? key(
+            `Take back card ${at + 1}, ${nameOf(cards[at])}`,
+            hold(cards.filter((_, n) => n !== at)),
+            card(cards[at]),
+          )
         : h("span.bd-card.empty", { key: at });
     const add = (kind) => key(capitalise(nameOf(kind)), hold([...cards, kind]), card(kind), full);
     const onclick = async () => (await claim(ctx, seat, cards)) && close();
@@ -42,7 +46,11 @@ function quickKeys(ctx, seat) {
   return h(
     ".bd-keys",
     CARDS.filter((kind) => !TRADES.includes(kind)).map(three),
-    key("Both trade cards", () => pickCards(ctx, seat, TRADES), h("span.bd-pair", TRADES.map(card))),
+    key(
+      "Both trade cards",
+      () => pickCards(ctx, seat, TRADES),
+      h("span.bd-pair", TRADES.map(card)),
+    ),
     key("Other cards", () => pickCards(ctx, seat), h("span.bd-card.empty", "…")),
   );
 }

@@ -83,7 +83,11 @@ export function square(ctx) {
   return h(
     "section.bd-table",
     { "aria-label": "The tiles" },
-    h(".bd-square", { key: turns }, NUMBERS.map((row) => NUMBERS.map((column) => cell(row, column)))),
+    h(
+      ".bd-square",
+      { key: turns },
+      NUMBERS.map((row) => NUMBERS.map((column) => cell(row, column))),
+    ),
     EDGES.map((name, at) => edge(ctx, name, SIDES[(turns + at) % SIDES.length])),
     fuse(ctx),
   );

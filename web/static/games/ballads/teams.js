@@ -30,7 +30,10 @@ function team(ctx, { name, seats, tiles, needs }) {
     ".bd-team",
     { key: seats[0], class: !name && "alone" },
     name && h("h3", name),
-    h("ul", seats.map((seat) => member(ctx, seat))),
+    h(
+      "ul",
+      seats.map((seat) => member(ctx, seat)),
+    ),
     h(".bd-progress", tiles.map(progress)),
     score,
   );

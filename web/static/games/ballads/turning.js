@@ -53,11 +53,14 @@ function chooseColour(ctx, colour) {
 function prompt(ctx) {
   const { fixing, places, colours } = taps(ctx);
   const { reward, camera } = ctx.view;
-  if (places.length > 1) return `What colour is the ringed tile? ${colours.length + 1} of ${places.length}`;
+  if (places.length > 1)
+    return `What colour is the ringed tile? ${colours.length + 1} of ${places.length}`;
   if (places.length) return "What colour is the ringed tile?";
   if (fixing) return "Tap the tile whose colour is wrong.";
   if (!reward || camera === "following") return null;
-  return reward.axis ? "Tap any tile of the line that was turned." : "Tap the tile that was turned.";
+  return reward.axis
+    ? "Tap any tile of the line that was turned."
+    : "Tap the tile that was turned.";
 }
 
 export function tileControls(ctx) {
@@ -67,7 +70,11 @@ export function tileControls(ctx) {
   const cancel = { "aria-label": "Cancel", onclick: () => note(ctx, NOTHING) };
   const key = (colour) => colourKey(colour, { onclick: () => chooseColour(ctx, colour) });
   return [
-    h(".ask", text, (fixing || places.length > 0) && h("button.quiet.round", cancel, icon("cross"))),
+    h(
+      ".ask",
+      text,
+      (fixing || places.length > 0) && h("button.quiet.round", cancel, icon("cross")),
+    ),
     places.length > 0 && h(".bd-colours", COLOURS.map(key)),
   ];
 }
