@@ -56,6 +56,7 @@ class Feed:
         return self._thread.is_alive()
 
     def newest(self, timeout: float) -> Frame | None:
+        self.source.watched.set()
         with self._arrived:
             self._arrived.wait_for(lambda: self._shot or self._stop.is_set(), timeout)
             shot, self._shot = self._shot, None

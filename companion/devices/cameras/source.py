@@ -35,6 +35,8 @@ class Source:
         self.name = name
         """Fit to show: it holds no password."""
         self.exposure: Exposure = "unavailable"
+        self.watched = Event()
+        """Set once anyone has asked for a frame."""
 
     def shots(self, stop: Event, relock: Event) -> Shots:
         """Every frame until `stop` is set. A fault is a DeviceError.

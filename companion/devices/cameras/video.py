@@ -17,7 +17,7 @@ _BELIEVABLE_FPS = (0.3, 240.0)
 
 
 class Video(Source):
-    """Played once at its own rate. Its last frame then stays, like a table left alone."""
+    """Played once at its own rate, from when it is first watched. Its last frame then stays."""
 
     def __init__(self, path: Path, mode: Mode) -> None:
         super().__init__(path.name.rpartition("@")[2])
@@ -61,4 +61,7 @@ class Video(Source):
             due = max(due, time.monotonic() - 1 / fps)
             stop.wait(due - time.monotonic())
             yield PictureShot(np.asarray(picture, np.uint8), due)
+            while not (self.watched.is_set() or stop.wait(1 / self._mode.fps)):
+                due = time.monotonic()
+                yield PictureShot(np.asarray(picture, np.uint8), due)
             due += 1 / fps

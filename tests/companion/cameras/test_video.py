@@ -1,8 +1,12 @@
 import time
+from contextlib import closing
+from threading import Event
 
 import cv2
 import pytest
 
+from companion.devices.cameras.source import Mode
+from companion.devices.cameras.video import Video
 from tests.support.cameras import BLUE, RED, fault_of, frame_showing, plain
 
 
@@ -23,6 +27,16 @@ def test_a_video_plays_at_its_own_rate_and_holds_its_last_frame(tmp_path, open_f
     assert frames[0].at >= opened + 0.399
     assert frames[0].at < frames[-1].at
     assert feed.status.ok
+
+
+def test_a_video_waits_on_its_first_frame_until_it_is_watched(tmp_path):
+    write_video(tmp_path / "game.avi", "MJPG", 100, [BLUE, RED])
+    video = Video(tmp_path / "game.avi", Mode(fps=100))
+    with closing(video.shots(Event(), Event())) as shots:
+        first, *later = (next(shots).picture for _ in range(4))
+        assert all((picture == first).all() for picture in later)
+        video.watched.set()
+        assert (next(shots).picture != first).any()
 
 
 def test_a_missing_or_damaged_video_is_explained_and_then_picked_up(tmp_path, open_feed):
