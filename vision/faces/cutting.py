@@ -28,6 +28,9 @@ USUAL_ASPECTS = (1.0, 1.5)
 """Square cards and playing cards, tried where too few sides can be seen."""
 BORDER_GROWTH = 1.14
 """A card's size over its panel's."""
+PANEL_SHADE, BORDER_TINT = 0.75, 0.8
+"""A panel has less than the first share of its border's whiteness. The border's weakest channel
+has more than the second share of its strongest."""
 NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 LEAST_SUPPORT = 0.45
@@ -117,7 +120,7 @@ def _judge(view: View, traces: Traces, outline: Outline) -> _Candidate | None:
     if look.style is not Style.MARK:
         # With no border to vouch for it, only a whole outline tells a card from a patch of table.
         cost += (1 - look.border) * (0.5 + 4 * (1 - outline.seen[0]))
-    if look.border > 0.6 and _is_panel(patch):
+    if look.border > 0.6 and _is_panel(patch, view.white):
         quad = quads.grown(quad, BORDER_GROWTH)
     return _Candidate(outline, look, cost, quad)
 
@@ -142,15 +145,18 @@ def _is_layout(view: View, traces: Traces, quad: Quad) -> bool:
     return len(cards) >= LAYOUT_CARDS
 
 
-def _is_panel(patch: Picture) -> bool:
-    """Whether the outline is the ink's, with the white border outside it."""
-    whiteness = patch.min(axis=2)
+def _is_panel(patch: Picture, white: Floats) -> bool:
+    """Whether the outline is the ink's, with a white border outside it and not pale wood."""
 
-    def ring(inset: int) -> float:
-        sides = [whiteness[inset], whiteness[~inset], whiteness[:, inset], whiteness[:, ~inset]]
-        return float(np.median([side[2 * MARGIN : -2 * MARGIN] for side in sides]))
+    def ring(inset: int) -> Floats:
+        sides = [patch[inset], patch[~inset], patch[:, inset], patch[:, ~inset]]
+        colour = np.median([side[2 * MARGIN : -2 * MARGIN] for side in sides], axis=(0, 1))
+        return np.asarray(colour / white)
 
-    return ring(MARGIN + 1) < 0.75 * ring(MARGIN - 2)
+    inside, outside = ring(MARGIN + 1), ring(MARGIN - 2)
+    return bool(
+        inside.min() < PANEL_SHADE * outside.min() and outside.min() > BORDER_TINT * outside.max()
+    )
 
 
 def _straightened(view: View, quad: Quad) -> Picture:

@@ -1,5 +1,6 @@
 """Find the cards of a deck in a picture, and say how sure each reading is."""
 
+import statistics
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,7 @@ from vision.card import BACK, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.faces import quads
-from vision.faces.backs import is_odd_size, unknown_backs
+from vision.faces.backs import is_check, is_odd_size, unknown_backs
 from vision.faces.choosing import FEWEST_PEERS, choose
 from vision.faces.edges import Outline
 from vision.faces.look import Style
@@ -22,6 +23,8 @@ NEARLY_WHOLE = 0.85
 """Among cards with perfect outlines, one with less of its own seen is something else."""
 BORDER_RATIO = 1.6
 """The most that a card's area exceeds that of the window or panel printed on it."""
+MIDDLING = 0.4
+"""Tolerances. A card in plain view is nearer its example than this."""
 LOOKALIKES = 3
 """Glare or a thumb spoils one or two cards of a label at once, and hardly ever this many."""
 MOST_ALTERNATIVES = 3
@@ -41,6 +44,7 @@ class FaceReader:
         view = View(picture, region)
         search = Search(view, self._matcher)
         readings = choose(search.readings, search.outlines)
+        readings = [one for one in readings if not _is_cloth(view, one, readings)]
         backs: list[Outline] = []
         if self._any_back:
             readings, backs = _with_unknown_backs(view, search, readings)
@@ -54,6 +58,14 @@ class FaceReader:
     def confusable(self) -> list[tuple[str, str]]:
         """Pairs of labels that look too alike to tell apart."""
         return self._matcher.confusable()
+
+
+def _is_cloth(view: View, reading: Reading, readings: list[Reading]) -> bool:
+    """Whether a middling reading is of a check, much smaller than most of the cards."""
+    if reading.distance < MIDDLING:
+        return False
+    usual = statistics.median(one.outline.area for one in readings)
+    return reading.outline.area < usual / 2 and is_check(view, reading.outline.quad)
 
 
 def _with_unknown_backs(
