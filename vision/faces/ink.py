@@ -19,6 +19,8 @@ RIM = 0.13
 """Share of the card's side. Print whose middle lies this near a side is no part of the mark."""
 CORNER = 0.25
 """Likewise near two sides, where cards have pips."""
+SMALLEST_DOT, LONGEST_DOT = 8, 1.7
+"""Pixels across, and length over width. Anything else is no dot, and is not measured."""
 LEAST_EXTENT = 0.2
 """A mark spans at least this share of the card's length or width."""
 
@@ -96,8 +98,10 @@ def _at_rim(mask: MatLike) -> float:
 def unroundness(mask: MatLike) -> float:
     """How far the largest piece strays from an ellipse, as a share of its radius."""
     outline = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    if len(outline) < 20:
+    short, long = sorted(cv2.boundingRect(outline)[2:])
+    if short < SMALLEST_DOT or long > LONGEST_DOT * short:
         return 1.0
+    outline = outline[::2]
     centre, axes, degrees = cv2.fitEllipse(outline)
     x, y = (outline.reshape(-1, 2) - centre).T
     turned = (x + 1j * y) * cmath.rect(1, -math.radians(degrees))

@@ -107,9 +107,9 @@ def turned(shape: Floats) -> Floats:
 
 def ridge(shade: MatLike, axis: int) -> float:
     """How far the lightest thin line along an axis, in the middle half, stands above its sides."""
-    profile = cv2.reduce(shade, axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel().tolist()
-    middle = range(len(profile) // 4, len(profile) * 3 // 4)
-    return float(max(profile[at] - max(profile[at - 3], profile[at + 3]) for at in middle))
+    profile = cv2.reduce(shade, axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel()
+    peaks = profile[3:-3] - np.maximum(profile[:-6], profile[6:])
+    return float(peaks[len(profile) // 4 - 3 : len(profile) * 3 // 4 - 3].max())
 
 
 def least_and_most(colours: MatLike) -> tuple[MatLike, MatLike]:

@@ -44,7 +44,7 @@ GRAIN = (0.04, 0.14)
 """The unevenness of the bare stock over the strength of the ink. Wood and cloth have more."""
 WEAK_INK = (0.18, 0.07, 0.7)
 """The share of the light that the strongest ink takes. Glare alone never costs a card its trust."""
-BURNT, BURNT_INK = 251, (0.5, 0.2, 0.8)
+BURNT, BURNT_INK = 251, (0.5, 0.2, 0.7)
 """The same where the stock is above this level. The camera has clipped it, and bent faint hues."""
 TIDY = 0.25
 """A mark with a greater flaw is looked at again, in case a shadow was taken for ink."""
@@ -61,17 +61,21 @@ def mark_look(patch: Picture, aspect: float, light: Floats) -> Look | None:
     stock_flaw = stock_oddness(stock, light)
     if stock_flaw > HOPELESS:
         return None
-    look = _printed_on(stock, face, aspect, stock_flaw)
-    if look is None or look.depth > DEEPEST_SHADE or not TIDY < look.flaw < HOPELESS * 1.5:
+    burnt = share_of(above(cv2.extractChannel(stock, 1), BURNT)) > 0.5
+    look = _printed_on(stock, face, aspect, stock_flaw, burnt)
+    tidy = math.hypot(TIDY, BURNT_INK[2] * burnt)
+    if look is None or look.depth > DEEPEST_SHADE or not tidy < look.flaw < HOPELESS * 1.5:
         return look
     for closer in shadowed(face, stock):
-        second = _printed_on(closer, face, aspect, stock_flaw)
+        second = _printed_on(closer, face, aspect, stock_flaw, burnt)
         if second and second.flaw <= min(look.flaw, 1) and second.extent > 0.5 * look.extent:
             return second
     return look
 
 
-def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float) -> Look | None:
+def _printed_on(
+    stock: MatLike, face: MatLike, aspect: float, stock_flaw: float, burnt: bool
+) -> Look | None:
     absorbed = cv2.bitwise_not(cv2.divide(face, stock, scale=255))
     ink = least_and_most(absorbed)[1]
     floor = level_at(ink, 0.25)
@@ -96,7 +100,7 @@ def _printed_on(stock: MatLike, face: MatLike, aspect: float, stock_flaw: float)
         ramp(_mixed(absorbed, mark.mask), *MIXED_INK),
         ramp(max(bare.max(), floor) / peak, *GRAIN),
         ramp(peak / 255, *WEAK_INK),
-        ramp(peak / 255, *BURNT_INK) if share_of(above(stock[..., 1], BURNT)) > 0.5 else 0.0,
+        ramp(peak / 255, *BURNT_INK) if burnt else 0.0,
     )
     return Look(
         Style.MARK,

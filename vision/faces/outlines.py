@@ -119,7 +119,7 @@ def _without_checks(view: View, shapes: list[MatLike]) -> list[MatLike]:
     if blank.sum() < MANY_CHECKS:
         return shapes
     usual = np.abs(np.log(areas / np.median(areas[blank]))) < 0.6
-    checks = [index for index in np.flatnonzero(blank & usual) if _is_boxy(shapes[index])]
+    checks = [index for index in np.flatnonzero(blank & usual).tolist() if _is_boxy(shapes[index])]
     # Each square is traced in several masks, so it is their places that are counted.
     places = (boxes[checks, :2] + boxes[checks, 2:] / 2) // np.sqrt(np.median(areas[blank]))
     dropped = set(checks) if len(set(map(tuple, places.tolist()))) >= MANY_CHECKS else set()
