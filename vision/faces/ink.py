@@ -101,7 +101,7 @@ def unroundness(mask: MatLike) -> float:
     short, long = sorted(cv2.boundingRect(outline)[2:])
     if short < SMALLEST_DOT or long > LONGEST_DOT * short:
         return 1.0
-    outline = outline[::2]
+    outline = outline[::2].copy()
     centre, axes, degrees = cv2.fitEllipse(outline)
     x, y = (outline.reshape(-1, 2) - centre).T
     turned = (x + 1j * y) * cmath.rect(1, -math.radians(degrees))
