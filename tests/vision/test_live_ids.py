@@ -116,6 +116,15 @@ def test_a_turned_twin_that_appears_squarely_on_top_in_one_instant_covers_the_fi
     assert watched.top.covers == old != watched.top.id
 
 
+@pytest.mark.parametrize(("offset", "covering"), [(0, False), (0.02, True)])
+def test_swapped_patterns_lie_on_the_old_cards_only_if_those_still_show(offset, covering):
+    watched, _, old = with_cards((A, LEFT), (B, RIGHT))
+    for face, (x, y) in ((B, LEFT), (A, RIGHT)):
+        watched.table.put(face, (x + offset, y + offset), WIDTH, 5)
+    watched.settle()
+    assert {card.covers for card in watched.scene.cards} == (set(old) if covering else {None})
+
+
 @pytest.mark.parametrize("share", [0.9, 1.1])
 def test_a_card_under_a_palm_with_no_arm_in_view_is_only_hidden(share):
     watched, (piece,), (old,) = with_cards((A, LEFT))

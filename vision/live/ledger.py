@@ -14,7 +14,8 @@ STACKED = 0.35  # With more overlap than this, only the upper card is a top card
 
 _SAME_SPOT = 0.04  # Sides: how far a reader's corners wander on a card that lies still.
 _DRAGGED = 0.25  # Sides that a card may be dragged by the one that is lifted off it.
-_SQUARELY = 0.88  # Of a card's area. Under one that covers so much, nothing tells if it stayed.
+_SQUARELY = 0.88  # Of a card's area. Under one that covers so much, little tells if it stayed.
+_EXACTLY = 0.96  # With more, what seems to show of it is only the corners' error.
 _PILED = 0.12  # Sides. A back this near to where one lay is taken for the next of its pile.
 _ALIBI_WAIT = 0.7  # Seconds that a card waits to learn whether its hidden twin is still there.
 _CARRY_LIMIT = 5.0  # Seconds that a card may be in a hand and still be known when put down.
@@ -242,11 +243,11 @@ class Ledger:
 
 def _fate(top: Track, sighting: Sighting, moment: Moment) -> Fate:
     """Whether a card still lies under a new one. Where no pixel tells, a 3×3 pattern may."""
-    turned_twin = sighting.resembles(top.seen) and sighting.is_turned_from(top.seen)
-    if turned_twin and overlap(top.outline, sighting.outline) > _SQUARELY:
+    share, twin = overlap(top.outline, sighting.outline), sighting.resembles(top.seen)
+    if twin and share > _SQUARELY and sighting.is_turned_from(top.seen):
         return Fate.STAYED  # Nobody turns a card a quarter and leaves it just where it was.
     fate = moment.place(top).under(sighting.outline)
-    if fate is Fate.UNKNOWN and top.seen.is_grid and not sighting.resembles(top.seen):
+    if top.seen.is_grid and not twin and (fate is Fate.UNKNOWN or share > _EXACTLY):
         elsewhere = any(other.resembles(top.seen) for other in moment.sightings)
         return Fate.LEFT if elsewhere else fate
     return fate
