@@ -7,9 +7,9 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.faces import quads
+from vision.faces.cloth import is_check
 from vision.faces.edges import Outline, overlap, snap
 from vision.faces.outlines import SHORTEST_SIDE
-from vision.faces.quads import Floats
 from vision.faces.search import PERFECT, Search
 from vision.faces.view import View
 
@@ -27,20 +27,6 @@ SIZE_RATIO = 2.0
 """Its area is within this ratio of a card that has been read, if any has."""
 MOST_OF_PICTURE = 0.25
 """It covers less than this share of the picture. A larger thing is a mat or a board."""
-RUNS_ON = 0.3
-"""A side runs on past a corner if the change across it there is this share of its own."""
-LEAST_LINE = 14.0
-"""Levels. A smaller change is a table's grain."""
-
-_PAST, _ASIDE = 0.1, 0.05
-_ACROSS_LINES = [
-    ((along, side - _ASIDE), (along, side + _ASIDE))
-    for side in (0, 1)
-    for along in (-_PAST, 0.5, 1 + _PAST)
-]
-_SPOTS = [spot for pair in _ACROSS_LINES for spot in pair]
-ACROSS_SIDES = quads.weights(_SPOTS + [(v, u) for u, v in _SPOTS])
-"""Pairs of points across each side: before its start, at its middle, and past its end."""
 
 
 def unknown_backs(view: View, search: Search, cards: Sequence[Outline]) -> list[Outline]:
@@ -83,13 +69,6 @@ def _heaps(blobs: Sequence[MatLike]) -> list[Outline]:
     filled = np.array([cv2.contourArea(blob) for blob in blobs]) > HEAP_FILL * quads.areas(boxes)
     kept = boxes[filled & quads.card_shaped(boxes, 1.5 * SHORTEST_SIDE)]
     return [Outline(box, (UNTIDY_SUPPORT,) * 4) for box in kept]
-
-
-def is_check(view: View, quad: Floats) -> bool:
-    """Whether its sides run on past its corners, as a cloth's lines do and a card's do not."""
-    pairs = view.sample((ACROSS_SIDES @ quad)[None]).reshape(4, 3, 2, 3)
-    changes = np.abs(pairs[:, :, 0] - pairs[:, :, 1]).max(axis=2)
-    return bool((changes[:, ::2] > np.maximum(RUNS_ON * changes[:, 1:2], LEAST_LINE)).sum() >= 5)
 
 
 def _is_square(outline: Outline) -> bool:

@@ -11,7 +11,7 @@ from vision.card import Picture, Point
 from vision.deck import Example
 from vision.errors import DeckError
 from vision.faces import around, outlines, prints, quads
-from vision.faces.backs import is_check
+from vision.faces.cloth import is_check
 from vision.faces.edges import Outline, overlap, snap
 from vision.faces.examples import all_looks, plainest, study
 from vision.faces.look import CORE, MARGIN, Look, Style

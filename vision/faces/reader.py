@@ -9,8 +9,9 @@ from vision.card import BACK, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.faces import quads
-from vision.faces.backs import is_check, is_odd_size, unknown_backs
+from vision.faces.backs import is_odd_size, unknown_backs
 from vision.faces.choosing import FEWEST_PEERS, choose
+from vision.faces.cloth import is_check
 from vision.faces.edges import Outline
 from vision.faces.look import Style
 from vision.faces.matching import Match, Matcher

@@ -8,6 +8,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.faces import around, outlines, prints, quads
+from vision.faces.cloth import is_check
 from vision.faces.edges import Outline, overlap, snap
 from vision.faces.look import CORE, MARGIN, Style
 from vision.faces.matching import Match, Matcher
@@ -34,6 +35,8 @@ UNSEEN_TOLERANCES = {True: 0.6, False: 0.45}
 was checked."""
 MOST_GROWTH = 3.5
 """A faint outline's area over that of a card already read. A card is three times a tile."""
+FEWEST_SIZES, SAME_SIZE = 3, 1.6
+"""So many cards of a deck in one style show its size, to within this ratio of areas."""
 MOST_OUTLINES = 150
 """The best seen are read, so that a busy cloth cannot slow the search without limit."""
 
@@ -112,11 +115,20 @@ class Search:
     def _is_worth_reading(self, outline: Outline) -> bool:
         if any(_rules_out(known, outline) for known in self._settled):
             return False
+        if self._is_block_of_checks(outline):
+            return False
         if outline.support >= WHOLE or not self._settled:
             return True
         return any(
             1 / 2 < outline.area / known.outline.area < MOST_GROWTH for known in self._settled
         )
+
+    def _is_block_of_checks(self, outline: Outline) -> bool:
+        """Cards in tidy rows have sides that run on too, but they are the size of those read."""
+        ratios = [outline.area / known.outline.area for known in self._settled]
+        if len(ratios) < FEWEST_SIZES or any(1 / SAME_SIZE < ratio < SAME_SIZE for ratio in ratios):
+            return False
+        return len(self._matcher.styles) == 1 and is_check(self._view, outline.quad)
 
     def _read_marks(self, contours: list[MatLike]) -> None:
         smallest = min((known.outline.area for known in self._settled), default=0.0)
