@@ -168,8 +168,8 @@ class Board:
         sure = card.sure or (card.face_down and strange_backs)
         if old and (old.colour is None) == (colour is None):
             return Seen(colour, sure, card, tracked.id, old.turned_at, old.noticed_at, old.fresh)
-        same_tile = old is not None and old.id == tracked.id
-        turned_at = at if same_tile else min(at, tracked.since)
+        # All backs look alike, so the tracker may give one the id and the age of another.
+        turned_at = max(tracked.since, old.lost_at or at) if old else tracked.since
         return Seen(colour, sure, card, tracked.id, turned_at, at, fresh=old is not None)
 
 

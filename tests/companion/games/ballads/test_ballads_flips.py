@@ -6,7 +6,7 @@ import pytest
 from companion.errors import Illegal
 from companion.games.ballads.pieces import CORNERS, SPOTS, line
 from tests.support.ballads import TILES, claim, hide, tile
-from tests.support.ballads_scenes import CARD, PITCH, Tabletop
+from tests.support.ballads_scenes import CARD, PITCH, TILE, Tabletop
 from tests.support.scenes import ASPECT, card_at
 from vision.card import BACK
 
@@ -52,6 +52,14 @@ def test_hiding():
     table.flip((2, 2))
     table.flip((1, 1), (1, 2))
     assert table.moves[5:] == [hide(2, 2), hide(1, 1), hide(1, 2)]
+
+
+def test_a_back_that_the_tracker_takes_for_an_old_one_is_still_a_flip():
+    table = Tabletop(THREE_UP)
+    old_back = table.cards[4, 4]
+    table.claim(1, "keylock")
+    table.change((2, 2), card=card_at(table.spot(2, 2), BACK, TILE), id=0, since=old_back.since)
+    assert table.moves[-1] == hide(2, 2)
 
 
 def test_a_line_turned_one_tile_at_a_time_is_one_move():
