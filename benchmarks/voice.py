@@ -1,7 +1,7 @@
 """How well calls are heard: `python -m benchmarks.voice`.
 
 Each word is played in 20 ms blocks to the code that follows a press, after a second of room noise
-or of four synthetic talkers, with a button's click 100 ms into the word; the `hear` column gives
+or of four synthetic talkers, with a full-scale click 100 ms into the word; the `hear` column gives
 the bare clip to `companion hear`'s code. The baseline is pocketsphinx's own decoder on the bare
 clip, with a closed grammar, and sure where a second grammar with a loop of phones agrees. The
 delay of a sure call runs from the word's last sample within 25 dB of its peak to the block that
@@ -49,12 +49,15 @@ class Case:
     clips: list[Clip]
     babble_db: float | None = None
     spoil: Callable[[Floats], Floats] = np.asarray
+    overloaded: bool = False
 
 
 class Baseline:
     def __init__(self) -> None:
         self._decoder = decoder = Decoder(lm=None, loglevel="FATAL", bestpath=False)
-        phones = "AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW P R S SH T UW V W Y Z"
+        phones = (
+            "AA AE AH AO AW AY B CH D EH ER EY F G HH IH IY JH K L M N OW P R S SH T UW V W Y Z"
+        )
         for phone in phones.split():
             decoder.add_word(f"_{phone}", phone, False)
         decoder.add_word("rubiks", "R UW B IH K S", True)
@@ -114,6 +117,8 @@ def measure(
         )
         press, click_sound = start + RATE // 10, sounds.click(rng)
         scene[press : press + len(click_sound)] += click_sound
+        if case.overloaded:
+            scene, bare = (scene * 4 / np.abs(bare).max()).clip(-1, 1), sounds.overloaded(bare)
         heard, at = live(recogniser, scene, press)
         end = np.flatnonzero(np.abs(spoilt) > np.abs(spoilt).max() * 10 ** (-25 / 20))[-1]
         delays += [1000 * (at - (start + end) / RATE)] * heard.sure
@@ -153,7 +158,7 @@ def cases(voices: int) -> Iterator[Case]:
         yield Case("recordings, quiet", real)
         yield Case("recordings, babble 20 dB down", real, 20)
         yield Case("recordings, babble 10 dB down", real, 10)
-        yield Case("recordings, overloaded by 12 dB", real, spoil=sounds.overloaded)
+        yield Case("recordings, overloaded by 12 dB", real, overloaded=True)
         yield Case("recordings, a quarter higher", real, spoil=sounds.smaller)
         rng = np.random.default_rng(0)
         yield Case("recordings, with echoes", real, spoil=lambda word: sounds.echoing(word, rng))

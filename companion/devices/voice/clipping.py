@@ -20,7 +20,7 @@ def unclipped(
     peaks = np.abs(frames).max(axis=1, keepdims=True)
     flat = np.abs(frames) > FLAT_WITHIN * peaks
     clipped = flat.mean(axis=1) > FLAT_SHARE
-    windowed = (frames - frames.mean(axis=1, keepdims=True)) * window
+    windowed: NDArray[np.float32] = (frames - frames.mean(axis=1, keepdims=True)) * window
     if not clipped.any():
         return windowed
     known = guess = windowed[clipped]

@@ -9,9 +9,9 @@ USUAL_WORD = np.array([0, 18, -2, 18, -14, -2, -10, -8.5, -3.5, -2, 2.5, -1.5, 1
 """The mean cepstrum of a spoken colour, over recorded and synthetic voices."""
 USUAL_OFFSET = np.array([-5, 6.3, -2, 10, -8, -2, -8, -6.4, -0.7, -0.8, 2, -1.5, 0.4], np.float32)
 """What must be taken from such a word for it to fit the model best."""
-FROM_CHANNEL = np.array([1, 0.6, 0.35, 0.35, 0.35, *[0.45] * 8], np.float32)
+FROM_CHANNEL = np.array([1, 0.7, 0.42, 0.4, 0.38, *[0.5] * 8], np.float32)
 """How much of a word's difference from the usual is put down to the speaker and microphone: all
-the loudness, but only some of the rest, since the mean of one word is mostly its vowel."""
+the loudness, but only half of the rest, since the mean of one word is mostly its vowel."""
 FLOOR = 10 ** (-36 / 10)
 """Added to every band, as a share of the voice's power, so that all quiet rooms sound alike."""
 QUIET_SHARE = 0.2

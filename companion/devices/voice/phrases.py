@@ -1,5 +1,7 @@
 """Finds where someone speaks, by loudness alone."""
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -9,6 +11,10 @@ STEADY_FRAMES = 9
 """A button's click is over in 40 ms, so a median over 90 ms does not feel it."""
 CLICK_DB, LOUD_CLICK_DB = 8.0, 12.0
 """A click stands this far above the sound round it, and comes this near to the voice's peak."""
+RINGING_FRAMES = 2
+"""A click goes on spoiling the faint, high bands for this long."""
+HEADROOM = 2.0
+"""Under a click, each frequency is held to this many times the sound on either side."""
 VOICE_RANGE_DB = 18.0
 """Further below the loudest voice is the room, an echo, or a word's faint end."""
 ABOVE_ROOM_DB = 6.0
@@ -43,12 +49,16 @@ def find_phrases(levels: Floats, room: float) -> list[range]:
 
 
 def cut_out(spectra: Floats, phrase: range) -> Floats:
-    """A phrase with its edges, and with any click replaced by the sound round it."""
+    """A phrase with its edges, and with any click cut down to the sound round it."""
     spectra = spectra[max(0, phrase.start - EDGE_FRAMES) : phrase.stop + EDGE_FRAMES].copy()
     levels = decibels(spectra)
     around = steady(levels)
     clicks = (levels > around + CLICK_DB) & (levels > around.max() - LOUD_CLICK_DB)
-    clean = np.flatnonzero(~clicks)
-    for frame in np.flatnonzero(clicks):
-        spectra[frame] = spectra[clean[np.abs(clean - frame).argmin()]]
+    spoilt = np.convolve(clicks, np.ones(2 + RINGING_FRAMES))[1 : len(clicks) + 1] > 0
+    clean = np.flatnonzero(~spoilt)
+    for frame in np.flatnonzero(spoilt) if clean.size else ():
+        place = float(np.interp(frame, clean, np.arange(len(clean))))
+        before, after = spectra[clean[int(place)]], spectra[clean[math.ceil(place)]]
+        between = before ** (1 - place % 1) * after ** (place % 1)
+        spectra[frame] = np.minimum(spectra[frame], HEADROOM * between)
     return spectra

@@ -26,8 +26,9 @@ LEFT_OUT_COST = (2.5, 10.0)
 """For taking a frame as background: from the room's own noise to the voice at its loudest."""
 LONGEST_FRAMES = 250
 """The slowest "Rubik's Battle" is shorter."""
-LEAST_LEAD = 2.3
-"""Over the next call, to be sure. Two voices at once, and most mistakes, leave less."""
+LEAST_LEAD = 1.9
+"""Over the next call, to be sure. Two voices at once, and most mistakes, leave less. They do not
+lead the table talk either, so a lead over that can make up half of it."""
 AMPLE_LEAD = 5.0
 """More says only that the other calls are far off, which is as true of a rhyme."""
 ODDS = (0.35, 0.6, 1.2, 3.6)
@@ -60,7 +61,8 @@ class Evidence:
         odds = float(np.dot(ODDS, (lead, self.over_table_talk, self.over_any_phones, 1)))
         if odds < HOPELESS_ODDS:
             return NOT_HEARD
-        return Heard(self.call, odds > 0 and lead > LEAST_LEAD)
+        alone = lead + min(max(self.over_table_talk, 0), lead) > LEAST_LEAD
+        return Heard(self.call, odds > 0 and alone)
 
 
 class Recogniser:

@@ -1,27 +1,25 @@
 """What can be called, and the other things that people say at a table."""
 
+_BATTLE = ("B AE T AH L", "B AE D AH L", "B AE T L", "B AA T AH L")
+_CRISP_BATTLE = ("B AE SIL T AH L", "B AE SIL T UH L", "B AE T S AH L", "B AE T OW")
+
 PRONUNCIATIONS = {
     "white": ("W AY T", "W AY", "HH W AY T", "W AY SIL T", "W AA IY T"),
-    "yellow": ("Y EH L OW", "Y EH L AH", "Y AE L OW"),
+    "yellow": ("Y EH L OW", "Y EH L AH", "IY EH L OW", "Y EH L AH UW"),
     "orange": (
-        "AO R AH N JH",
-        "AO R IH N JH",
-        "AA R IH N JH",
-        "AO R N JH",
-        "AO R IH N CH",
-        "AO R N SIL CH",
-        "AO ER N JH",
+        *("AO R AH N JH", "AO R IH N JH", "AA R IH N JH", "AO R IH N CH"),
+        *("AO R N JH", "AO R N SIL CH", "AO ER N JH"),
     ),
-    "red": ("R EH D", "R EH T", "R AE D", "R EH D AH", "ER EH D"),
-    "green": ("G R IY N", "K R IY N", "G ER IY N", "R IY N"),
+    "red": ("R EH D", "R EH T", "R AE D", "R EY D", "R EH D AH", "R EH SIL D", "ER EH D"),
+    "green": ("G R IY N", "K R IY N"),
     "blue": ("B L UW", "B AH L UW"),
     "battle": tuple(
-        f"{rubiks}{battle}"
-        for rubiks in ("", "R UW B IH K S ", "R UW B IH K ")
-        for battle in ("B AE T AH L", "B AE T L", "B AE D AH L")
+        rubiks + battle
+        for rubiks in ("", "R UW B IH K S ", "R UW B IH K ", "R UW B IH K S SIL ")
+        for battle in _BATTLE + _CRISP_BATTLE
     ),
 }
-"""In the dictionary's phones: American and British, careful and hurried, and with a faint start lost."""
+"""In the dictionary's phones: American and British, careful or hurried."""
 
 TABLE_TALK = """
 about again ah all already and animal any apple are argh around aw away baby back bad ball battery

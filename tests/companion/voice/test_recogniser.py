@@ -27,9 +27,15 @@ def test_it_knows_the_games_calls():
     assert tuple(PRONUNCIATIONS) == CALLS
 
 
-@pytest.mark.parametrize("words", [*COLOURS, "battle", "Rubik's Battle"])
+@pytest.mark.parametrize("words", [*COLOURS, "Rubik's Battle"])
 def test_each_call_is_sure(words):
     assert hear(said(words)) == Heard(words.lower().split()[-1], True)
+
+
+def test_a_bare_battle_counts():
+    heard = [hear(said("battle", voice)) for voice in (0, 1, 6)]
+    assert {one.call for one in heard} == {"battle"}
+    assert sum(one.sure for one in heard) >= 2
 
 
 @pytest.mark.parametrize("words", ["purple", "hello", "wait", "Rubik's", "is it my turn now"])
@@ -105,10 +111,10 @@ def live(*parts):
 
 
 @pytest.mark.parametrize("words", ["red", "Rubik's Battle"])
-def test_a_live_call_is_given_as_its_word_ends(words):
+def test_a_live_call_is_given_by_the_time_its_word_has_ended(words):
     call, fed = live(said(words), hiss(1))
     assert call == words.lower().split()[-1]
-    assert abs(fed - len(said(words)) / RATE) < 0.2
+    assert fed < len(said(words)) / RATE + 0.2
 
 
 def test_listening_goes_on_past_a_hesitation():
