@@ -9,7 +9,7 @@ FLAT_SHARE = 0.02
 """Unclipped speech has fewer such samples than this."""
 MOMENTUM = 0.9
 """Carrying on in the last direction does the work of several passes."""
-THRESHOLDS = np.geomspace(0.3, 0.01, 12).astype(np.float32)
+THRESHOLDS = np.geomspace(0.3, 0.02, 20).astype(np.float32)
 """As shares of the strongest harmonic. Each pass lets in weaker ones."""
 
 

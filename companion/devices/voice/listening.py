@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from companion.devices.voice.phrases import find_phrases, room_level
+from companion.devices.voice.phrases import find_phrases, room_level, steady
 from companion.devices.voice.recogniser import NOT_HEARD, Heard, Recogniser
 from companion.devices.voice.spectra import BINS, Analyser, Floats, decibels
 
@@ -23,20 +23,19 @@ class Listening:
         self._room = room_level(levels) if len(levels) >= ROOM_FRAMES else -np.inf
         self._spectra: Floats = np.zeros((0, BINS), np.float32)
         self._judged_until = 0
-        self.guess = NOT_HEARD
+        self.guess, self._guess_level = NOT_HEARD, -np.inf
 
     def feed(self, samples: Floats) -> Heard | None:
-        """A sure call, as soon as one has ended."""
+        """A sure call, as soon as one has ended. Otherwise the loudest phrase gives the guess."""
         self._spectra = np.concatenate([self._spectra, self._analyser.feed(samples)])
-        count = len(self._spectra)
-        for phrase in find_phrases(decibels(self._spectra), self._room):
-            if (
-                phrase.stop - ENDED_FRAMES > self._judged_until
-                and phrase.stop + ENDED_FRAMES <= count
-            ):
+        levels = decibels(self._spectra)
+        for phrase in find_phrases(levels, self._room):
+            if self._judged_until + ENDED_FRAMES < phrase.stop <= len(levels) - ENDED_FRAMES:
                 self._judged_until = phrase.stop
                 heard = self._recogniser.judge(self._spectra, phrase)
                 if heard.sure:
                     return heard
-                self.guess = heard if heard.call else self.guess
+                level = float(steady(levels)[phrase].max())
+                if heard.call and level >= self._guess_level:
+                    self.guess, self._guess_level = heard, level
         return None
