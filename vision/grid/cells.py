@@ -1,7 +1,7 @@
 """Finding patches of even colour that are square or round, as a card's cells are."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -40,6 +40,8 @@ NEARBY = 0.7
 """The share of the average step nearby that the forgiving test lets pass."""
 FAINTEST_EDGE = 2.5
 """Levels out of 255. JPEG alone makes steps nearly this large."""
+DIM, DIM_GAIN, DIM_BLUR = 80, 2.0, 1.2
+"""The usual level of a dim close-up, the gain that it is given, and its smoothing in pixels."""
 
 _NEIGHBOURS = np.ones((2, 2), np.uint8)
 
@@ -105,6 +107,16 @@ def find_cells(levels: Sequence[Picture]) -> Cells:
                 break
         grain *= GRAIN_DECAY
     return _measure(outlines, np.array(scales), levels[0]) if outlines else NO_CELLS
+
+
+def find_faint_cells(levels: Sequence[Picture]) -> Cells:
+    """For a close-up. A dim one is smoothed and brightened, since noise hides its edges."""
+    brightness = float(np.median(levels[-1].max(axis=2)))
+    if brightness > DIM:
+        return find_cells(levels)
+    smooth = cv2.GaussianBlur(cv2.convertScaleAbs(levels[0], alpha=DIM_GAIN), (0, 0), DIM_BLUR)
+    cells = find_cells(pyramid(np.asarray(smooth, np.uint8)))
+    return replace(cells, colour=colours_at(levels[0], cells.centre))
 
 
 def _steps(level: Any) -> Any:

@@ -31,11 +31,13 @@ MAX_SEAMS = 3.4
 LINE_SEAM = 0.3
 """Worth lost by each cell of a bare line that shows an edge running along it."""
 STRAIN_COST = 6
-"""Quality for each pitch that the worst cell is out of place."""
+"""Flaws for each pitch that the worst cell is out of place."""
+FLAW_COST = 1.5
+"""Quality for each flaw. A lattice across two cards shows more cells, but is less regular."""
 MAX_FLAWS = 1.7
-"""Lost quality beyond which a card with several unseen cells has something lying on it."""
+"""Flaws beyond which a card with several unseen cells has something lying on it."""
 MISSING_GAP_COST = 0.2
-"""Quality for each gap, up to three, that does not show between two cells that do."""
+"""Flaws for each gap, up to three, that does not show between two cells that do."""
 
 _OUTER_LINES = TURNED[:, :3]
 
@@ -50,12 +52,17 @@ class Sighting:
     fill: float
     seen: int
     """How many cells were found by their outlines."""
+    bare: int
+    """How many others are plain white stock."""
+    white_stock: Reals | None
+    """The stock's colour, unless it is dark."""
     patch: Picture
     colours: Reals
     """Cell × channel."""
     sheen: Reals
     quality: float
     """About 9 for a perfect card. It settles which of two overlapping sightings is on top."""
+    strain: float
     split: bool
     """A line of its gaps is missing."""
     doubt: str
@@ -65,7 +72,7 @@ class Sighting:
         return complex(self.to_picture[0, 2], self.to_picture[1, 2])
 
 
-def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
+def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> list[Sighting]:
     pairs = zip(lattices.to_picture, lattices.pitch.tolist(), strict=True)
     patches = np.array([straighten(levels, *pair) for pair in pairs])
     looks = look_at(patches, lattices.fill)
@@ -79,10 +86,11 @@ def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
     possible &= (suspect & lattices.seen & (worth == 0)).sum(axis=1) <= 1
     hidden = (~lattices.seen & (worth == 0)).sum(axis=1)
     plainly_a_card = signs.colourful & (seen >= np.where(signs.varied, FEW_CELLS, MOST_CELLS))
+    plainly_a_card |= signs.varied & stocks.dark & (seen == FEW_CELLS - 1) & (hidden == 1)
     possible &= hidden <= MAX_HIDDEN * (plainly_a_card & ~stocks.gapless)
     sparse, too_sparse = _sparseness(seen, bare, worth, signs)
     flaws = _flaws(lattices, stocks)
-    quality = np.maximum(lattices.seen, worth).sum(axis=1) - flaws
+    quality = np.maximum(lattices.seen, worth).sum(axis=1) - FLAW_COST * flaws - handicap
     covered = (hidden > 0) | (flaws > MAX_FLAWS) & (seen < MOST_CELLS)
     doubts = np.select([covered, stocks.dazzled, sparse], [COVERED, GLARE, UNCLEAR_EDGE], "")
     return [
@@ -91,10 +99,13 @@ def examine(levels: Sequence[Picture], lattices: Lattices) -> list[Sighting]:
             float(lattices.pitch[card]),
             float(lattices.fill[card]),
             int(seen[card]),
+            int((bare[card] & ~lattices.seen[card]).sum()),
+            stocks.colour[:, card] if stocks.white[card] else None,
             patches[card],
             looks.colours[:, card].T,
             looks.sheen[card],
             float(quality[card]),
+            float(lattices.strain[card]),
             bool(stocks.split[card]),
             str(doubts[card]),
         )
@@ -124,7 +135,7 @@ def _sparseness(seen: Indices, bare: Flags, worth: Reals, signs: Signs) -> tuple
 
 
 def _flaws(lattices: Lattices, stocks: Stocks) -> Reals:
-    """The quality that each lattice loses for being less regular than a printed card."""
+    """How much less regular each lattice is than a printed card."""
     missing = (~stocks.shown & lattices.seen[:, BESIDE].all(axis=1)).sum(axis=1)
     flaws: Reals = STRAIN_COST * lattices.strain + lattices.variety
     flaws += MISSING_GAP_COST * np.minimum(missing, 3) + stocks.split + stocks.gapless / 2

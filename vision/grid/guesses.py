@@ -3,12 +3,13 @@
 Distances on a lattice are in pitches, from one cell to the next.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Indices, Spots
+from vision.grid.arrays import Flags, Indices, Reals, Spots
 from vision.grid.cells import Cells, colours_at, flatten, tilt
 from vision.grid.lattice import OUTWARDS, PLACES, distance_out
 
@@ -59,6 +60,18 @@ class Guesses:
     middle: Spots
     axes: Spots
     """The steps across and down, in pixels."""
+    handicap: Reals
+    """Quality to be taken off, for what the guess leaves unexplained."""
+
+    def _columns(self) -> tuple[Reals, ...]:
+        return self.members, self.support, self.middle, self.axes, self.handicap
+
+    def only(self, which: Flags | Indices) -> "Guesses":
+        return Guesses(*(column[which] for column in self._columns()))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Guesses"]) -> "Guesses":
+        return cls(*map(np.concatenate, zip(*(part._columns() for part in parts), strict=True)))
 
 
 def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flags) -> Guesses:
@@ -95,7 +108,9 @@ def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flag
     which, window = which[order], window[order]
     shift = axes[which, 0] * PLACES[window].real + axes[which, 1] * PLACES[window].imag
     middle = cells.centre[seeds[which]] + shift
-    return Guesses(members[which, window], support[which, window], middle, axes[which])
+    return Guesses(
+        members[which, window], support[which, window], middle, axes[which], np.zeros(len(which))
+    )
 
 
 def _neighbours(cells: Cells, seeds: Indices, crowded: Flags) -> tuple[Indices, Indices]:

@@ -7,12 +7,13 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices
-from vision.grid.cells import Cells, find_cells, is_halved, pyramid
+from vision.grid.cells import Cells, find_cells, find_faint_cells, is_halved, pyramid
 from vision.grid.evidence import Sighting, examine
 from vision.grid.guesses import REACH, Guesses, guess_lattices
 from vision.grid.lattice import fit_lattices
 from vision.grid.patch import chroma
-from vision.grid.stacks import Table
+from vision.grid.second_guesses import like_the_others, shifted
+from vision.grid.stacks import Table, kindred
 
 CROWD = 50
 """Cells of one size and colour beyond which they are likelier a cloth than cards."""
@@ -34,6 +35,12 @@ CLOSER_LOOKS, MAX_LOOSE = 3, 24
 """How many such looks are taken, and the loose cells beyond which they are a cloth's pattern."""
 CLOSE_UP = 7
 """Cell sizes round a loose cell that are searched again."""
+SHIFT_ROUNDS = 3
+"""Times that cards are moved on by a place. Each round can set right a card of a touching row."""
+SAME_SHIFT = 0.2
+"""Pitches within which a moved card has been tried already."""
+BESIDE_CARD = 1.8
+"""Pitches from a card's middle beyond which a cell may be of a card that touches it."""
 STACK_REACH = 3.2
 """Pitches from a card's middle within which loose cells belong to the cards under it."""
 
@@ -41,7 +48,11 @@ STACK_REACH = 3.2
 def search(picture: Picture) -> list[Sighting]:
     """The cards that lie on top."""
     levels = pyramid(picture)
-    cells = find_cells(levels)
+    return _search(levels, find_cells(levels))
+
+
+def _search(levels: Sequence[Picture], cells: Cells) -> list[Sighting]:
+    picture = levels[0]
     crowded = _crowded(cells)
     vivid = (chroma(cells.colour.T) + 15) / (cells.colour.max(axis=1) + 40)
     queue = np.argsort(crowded - vivid, kind="stable")
@@ -58,7 +69,47 @@ def search(picture: Picture) -> list[Sighting]:
             allowed *= 4
     if is_halved(picture):
         _look_closer(picture, cells, np.flatnonzero(~crowded & (vivid > VIVID)), table)
+    _try_loose_cells(levels, cells, np.argsort(crowded - vivid)[: np.sum(~crowded)], table)
+    _try_shifts(levels, cells, crowded, table)
     return table.top
+
+
+def _try_loose_cells(levels: Sequence[Picture], cells: Cells, loose: Indices, table: Table) -> None:
+    """Cells too few or too odd to suggest a card alone may still fit one like the others."""
+    cards = [one for one in table.top if not one.doubt]
+    loose = loose[~_claimed(cells, loose, cards, BESIDE_CARD)]
+    if cards and len(loose):
+        guesses = like_the_others(cells, loose, cards)
+        if guesses and (picks := _pick(guesses, np.ones(len(guesses.middle), bool), [])):
+            table.add(_examined(levels, cells, guesses.only(np.array(picks))))
+
+
+def _try_shifts(levels: Sequence[Picture], cells: Cells, crowded: Flags, table: Table) -> None:
+    """Give each unsettled card its rivals, which either replace it or put it in doubt."""
+    done: set[complex] = set()
+    tried = [one.middle for one in table.sightings if not _worth_refitting(one)]
+    for _ in range(SHIFT_ROUNDS):
+        parts = []
+        for one in table.unsettled():
+            if one.middle not in done and (near := kindred(one, cells, crowded)).any():
+                done.add(one.middle)
+                guesses = shifted(cells, near, one)
+                apart = np.abs(guesses.middle[:, None] - np.array(tried))
+                parts.append(guesses.only((apart > SAME_SHIFT * one.pitch).all(axis=1)))
+                tried += parts[-1].middle.tolist()
+        if not any(len(part.middle) for part in parts):
+            return
+        table.add(_examined(levels, cells, Guesses.joined(parts)))
+
+
+def _worth_refitting(sighting: Sighting) -> bool:
+    """On white stock, a bare patch that was taken for a cell may have bent the lattice."""
+    return bool(sighting.doubt) or sighting.white_stock is not None
+
+
+def _examined(levels: Sequence[Picture], cells: Cells, guesses: Guesses) -> list[Sighting]:
+    lattices = fit_lattices(cells, guesses.members, guesses.middle, guesses.axes)
+    return examine(levels, lattices, guesses.handicap)
 
 
 def _look_closer(picture: Picture, cells: Cells, loose: Indices, table: Table) -> None:
@@ -77,7 +128,8 @@ def _look_closer(picture: Picture, cells: Cells, loose: Indices, table: Table) -
         spot, reach = complex(centre[best]), int(CLOSE_UP * size[best])
         left, top = max(0, int(spot.real) - reach), max(0, int(spot.imag) - reach)
         shift = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]])
-        found = search(picture[top:, left:][: 2 * reach, : 2 * reach])
+        levels = pyramid(picture[top:, left:][: 2 * reach, : 2 * reach])
+        found = _search(levels, find_faint_cells(levels))
         moved = [replace(one, to_picture=shift @ one.to_picture) for one in found]
         table.add([one for one in moved if abs(one.middle - spot) < 2 * one.pitch])
         loose = loose[apart[:, best] > REACH / 2]
@@ -102,8 +154,7 @@ def _try_guesses(levels: Sequence[Picture], cells: Cells, guesses: Guesses, tabl
     untried = np.ones(len(guesses.middle), bool)
     failures = 0
     while failures < PATIENCE and (picks := _pick(guesses, untried, table.top)):
-        members, middle, axes = guesses.members[picks], guesses.middle[picks], guesses.axes[picks]
-        new = examine(levels, fit_lattices(cells, members, middle, axes))
+        new = _examined(levels, cells, guesses.only(np.array(picks)))
         failures = max(0, failures + len(picks) - FORGIVEN * len(new))
         table.add(new)
 

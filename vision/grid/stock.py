@@ -37,6 +37,12 @@ BLANK_SHADING = 1.3
 """Tolerances by which a white cell may be darker than its white stock."""
 BLANK_TINT = 0.9
 """Tolerances by which its tint may differ. Pale skin differs by more."""
+AS_BRIGHT, SMEARED_TINT = 0.25, 1.8
+"""Tolerances within which a cell is as bright as its stock, and its tint may then differ."""
+SAME_INK, INKED_SIDES = 0.6, 2
+"""Tolerances within which two cells are of one ink, and the sides that must then show an edge."""
+SKIN_GREEN = 0.4
+"""Skin has more green than this, as a share of its red. Red ink has less."""
 WALL = 0.4
 """Tolerances of colour that make a gap. Dark blue on black in dim light is about this."""
 FENCE = 0.5
@@ -48,6 +54,7 @@ BORDERED = 9
 SURROUNDED = 5
 """Of twelve places round a card, how many must match a cell for it to need no outer edge."""
 
+_LUMA = np.array([0.114, 0.587, 0.299])
 _TOUCHES = np.eye(9)[BESIDE].sum(axis=0)
 """Gap × cell."""
 _GAP_AT = np.abs((PLACES + OUTWARDS[:, None] / 2)[..., None] - PLACES[BESIDE].mean(axis=0)).argmin(
@@ -115,6 +122,26 @@ def _ranked(colours: Reals, ranks: slice) -> Reals:
     return mean
 
 
+def _like_stock(colour: Reals, stock: Reals) -> Flags:
+    slack = tolerance(colour)
+    tint = chroma(colour * (stock.sum(axis=0) / (colour.sum(axis=0) + 1)) - stock) / slack
+    alike: Flags = ((stock - colour).max(axis=0) < BLANK_SHADING * slack) & (tint < BLANK_TINT)
+    # JPEG smears colour across thin gaps but keeps their brightness, which no skin reaches.
+    alike |= (_LUMA @ (stock - colour) < AS_BRIGHT * slack) & (tint < SMEARED_TINT)
+    return alike
+
+
+def _has_twin(colours: Reals, seen: Flags, cell: Indices) -> Flags:
+    """Whether each cell has just the colour of a seen one, as a table or a finger seldom would."""
+    own = colours[:, np.arange(len(cell)), cell][..., None]
+    twins = seen & (difference(colours, own) < SAME_INK * tolerance(own))
+    # A palm may itself be seen as a cell, and then its fingers are twins beside it.
+    blue, green, red = own
+    skin = (red >= np.maximum(blue, green)) & (green > SKIN_GREEN * red)
+    found: Flags = (twins & ~(skin & (np.abs(PLACES - PLACES[cell, None]) < 2))).any(axis=1)
+    return found
+
+
 def unseen_cells(
     patches: Picture, looks: Looks, stocks: Stocks, unseen: Flags
 ) -> tuple[Reals, Flags]:
@@ -127,10 +154,7 @@ def unseen_cells(
     slack = tolerance(colour)
     logo = looks.logo[card, cell]
     even = (looks.uneven[card, cell] <= EVEN) | logo
-    blank = even & stocks.white[card] & ((stock - colour).max(axis=0) < BLANK_SHADING * slack)
-    blank &= (
-        chroma(colour * (stock.sum(axis=0) / (colour.sum(axis=0) + 1)) - stock) < BLANK_TINT * slack
-    )
+    blank = even & stocks.white[card] & _like_stock(colour, stock)
     seam = seams(patches, card, cell) / slack * ~logo
 
     walks = crossings(patches, card, cell)
@@ -150,6 +174,8 @@ def unseen_cells(
     inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
     plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
     closed = plain | fenced.all(axis=0)
+    inked = even & lenient & _has_twin(looks.colours[:, card], ~unseen[card], cell)
+    closed |= inked & ((walled | inner & INNER_SIDES[cell].T).sum(axis=0) >= INKED_SIDES)
     worth[card, cell] = np.maximum(blank * np.maximum(WORTH - seam, WORTH_SEAMED), closed * WORTH)
     bare[card, cell] = blank
     return worth, bare
