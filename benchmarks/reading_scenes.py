@@ -186,21 +186,21 @@ LESSON = [
 """Three cards that show every colour."""
 
 
+def hard_table(number: int, inks: Sequence[art.Palette]) -> tuple[Shot, list[Shot]]:
+    """A picture to teach from, and one of six cards in each layout, with the light moved."""
+    rng = Random(f"grid table {number}")
+    style, room = Style.random(rng, rng.choice(inks)), Conditions.hard(rng)
+    lesson = laid_out(style, LESSON, replace(room, glare=0), 4 * number, pixels=120)
+    return lesson, [
+        laid_out(style, [pattern(rng) for _ in range(6)], room, 4 * number + step, layout)
+        for step, layout in enumerate(LAYOUTS, start=1)
+    ]
+
+
 def hard_tables(
     count: int, inks: Sequence[art.Palette], seed: int = 0
 ) -> Iterator[tuple[Shot, list[Shot]]]:
-    """For each table, a picture to teach from, and three of six cards with the light moved."""
-    for number in range(1000 * seed, 1000 * seed + count):
-        rng = Random(f"grid table {number}")
-        style, room = Style.random(rng, rng.choice(inks)), Conditions.hard(rng)
-        lesson = laid_out(style, LESSON, replace(room, glare=0), 4 * number, pixels=120)
-        yield (
-            lesson,
-            [
-                laid_out(style, [pattern(rng) for _ in range(6)], room, 4 * number + step, layout)
-                for step, layout in enumerate(LAYOUTS, start=1)
-            ],
-        )
+    return (hard_table(1000 * seed + number, inks) for number in range(count))
 
 
 def worsened(shot: Shot, seed: int) -> Shot:

@@ -32,6 +32,8 @@ MOST_CELLS = 7
 """Cells that must be seen by their outlines on a face with no colour, one hue or no gaps."""
 DARK_STOCK = 0.6
 """Black stock is at most this bright beside white cells, even when blurred."""
+BLACK_STOCK = 0.4
+"""Gaps this dark beside their cells are stock. Gingham's half-dyed checks are paler."""
 REPEATS = 5
 """Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
 NOISE = 6
@@ -79,7 +81,8 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
     clutter |= _other_cards(lattices, looks, stocks, np.abs(tints) < WHITISH)
     checked = (lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED)
-    clutter |= checked & (in_line | ~hues)
+    on_black = stocks.dark & (stocks.colour.max(axis=0) < BLACK_STOCK * usual)
+    clutter |= checked & ~on_black & (in_line | ~hues)
     stock = stocks.colour[..., None]
     edged = (difference(beyond[..., :12], stock) > tolerance(stock)).sum(axis=1) >= EDGED
     ragged = (lattices.variety > RAGGED) | (lattices.strain > RAGGED / 2)

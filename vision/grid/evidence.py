@@ -10,7 +10,7 @@ from vision.grid.arrays import Flags, Indices, Reals
 from vision.grid.clutter import MOST_CELLS, Signs, read_signs
 from vision.grid.lattice import CORNERS, MAX_MISFIT, TURNED, Lattices, project
 from vision.grid.patch import BESIDE, look_at, straighten
-from vision.grid.stock import WORTH, Stocks, find_stocks, unseen_cells
+from vision.grid.stock import WORTH, Stocks, find_stocks, unseen_cells, veil_limits
 
 COVERED = "part of it is covered"
 GLARE = "glare hides one of its cells"
@@ -60,6 +60,8 @@ class Sighting:
     colours: Reals
     """Cell × channel."""
     sheen: Reals
+    floors: Reals
+    """For each cell, the most white that a reflection can have added to it."""
     quality: float
     """About 9 for a perfect card. It settles which of two overlapping sightings is on top."""
     strain: float
@@ -92,6 +94,7 @@ def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> l
     flaws = _flaws(lattices, stocks)
     quality = np.maximum(lattices.seen, worth).sum(axis=1) - FLAW_COST * flaws - handicap
     covered = (hidden > 0) | (flaws > MAX_FLAWS) & (seen < MOST_CELLS)
+    floors = veil_limits(looks, stocks)
     doubts = np.select([covered, stocks.dazzled, sparse], [COVERED, GLARE, UNCLEAR_EDGE], "")
     return [
         Sighting(
@@ -104,6 +107,7 @@ def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> l
             patches[card],
             looks.colours[:, card].T,
             looks.sheen[card],
+            floors[card],
             float(quality[card]),
             float(lattices.strain[card]),
             bool(stocks.split[card]),

@@ -11,9 +11,10 @@ from vision.grid.backs import Backs
 from vision.grid.evidence import Sighting
 from vision.grid.examples import colours_of
 from vision.grid.lattice import CORNERS, TURNED, first_corner, project
-from vision.grid.naming import Naming, name_cells
+from vision.grid.naming import Naming
 from vision.grid.palette import Palette, Swatches, learn, usual_palette, widened
 from vision.grid.search import search
+from vision.grid.veils import name_cards
 
 SURE = 0.9
 """The chance of being right from which a reading is sure."""
@@ -80,15 +81,12 @@ class GridReader:
         named: dict[Sighting, Naming] = {}
         belief, waiting, known = self._belief, sightings, 0
         while True:
-            colours = np.stack([one.colours for one in waiting])
-            sheen = np.stack([one.sheen for one in waiting])
-            namings = name_cells(self._palette, belief, colours, sheen)
-            named.update(zip(waiting, namings, strict=True))
-            for one in waiting:
-                if named[one].chances[0] >= SURE and not one.doubt:
-                    at = one.middle + origin
-                    swatches = Swatches(one.colours, np.array(named[one].options[0]))
-                    self._table.append((at, swatches))
+            results = name_cards(self._palette, belief, waiting)
+            for one, (naming, colours) in zip(waiting, results, strict=True):
+                named[one] = naming
+                if naming.chances[0] >= SURE and not one.doubt:
+                    swatches = Swatches(colours, np.array(naming.options[0]))
+                    self._table.append((one.middle + origin, swatches))
             waiting = [one for one in waiting if named[one].chances[0] < SURE and not one.doubt]
             self._table = self._table[-REMEMBERED:]
             if not waiting or len(self._table) == known:

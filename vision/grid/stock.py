@@ -122,6 +122,13 @@ def _ranked(colours: Reals, ranks: slice) -> Reals:
     return mean
 
 
+def veil_limits(looks: Looks, stocks: Stocks) -> Reals:
+    """The darkest level at each cell. Black gaps show it locally, and white stock only overall."""
+    own = looks.colours.min(axis=0)
+    gaps = np.where(_TOUCHES > 0, looks.gaps.min(axis=0)[..., None], np.inf).min(axis=1)
+    return np.where(stocks.dark[:, None], np.minimum(own, gaps), own.min(axis=1, keepdims=True))
+
+
 def _like_stock(colour: Reals, stock: Reals) -> Flags:
     slack = tolerance(colour)
     tint = chroma(colour * (stock.sum(axis=0) / (colour.sum(axis=0) + 1)) - stock) / slack
