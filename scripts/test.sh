@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # `./setup.sh test`: the programs that the tests drive, and then the tests.
 
-TEST_PACKAGES="chromium espeak-ng fonts-dejavu-core git libportaudio2 poppler-utils shellcheck sox
-    systemd"
+TEST_PACKAGES="chromium-headless-shell espeak-ng fonts-dejavu-core git libportaudio2 poppler-utils
+    shellcheck sox systemd"
 MOST_WORKERS=8
 
 install_programs() {

@@ -13,6 +13,8 @@ from importlib.resources import files
 import pytest
 
 TABLE_NAME = "table.test"
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The shell comes first, since it opens a page in half the time."""
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
@@ -51,7 +53,7 @@ def launched():
     rules = f"MAP {TABLE_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            executable_path=next(filter(None, map(shutil.which, BROWSERS)), None),
             args=[f"--host-resolver-rules={rules}", "--no-proxy-server", "--disable-gpu"],
         )
 
