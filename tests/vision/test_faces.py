@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from random import Random
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ from companion.games.rookie import art as rookie
 from vision.card import BACK
 from vision.deck import Deck, Example
 from vision.faces import FaceReader
+from vision.faces.matching import Matcher
 
 WARM_AND_DIM = Conditions("dark wood", warmth=1, brightness=0.4, noise=4, tilt=30, jpeg=70)
 WHITE_TABLE = Conditions("white", warmth=-0.6, shadows=2, noise=2, blur=0.8)
@@ -248,3 +250,14 @@ def test_labels_that_look_alike_are_reported():
     deck = Deck("face", tuple(Example((label,), dot(ink)) for label, ink in inks.items()))
     assert FaceReader(deck).confusable() == [("crimson", "red")]
     assert reader("rookie").confusable() == reader("ballads").confusable() == []
+
+
+def test_neighbours_that_a_region_cuts_are_not_compared_with_the_deck():
+    table = DrawnTable(size=(800, 450))
+    for across in (0.42, 0.5, 0.58):
+        table.put(rookie.back(120), (across, 0.3), 0.065)
+        table.put(rookie.face(("red",), 120), (across, 0.44), 0.065)
+    with patch.object(Matcher, "match", autospec=True, side_effect=Matcher.match) as match:
+        cards = reader("rookie").find(table.frame(), (0.44, 0.33, 0.56, 0.55))
+    assert sure_labels(cards) == ["red"]
+    assert match.call_count == 1

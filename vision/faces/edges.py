@@ -85,6 +85,7 @@ def overlap(a: Outline, b: Outline) -> float:
 
 def snap(view: View, guesses: Floats, least_support: float) -> list[Outline]:
     """The guesses that are card-shaped and well seen once each side lies on its best edge."""
+    guesses = guesses[~view.cuts(guesses)]
     if not len(guesses):
         return []
     vectors = quads.sides(guesses)

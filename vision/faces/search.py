@@ -139,15 +139,17 @@ class Search:
         self._read_all(guesses, LEAST_GUESSED)
 
     def _unexplained(self, contours: list[MatLike]) -> list[MatLike]:
-        """The contours whose middles are not on a card that has been read."""
-        if not self._settled or not contours:
+        """The contours whose middles are in the region, and not on a card that has been read."""
+        if not contours:
             return contours
         boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.float32)
         points = boxes[:, :2] + boxes[:, 2:] / 2
-        known = np.stack([quads.grown(one.outline.quad, 1.1) for one in self._settled])
-        inside = quads.cross(quads.sides(known), points[:, None, None] - known) > 0
-        explained = np.any(np.all(inside, axis=2), axis=1)
-        return [contours[index] for index in np.flatnonzero(~explained)]
+        wanted = self._view.wants(points)
+        if self._settled:
+            known = np.stack([quads.grown(one.outline.quad, 1.1) for one in self._settled])
+            inside = quads.cross(quads.sides(known), points[:, None, None] - known) > 0
+            wanted &= ~inside.all(axis=2).any(axis=1)
+        return [contours[index] for index in np.flatnonzero(wanted).tolist()]
 
 
 def _rules_out(known: Reading, outline: Outline) -> bool:

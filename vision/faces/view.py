@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from numpy.typing import NDArray
 
 from vision.card import Picture, Point, Region
 from vision.faces import quads
@@ -14,6 +15,8 @@ SEARCH_SIDES = (640, 960)
 """Pixels. A picture is searched at half size, but with its long side within these bounds."""
 REGION_MARGIN = 0.03
 """Share of the long side searched beyond a region, to see all round a card that fills it."""
+CUT_SLACK = 2.0
+"""Pixels. An outline this near to where the picture was cut is of something that goes on."""
 WHITE_SAMPLES = 100
 """Pixels sampled along the long side to find the light's colour."""
 WHITE_SHARE = 0.01
@@ -57,6 +60,22 @@ class View:
         """Softened, and so half a pixel up and left. Any ink stands out on white or black."""
         self.white_level = float((gains * self.white).min())
         """White card's value in `whiteness`."""
+        cut = np.array([[left > 0, top > 0], [right < width, bottom < height]])
+        ends = np.array([(0, 0), self.small.shape[1::-1]]) - 0.5
+        inward = np.array([[1.0], [-1.0]])
+        margin = REGION_MARGIN * searched - CUT_SLACK
+        self._uncut = np.where(cut, ends + inward * CUT_SLACK, inward * -np.inf)
+        self._wanted = np.where(cut, ends + inward * margin, inward * -np.inf)
+
+    def wants(self, points: Floats) -> NDArray[np.bool_]:
+        """Which points are in the region that was asked for, and not in the margin round it."""
+        return np.asarray(((points > self._wanted[0]) & (points < self._wanted[1])).all(axis=-1))
+
+    def cuts(self, guesses: Floats) -> NDArray[np.bool_]:
+        """Which outlines run out of the margin. The picture's own edge is no cut."""
+        return np.asarray(
+            ((guesses < self._uncut[0]) | (guesses > self._uncut[1])).any(axis=(1, 2))
+        )
 
     def sample(self, points: Floats, layer: MatLike | None = None) -> Floats:
         """The values at rows of points, in `small` or in a layer of the same size."""
