@@ -35,9 +35,10 @@ class Cells:
 
     def within(self, outlines: Iterable[Outline], scale: float = 1.0) -> Mask:
         mask = np.zeros(self.shape, np.uint8)
-        for outline in outlines:
-            sixteenths = (grown(outline, scale) * self._scale - 0.5) * 16
-            cv2.fillConvexPoly(mask, sixteenths.astype(np.int32), 1, shift=4)
+        if stack := list(outlines):
+            sixteenths = (grown(np.array(stack), scale) * self._scale - 0.5) * 16
+            for corners in sixteenths.astype(np.int32):
+                cv2.fillConvexPoly(mask, corners, 1, shift=4)
         return mask.view(bool)
 
     def region(self, mask: Mask) -> Region:

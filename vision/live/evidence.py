@@ -4,6 +4,7 @@ A patch is a card straightened to a square, with a margin of whatever surrounds 
 """
 
 from enum import Enum, auto
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -65,24 +66,36 @@ class Place:
         self._outline = outline
         self._before, self._now = patch(before, outline), patch(now, outline)
         self._step = noise + _CONTRAST * float(np.percentile(self._before[::4, ::4], 95))
-        if (
-            beneath is not None
-            and count(difference(beneath, self._before) > self._step) < _LEAST_TRACE
-        ):
-            beneath = None  # It was taken with the card, or its twin, already there.
-        self._known = beneath is not None
-        around = ~_inside(grown(_SQUARE, RIM))
-        if beneath is None:
-            self._beneath = np.full_like(self._before, np.median(self._before[around], axis=0))
-        else:
-            gain = np.median(
-                (self._before[around][::7] + 1.0) / (beneath[around][::7] + 1.0), axis=0
-            )
-            self._beneath = (beneath * gain).clip(0, 255).astype(np.uint8)
-        self._noise = noise
-        self._as_before = difference(self._now, self._before) < self._step
-        self._as_beneath = difference(self._now, self._beneath) < self._step
-        self._telling = difference(self._before, self._beneath) > 1.5 * self._step
+        self._remembered, self._noise = beneath, noise
+
+    # Most places are only asked whether they are as they were, so the rest waits until needed.
+    @cached_property
+    def _known(self) -> bool:
+        """What lies beneath was seen, and not with the card or its twin already there."""
+        return (
+            self._remembered is not None
+            and count(difference(self._remembered, self._before) > self._step) >= _LEAST_TRACE
+        )
+
+    @cached_property
+    def _beneath(self) -> Picture:
+        around, beneath = ~_inside(grown(_SQUARE, RIM)), self._remembered
+        if beneath is None or not self._known:
+            return np.full_like(self._before, np.median(self._before[around], axis=0))
+        gain = np.median((self._before[around][::7] + 1.0) / (beneath[around][::7] + 1.0), axis=0)
+        return np.asarray((beneath * gain).clip(0, 255), np.uint8)
+
+    @cached_property
+    def _as_before(self) -> Mask:
+        return difference(self._now, self._before) < self._step
+
+    @cached_property
+    def _as_beneath(self) -> Mask:
+        return difference(self._now, self._beneath) < self._step
+
+    @cached_property
+    def _telling(self) -> Mask:
+        return difference(self._before, self._beneath) > 1.5 * self._step
 
     def is_as_it_was(self) -> bool:
         """Nothing has changed on the card but the light."""
@@ -121,8 +134,10 @@ class Place:
 
     def is_bare(self) -> bool:
         """It shows what it did before the card came."""
+        if not self._known:
+            return False
         off = difference(self._now, self._beneath)[_FACE]
-        return self._known and bool((off < self._step).mean() > _BARE and off.mean() < self._noise)
+        return bool((off < self._step).mean() > _BARE and off.mean() < self._noise)
 
     def is_under_something_plain(self) -> bool:
         """What shows in the card's place is of one colour, and that is not the table's."""
@@ -212,16 +227,22 @@ def covered_share(now: Picture, before: Picture, hands: Mask, outline: Outline) 
     beside = cv2.warpPerspective(hands.view(np.uint8), matrix, (_SIDE, _SIDE)) > 0
     flat, table = patch(now, outline), patch(before, outline)
     ratio = (flat + np.float32(4)) / (table + np.float32(4))
-    least, most = ratio.min(axis=2), ratio.max(axis=2)
+    least, most = _least_and_most(ratio)
     beside &= (most > 1.12 * least) | (least < 0.55) | (most > 1.15)  # Not just its shadow.
     if count(beside) < 2 * _LEAST_TRACE:
         return 0.0
     skin = np.median(flat[beside], axis=0) + 4
     shade = (flat + np.float32(4)) / skin.astype(np.float32)
-    least, most = shade.min(axis=2), shade.max(axis=2)
+    least, most = _least_and_most(shade)
     alike = (most < (1 + _SKIN_RANGE) * least) & (least > 0.7) & (most < 1.35)
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return float(np.isin(labels[_REACH], np.unique(labels[beside & alike])).mean())
+
+
+def _least_and_most(colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pixel's lowest and highest channel. NumPy is very slow to reduce so short an axis."""
+    blue, green, red = colours[..., 0], colours[..., 1], colours[..., 2]
+    return np.minimum(np.minimum(blue, green), red), np.maximum(np.maximum(blue, green), red)
 
 
 def _inside(outline: NDArray[np.generic]) -> Mask:

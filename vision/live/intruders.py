@@ -63,10 +63,12 @@ def has_gone(backdrop: Backdrop, area: Mask, around: Mask) -> bool:
     """The area is much more like the table round it than it was."""
     if not around.any():
         return False
-    table = _some(backdrop.now, around, 3 * _SAMPLES)
+    table = _some(backdrop.now, around, 3 * _SAMPLES).T.copy()
 
     def strangeness(small: Picture) -> float:
-        gaps = np.abs(_some(small, area, _SAMPLES)[:, None] - table).sum(axis=2)
+        # Channels come first, as NumPy is very slow along a last axis so short.
+        colours = _some(small, area, _SAMPLES).T.copy()
+        gaps = np.abs(colours[:, :, None] - table[:, None]).sum(axis=0)
         return float(gaps.min(axis=1).mean())
 
     return 2 * strangeness(backdrop.now) < strangeness(backdrop.small)

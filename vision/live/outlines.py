@@ -24,7 +24,8 @@ def side(outline: Outline) -> float:
 
 
 def grown(outline: Outline, scale: float) -> Outline:
-    middle = outline.sum(axis=0) / 4
+    """One outline or a stack of them, each about its own middle."""
+    middle = outline.sum(axis=-2, keepdims=True) / 4
     return np.asarray(middle + (outline - middle) * scale, np.float32)
 
 
