@@ -127,6 +127,8 @@ class DrawnTable:
         """What the camera sees now, with fresh noise."""
         things: list[Piece | Hand] = [*self.pieces, *self.hands]
         before, self._drawn = self._drawn, {thing: self._draw(thing) for thing in things}
+        for box in _merged(self._stale + _changed(_pieces(before), _pieces(self._drawn))):
+            self._lay(box)
         for box in _merged(self._stale + _changed(before, self._drawn)):
             self._redraw(box)
         self._stale = []
@@ -141,6 +143,7 @@ class DrawnTable:
                 self._cluttered, view, self.size, bare, borderMode=cv2.BORDER_TRANSPARENT
             )
         self._bare = np.asarray(bare, np.uint8)
+        self._laid = np.empty_like(self._bare)
         self._filmed = np.empty_like(self._bare)
         self._drawn = {}
         self._stale = [(0, 0, *self.size)]
@@ -181,17 +184,30 @@ class DrawnTable:
         placed = sprites.place(sprite, self._view @ translation(x, y) @ held, self.size)
         return _Drawn(pose, None, sprite, placed)
 
+    def _lay(self, box: Box) -> None:
+        """The table with its pieces is kept, so that a passing hand repaints no piles."""
+        area = np.s_[box[1] : box[3], box[0] : box[2]]
+        part = self._laid[area]
+        part[:] = self._bare[area]
+        for drawn in _pieces(self._drawn).values():
+            if drawn.placed:
+                drawn.placed.paint(part, box)
+
     def _redraw(self, box: Box) -> None:
         left, top, right, bottom = _on_blocks(box, self.size)
         # Blur and JPEG reach beyond a pixel, so a larger part is filmed than is kept.
         wide = _on_blocks((left, top, right, bottom), self.size)
-        part = self._bare[wide[1] : wide[3], wide[0] : wide[2]].copy()
-        for drawn in self._drawn.values():
-            if drawn.placed:
-                drawn.placed.paint(part, wide)
+        part = self._laid[wide[1] : wide[3], wide[0] : wide[2]].copy()
+        for hand in self.hands:
+            if placed := self._drawn[hand].placed:
+                placed.paint(part, wide)
         filmed = self._optics.film(part, wide)
         kept = filmed[top - wide[1] : bottom - wide[1], left - wide[0] : right - wide[0]]
         self._filmed[top:bottom, left:right] = kept
+
+
+def _pieces(things: dict[Piece | Hand, _Drawn]) -> dict[Piece | Hand, _Drawn]:
+    return {thing: drawn for thing, drawn in things.items() if isinstance(thing, Piece)}
 
 
 def _changed(before: dict[Piece | Hand, _Drawn], now: dict[Piece | Hand, _Drawn]) -> list[Box]:
