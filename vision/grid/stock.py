@@ -126,7 +126,9 @@ def veil_limits(looks: Looks, stocks: Stocks) -> Reals:
     """The darkest level at each cell. Black gaps show it locally, and white stock only overall."""
     own = looks.colours.min(axis=0)
     gaps = np.where(_TOUCHES > 0, looks.gaps.min(axis=0)[..., None], np.inf).min(axis=1)
-    return np.where(stocks.dark[:, None], np.minimum(own, gaps), own.min(axis=1, keepdims=True))
+    overall = own.min(axis=1, keepdims=True)
+    limits: Reals = np.where(stocks.dark[:, None], np.minimum(own, gaps), overall)
+    return limits
 
 
 def _like_stock(colour: Reals, stock: Reals) -> Flags:
