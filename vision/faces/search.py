@@ -148,7 +148,7 @@ class Search:
         if self._settled:
             known = np.stack([quads.grown(one.outline.quad, 1.1) for one in self._settled])
             inside = quads.cross(quads.sides(known), points[:, None, None] - known) > 0
-            wanted &= ~inside.all(axis=2).any(axis=1)
+            wanted &= ~np.any(inside.all(axis=2), axis=1)
         return [contours[index] for index in np.flatnonzero(wanted).tolist()]
 
 

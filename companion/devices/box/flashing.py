@@ -15,6 +15,7 @@ COPY_WITHIN = 90.0
 RESTART_WITHIN = 15.0
 """Seconds. A Pico leaves the USB bus when it restarts, and takes a few to come back."""
 ASK_EVERY = 0.25
+NOT_BACK_YET: tuple[type[Exception], ...] = (DeviceError, *PORT_ERRORS)
 KEPT_MAIN = "main_before_companion.py"
 MAKE_ROOM = f"""
 import os
@@ -51,7 +52,7 @@ def flash(path: str) -> Hello:
         try:
             if hello := _greeting(finder.paths()[0]):
                 return hello
-        except (DeviceError, *PORT_ERRORS) as error:
+        except NOT_BACK_YET as error:
             problem = str(error)
     raise DeviceError(f"the firmware was copied, but the box did not start: {problem}")
 

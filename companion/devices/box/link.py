@@ -35,11 +35,12 @@ CAUSES = {
 
 
 def open_port(path: str) -> serial.Serial:
+    refusals: tuple[type[Exception], ...] = (*PORT_ERRORS, ValueError)
     try:
         return serial.Serial(
             path, BAUD, timeout=LOOK_EVERY, write_timeout=WRITE_WITHIN, exclusive=True
         )
-    except (*PORT_ERRORS, ValueError) as error:
+    except refusals as error:
         number = getattr(error, "errno", None)
         cause = f"will not open: {os.strerror(number)}" if number else "is not a serial port"
         raise DeviceError(f"{path} {CAUSES.get(number or 0, cause)}") from error
