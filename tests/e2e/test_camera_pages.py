@@ -79,6 +79,22 @@ def test_a_deck_is_taught_from_the_phone_and_then_played_with(phone, table, scre
     assert [tuple(card) for card in state["cards"]] == list(flip.values())
 
 
+def test_the_buttons_stay_put_while_the_picture_loads(phone, table, screens):
+    phone.show(film({}))
+    table.post("/api/camera/source", {"source": phone.url})
+    page = screens.phone(table.port, "/teach", pin=PIN)
+    page.wait_for_function("() => live.naturalWidth")
+    loading, loaded = page.evaluate(
+        """() => {
+            const loaded = viewer.offsetHeight;
+            const fresh = Object.assign(new Image(), { src: "/api/camera/picture?width=300" });
+            live.replaceWith(fresh);
+            return [viewer.offsetHeight, loaded];
+        }"""
+    )
+    assert loading == pytest.approx(loaded, abs=2)
+
+
 def test_the_host_connects_a_camera_is_advised_and_moves_the_seats(phone, table, screens):
     """Pitfall: automatic calibration is slightly off and cannot be changed."""
     phone.show(film({(0.3, 0.5): art.PATTERNS[0]}, brightness=0.1))
