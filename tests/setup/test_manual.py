@@ -15,6 +15,7 @@ from tests.support.stand_ins import ROOT
 from vision import deck_file, labels, pictures
 from web import limits
 
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LIMITS = {
     "A name": [header.NAME_CHARACTERS],
     "A record": [records.RECORD_BYTES / 1e6],
@@ -55,3 +56,14 @@ def test_each_commands_section_has_its_flags_and_no_others(name):
     command = cli.get_command(click.Context(cli), name)
     flags = {flag for parameter in command.params for flag in parameter.opts if "--" in flag}
     assert set(re.findall(r"--[a-z][a-z-]+", section)) == flags
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_reaches_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+            assert anchor in anchors, name
