@@ -7,8 +7,8 @@ from typing import Literal
 
 from companion.frame.moves import Move
 from companion.games.rookie.choices import RESTART, turn
+from companion.games.rookie.lifts import LIFTING_S
 from companion.games.rookie.rules import Rookie
-from companion.games.rookie.sightings import LIFTING_S
 from companion.games.rookie.turns import Turned, Turns
 
 ORDER_S = 0.6
@@ -102,20 +102,21 @@ class _NextCard:
         return turn(card.place, kind)
 
     def _trace(self, kind: str) -> Verdict:
-        """A card on a used-up place came from the pile that has a new back on top."""
+        """A card on a used-up place came from the pile that has a new back, or was left untidy."""
         card, diary = self.card, self.diary
         possible = [pile for pile in self.state.turnable if self.state.must_move(pile)]
         start = max(self.turns.last_up_at, self.seen.up_at - LIFTING_S)
         # A lift belongs to the nearest in time of the cards that may have needed one.
         later = (one.seen.up_at for one in self.turns.queue[1:] if self._may_have_moved(one))
         end = (self.seen.up_at + next(later, math.inf)) / 2
-        lifted = {pile for at, pile in diary.lifted if start <= at < end}
-        for piles in ({card.source}, possible, lifted):
+        lifted = {pile for at, pile in diary.lifts.renewed if start <= at < end}
+        untidy = diary.lifts.left_untidy(possible, start, self.seen.up_at)
+        for piles in ({card.source}, possible, lifted or untidy):
             if len(likely := [pile for pile in possible if pile in piles]) == 1:
                 return turn(likely[0], kind, card.place)
         if diary.still_at < self.seen.up_at + FIRMING_S and not self._waited(TIDYING_S):
             return None
-        touched = [pile for pile in possible if diary.touched.get(pile, start) >= start]
+        touched = [pile for pile in possible if diary.lifts.touched.get(pile, start) >= start]
         if len(touched) == 1 and not lifted:
             return turn(touched[0], kind, card.place)
         order = sorted(possible, key=lambda pile: (pile not in lifted, pile not in touched))

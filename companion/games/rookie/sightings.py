@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from companion.frame.questions import Exhibit
 from companion.frame.seating import width_of
-from companion.games.rookie.layout import pile_at, spot_of
+from companion.games.rookie.layout import pile_at, point_of, spot_of
+from companion.games.rookie.lifts import Lifts
 from vision.card import Card
 from vision.scene import Scene, Tracked
 
@@ -20,8 +21,6 @@ VANISHED_S = 0.25
 """How long a card must be missing from a quiet spot to have gone, if nothing shows instead."""
 CARRIED_S = 1.5
 """The longest that a face-up card is followed from one spot to another."""
-LIFTING_S = 3.0
-"""The longest that a card takes from its pile to a used-up place."""
 KEPT = 200
 """How many past entries are kept: those of a whole game."""
 
@@ -73,12 +72,8 @@ class Diary:
         """Cards outside the nine places, past and present, oldest first."""
         self.settling: list[float] = []
         """When each card that is still coming to rest on the nine places was first seen."""
-        self.lifted: deque[tuple[float, int]] = deque(maxlen=KEPT)
-        """When a pile showed a new back, with no face between: its top card was taken."""
-        self.touched: dict[int, float] = {}
-        """When each pile was last out of sight."""
+        self.lifts = Lifts()
         self._aspect = 1.0
-        self._backs: dict[int, int] = {}
         self._known: dict[int, Sighting] = {}
 
     def on(self, place: int) -> Sighting | None:
@@ -93,20 +88,12 @@ class Diary:
             for spot in (one.spot + step, one.spot - step)
         )
 
-    def explain_lift(self, pile: int, at: float) -> None:
-        """A recorded move took a card from this pile at about this time, seen yet or not."""
-        lifts = [one for one in self.lifted if one[1] == pile and one[0] >= at - LIFTING_S]
-        if lifts:
-            self.lifted.remove(min(lifts, key=lambda one: abs(one[0] - at)))
-        elif self.touched.get(pile) == self.at:
-            self._backs.pop(pile, None)
-
     def lose_sight(self) -> None:
         for one in list(self.lying):
             self._leave(one, self.at)
         self.beside.clear()
         self.settling.clear()
-        self._backs.clear()
+        self.lifts.backs.clear()
 
     def note(self, scene: Scene, places: Mapping[int, complex]) -> list[Sighting]:
         """Enter one scene, and give the cards that have just come to rest."""
@@ -114,7 +101,8 @@ class Diary:
         self._shift(spot_of(scene.shift, scene.aspect))
         self.settling = []
         new = []
-        backs = {}
+        backs: list[complex] = []
+        pile_backs: dict[int, Tracked] = {}
         for tracked in scene.cards:
             spot = spot_of(tracked.card.centre, scene.aspect)
             width = width_of(tracked.card, scene.aspect)
@@ -123,28 +111,23 @@ class Diary:
                 continue
             if tracked.card.face_down:
                 if tracked.settled:
-                    backs[spot] = place
-                    self._note_back(tracked, place)
+                    backs.append(spot)
+                    pile_backs |= {place: tracked} if place else {}
             elif tracked.settled:
                 seen = Sighting(tracked.id, tracked.card, spot, width, place, self.at, self.at)
                 new += self._note_face(seen, tracked)
             elif place and tracked.id not in self._known:
                 self.settling.append(tracked.since)
-        self._note_leavers(scene, list(backs))
-        self.touched |= {place: self.at for place in places if place not in backs.values()}
+        self._note_leavers(scene, backs)
+        busy = {pile: scene.is_busy_at(point_of(at, scene.aspect)) for pile, at in places.items()}
+        self.lifts.note(self.at, pile_backs, busy)
         if scene.still and all(tracked.settled for tracked in scene.cards):
             self.still_at = self.at
         return sorted(new, key=lambda one: (one.up_at, one.place or 0))
 
-    def _note_back(self, tracked: Tracked, place: int | None) -> None:
-        if place is not None:
-            if self._backs.get(place, tracked.id) != tracked.id:
-                self.lifted.append((tracked.since, place))
-            self._backs[place] = tracked.id
-
     def _note_face(self, seen: Sighting, tracked: Tracked) -> list[Sighting]:
         old = self._earlier(seen)
-        self._backs.pop(seen.place or 0, None)
+        self.lifts.backs.pop(seen.place or 0, None)
         if old and self._continues(old, seen):
             old.card, old.spot, old.seen_at = seen.card, seen.spot, self.at
             old.missing_since = old.gone_at = None
@@ -177,7 +160,7 @@ class Diary:
             or (seen.place is None and self._continues(old, seen))
         ):
             return old
-        was_face_down = old.place == seen.place and seen.place in self._backs
+        was_face_down = old.place == seen.place and seen.place in self.lifts.backs
         return None if was_face_down or self.at > old.gone_at + CARRIED_S else old
 
     def _continues(self, old: Sighting, seen: Sighting) -> bool:

@@ -57,7 +57,7 @@ class Turns:
         if seen:
             self.last_up_at = seen.up_at
         if source != place:
-            self.diary.explain_lift(source, seen.up_at if seen else self.diary.at)
+            self.diary.lifts.explain(source, seen.up_at if seen else self.diary.at)
         if twins := [pile for pile, other in before.face_up.items() if other == kind]:
             self.in_play.pop(twins[0], None)
         elif seen and seen.place == place:

@@ -1,5 +1,7 @@
 """Cards turned on the nine piles."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.errors import Forbidden
@@ -224,6 +226,26 @@ def test_a_card_on_a_used_up_place_came_from_the_pile_with_a_new_back():
     table.up(2, "pink")
     table.carry(2, 8)
     assert (table.moves[12:], table.asked) == ([turn(4, "green", 9), turn(2, "pink", 8)], {})
+
+
+def test_or_from_the_one_pile_that_a_hand_left_too_untidy_to_read():
+    table = with_a_gap()
+    for pile in (3, 4):
+        table.change(pile, hidden=True)
+    table.change(3, hidden=False)
+    table.up(9, "green")
+    assert (table.moves[12:], table.asked) == ([turn(4, "green", 9)], {})
+
+
+def test_a_pile_under_a_resting_hand_is_not_taken_for_untidy():
+    table = with_a_gap()
+    x, y = table.cards[4].card.centre
+    hand = ((x - 0.02, y - 0.02, x + 0.02, y + 0.02),)
+    table.cards[4] = replace(table.cards[4], hidden=True)
+    table.film(0.4, busy=hand)
+    table.put(9, "green")
+    table.film(0.6, busy=hand)
+    assert table.moves[12:] == []
 
 
 def test_its_pile_is_asked_for_if_none_has_changed():
