@@ -1,9 +1,10 @@
 """Reading cards, beside the textbook methods: `python -m benchmarks.reading [--tables N]`.
 
-Real cube faces are read untaught, then by a palette fitted without their source, then so again
-after being turned, shrunk, dimmed, tinted, blurred and compressed, and then taught from the fewest
-photos of their table. Drawn 3×3 cards are painted in measured colours on random hard tables, lie
-apart, on untidy stacks or touching, and are taught from one picture of three cards on that table.
+Real cube faces are read untaught, then by a palette and a network that never saw their source,
+then so again after being turned, shrunk, dimmed, tinted, blurred and compressed, and then taught
+from the fewest photos of their table. Drawn 3×3 cards are painted in measured colours on random
+hard tables, lie apart, on untidy stacks or touching, and are taught from one picture of three
+cards on that table.
 The 3×3 baseline is edges, contours and fixed HSV ranges. Times are median CPU times on one core,
 beside the faster baseline: an adaptive threshold, contours and fixed HSV ranges.
 """
@@ -13,6 +14,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from itertools import combinations, count
+from pathlib import Path
 
 import cv2
 
@@ -36,11 +38,14 @@ from companion.drawing.conditions import Surface
 from companion.games.rubiks_battle import art
 from vision import Deck, DeckError
 from vision.grid import GridReader
+from vision.grid.network import trained
 from vision.grid.palette import parse_palette
 from vision.labels import COLOURS
 from vision.live import Tracker
 
 UNTAUGHT = Deck("grid")
+HELD_OUT = Path(__file__).with_name("held_out")
+"""Networks from `python -m benchmarks.reading_network --without SOURCE --steps 2500 --out FILE`."""
 
 
 def _add(row: Row, shot: Shot, reader: GridReader) -> None:
@@ -56,13 +61,17 @@ def fewest_showing_all(shots: list[Shot]) -> tuple[Shot, ...]:
     return next(some for n in count(1) for some in combinations(shots, n) if shown(some) == every)
 
 
+def reader_without(source: str) -> GridReader:
+    return GridReader(UNTAUGHT, parse_palette(fit(source)), trained(HELD_OUT / f"{source}.npz"))
+
+
 def real_rows() -> Iterator[Row]:
     sets = real_sets()
     shots = [shot for photos in sets.values() for shot in photos]
     gapless = [shot for photos in real_sets(gaps=False).values() for shot in photos]
     usual = GridReader(UNTAUGHT)
     sources = sorted({shot.source for shot in shots})
-    without = {source: GridReader(UNTAUGHT, parse_palette(fit(source))) for source in sources}
+    without = {source: reader_without(source) for source in sources}
     for name, some, readers in (
         ("Real cube faces with gaps, untaught", shots, {}),
         ("  with their source held out", shots, without),

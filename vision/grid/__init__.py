@@ -1,7 +1,7 @@
 """Reading cards that show 3×3 coloured cells.
 
 A picture passes through `cells`, `lattice`, `patch` and `search`, which find the cards, and then
-through `palette` and `naming`, which name their colours. `reader` joins the two halves.
+through `namer`, which names their colours. `reader` joins the two halves.
 """
 
 from vision.grid.examples import cut_example

@@ -1,7 +1,7 @@
 """Finding patches of even colour that are square or round, as a card's cells are."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import cv2
@@ -40,8 +40,6 @@ NEARBY = 0.7
 """The share of the average step nearby that the forgiving test lets pass."""
 FAINTEST_EDGE = 2.5
 """Levels out of 255. JPEG alone makes steps nearly this large."""
-DIM, DIM_GAIN, DIM_BLUR = 80, 2.0, 1.2
-"""The usual level of a dim close-up, the gain that it is given, and its smoothing in pixels."""
 
 _NEIGHBOURS = np.ones((2, 2), np.uint8)
 
@@ -73,10 +71,6 @@ def pyramid(picture: Picture) -> list[Picture]:
     return levels
 
 
-def is_halved(picture: Picture) -> bool:
-    return picture.size // 3 > LARGEST_UNHALVED
-
-
 def flatten(offset: Spots, squash: Spots) -> Spots:
     """Undo a tilt."""
     return tilt(offset, -squash)
@@ -92,7 +86,7 @@ def find_cells(levels: Sequence[Picture]) -> Cells:
     scales: list[int] = []
     grain = MAX_GRAIN
     for depth, level in enumerate(levels):
-        if level.size // 3 > LARGEST_LEVEL or (depth == 0 and is_halved(level)):
+        if level.size // 3 > (LARGEST_LEVEL if depth else LARGEST_UNHALVED):
             continue
         step = _steps(level if depth else cv2.blur(level, (2, 2), anchor=(0, 0)))
         sample = np.sort(step[::9, ::9], axis=None)
@@ -107,16 +101,6 @@ def find_cells(levels: Sequence[Picture]) -> Cells:
                 break
         grain *= GRAIN_DECAY
     return _measure(outlines, np.array(scales), levels[0]) if outlines else NO_CELLS
-
-
-def find_faint_cells(levels: Sequence[Picture]) -> Cells:
-    """For a close-up. A dim one is smoothed and brightened, since noise hides its edges."""
-    brightness = float(np.median(levels[-1].max(axis=2)))
-    if brightness > DIM:
-        return find_cells(levels)
-    smooth = cv2.GaussianBlur(cv2.convertScaleAbs(levels[0], alpha=DIM_GAIN), (0, 0), DIM_BLUR)
-    cells = find_cells(pyramid(np.asarray(smooth, np.uint8)))
-    return replace(cells, colour=colours_at(levels[0], cells.centre))
 
 
 def _steps(level: Any) -> Any:

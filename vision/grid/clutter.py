@@ -75,9 +75,12 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     any_colour = ((np.abs(tints) > needed) & (seen | stocks.dark[:, None])).any(axis=1)
     usual = np.sort(looks.colours.max(axis=0))[:, 4]
     white_on_black = most & (stocks.colour.max(axis=0) < DARK_STOCK * usual)
-    beyond = np.moveaxis(colours_at(picture, project(lattices.to_picture, _BEYOND)), -1, 0)
+    spots = project(lattices.to_picture, _BEYOND)
+    beyond = np.moveaxis(colours_at(picture, spots), -1, 0)
+    height, width = picture.shape[:2]
+    in_view = (spots.real >= 0) & (spots.real < width) & (spots.imag >= 0) & (spots.imag < height)
 
-    clutter = ~(any_colour | white_on_black) | _repeats(beyond, seen, looks)
+    clutter = ~(any_colour | white_on_black) | _repeats(beyond, in_view, seen, looks)
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
     clutter |= _other_cards(lattices, looks, stocks, np.abs(tints) < WHITISH)
     checked = (lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED)
@@ -119,7 +122,7 @@ def _tints(looks: Looks, stocks: Stocks) -> Spots:
     return tints
 
 
-def _repeats(beyond: Reals, seen: Flags, looks: Looks) -> Flags:
+def _repeats(beyond: Reals, in_view: Flags, seen: Flags, looks: Looks) -> Flags:
     """Whether the cells repeat, and go on doing so outside, as tiles and cloths do."""
     contrast = difference(looks.colours, looks.gaps.mean(axis=2, keepdims=True))
     slack = np.minimum(1.5 * tolerance(looks.colours), contrast / 2 + NOISE)
@@ -128,5 +131,5 @@ def _repeats(beyond: Reals, seen: Flags, looks: Looks) -> Flags:
     cells, gaps, twins = beyond[..., :12], beyond[..., 12:], looks.colours[..., _TWO_BACK]
     carried = (difference(cells, twins) < slack[:, _TWO_BACK]) & seen[:, _TWO_BACK]
     carried &= difference(cells, gaps) > contrast[:, _TWO_BACK] / 3
-    repeating &= carried.sum(axis=1) >= REPEATS
+    repeating &= carried.sum(axis=1) >= REPEATS * np.maximum(in_view.mean(axis=1), 0.5)
     return repeating

@@ -11,10 +11,11 @@ from vision.grid.backs import Backs
 from vision.grid.evidence import Sighting
 from vision.grid.examples import colours_of
 from vision.grid.lattice import CORNERS, TURNED, first_corner, project
+from vision.grid.namer import Named, Namer
 from vision.grid.naming import Naming
-from vision.grid.palette import Palette, Swatches, learn, usual_palette, widened
+from vision.grid.network import Weights, trained
+from vision.grid.palette import Palette, Swatches, usual_palette, widened
 from vision.grid.search import search
-from vision.grid.veils import name_cards
 
 SURE = 0.9
 """The chance of being right from which a reading is sure."""
@@ -30,9 +31,11 @@ NOISE_FLOOR = 40
 
 
 class GridReader:
-    """Finds 3×3 cards and names their cells. `palette` replaces the fitted one."""
+    """Finds 3×3 cards and names their cells. `palette` and `network` replace the fitted ones."""
 
-    def __init__(self, deck: Deck, palette: Palette | None = None) -> None:
+    def __init__(
+        self, deck: Deck, palette: Palette | None = None, network: Weights | None = None
+    ) -> None:
         usual = palette or usual_palette()
         faces = [example for example in deck.examples if example.shows != (BACK,)]
         words = dict.fromkeys(word for example in faces for word in example.shows)
@@ -42,7 +45,7 @@ class GridReader:
             Swatches(colours_of(example), np.array([names.index(word) for word in example.shows]))
             for example in faces
         ]
-        self._belief = learn(self._palette, self._palette.prior, self._taught)
+        self._namer = Namer(self._palette, network or trained(), self._taught)
         self._backs = Backs(deck)
         self._table: list[tuple[complex, Swatches]] = []
 
@@ -77,22 +80,29 @@ class GridReader:
         ]
 
     def _name(self, sightings: list[Sighting], origin: complex) -> dict[Sighting, Naming]:
-        """Name each card by itself, then the doubtful ones again beside those that are sure."""
+        """Name the plain cards, then the others beside those that are sure so far."""
         named: dict[Sighting, Naming] = {}
-        belief, waiting, known = self._belief, sightings, 0
-        while True:
-            results = name_cards(self._palette, belief, waiting)
-            for one, (naming, colours) in zip(waiting, results, strict=True):
-                named[one] = naming
-                if naming.chances[0] >= SURE and not one.doubt:
-                    swatches = Swatches(colours, np.array(naming.options[0]))
-                    self._table.append((one.middle + origin, swatches))
+        self._note(self._namer.plain(sightings), origin, named)
+        waiting = [one for one in sightings if one not in named]
+        while waiting:
+            results = self._namer.weigh(waiting, [card for _, card in self._table])
+            if not self._note(results, origin, named):
+                break
             waiting = [one for one in waiting if named[one].chances[0] < SURE and not one.doubt]
-            self._table = self._table[-REMEMBERED:]
-            if not waiting or len(self._table) == known:
-                return named
-            known = len(self._table)
-            belief = learn(self._palette, self._belief, [card for _, card in self._table])
+        return named
+
+    def _note(
+        self, results: dict[Sighting, Named], origin: complex, named: dict[Sighting, Naming]
+    ) -> bool:
+        """Add them to `named`, and the sure ones to the table. Whether any was sure."""
+        named |= {one: naming for one, (naming, _) in results.items()}
+        sure = [
+            (one.middle + origin, Swatches(colours, np.array(naming.options[0])))
+            for one, (naming, colours) in results.items()
+            if naming.chances[0] >= SURE and not one.doubt
+        ]
+        self._table = (self._table + sure)[-REMEMBERED:]
+        return bool(sure)
 
     def _card(
         self, sighting: Sighting, naming: Naming, origin: complex, size: tuple[int, int]

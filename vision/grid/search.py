@@ -1,184 +1,89 @@
-"""Searching a picture for 3×3 cards, the likeliest places first."""
-
-from collections.abc import Sequence
-from dataclasses import replace
+"""Searching a picture for 3×3 cards: one sweep, then a close look at whatever it left open."""
 
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Indices
-from vision.grid.cells import Cells, find_cells, find_faint_cells, is_halved, pyramid
-from vision.grid.evidence import Sighting, examine
-from vision.grid.guesses import REACH, Guesses, guess_lattices
-from vision.grid.lattice import fit_lattices
-from vision.grid.patch import chroma
-from vision.grid.second_guesses import like_the_others, shifted
-from vision.grid.stacks import Table, kindred
+from vision.grid.arrays import Indices
+from vision.grid.cells import Cells, find_cells, pyramid
+from vision.grid.closeups import close_up
+from vision.grid.evidence import Sighting
+from vision.grid.guesses import REACH, USUAL_PITCH
+from vision.grid.second_guesses import shaped_like_theirs
+from vision.grid.stacks import Table
+from vision.grid.sweep import CROWD, claimed, in_crowds, sweep, tints, try_shifts, vividness
 
-CROWD = 50
-"""Cells of one size and colour beyond which they are likelier a cloth than cards."""
-SEEDS, CROWDED_SEEDS = 320, 12
-"""Cells tried at once, and how many of them may be from a crowd until one proves to be a card's."""
-AT_ONCE = 24
-"""Guesses examined together."""
-PATIENCE, FORGIVEN = 12, 2
-"""Guesses after which the search ends, and how many are forgiven for each that is like a card."""
-SAME_PLACE = 0.35
-"""Pitches within which two guesses have one middle."""
-SAME_AXES = 0.6
-"""How far the fourth powers of their steps may differ: about 8°, or a seventh of the length."""
-UNDER = 2.5
-"""Pitches between the middles of two cards within which they must overlap."""
+CLOSER_LOOKS = 3
+"""Looks taken at loose cells, and as many at doubtful cards."""
 SMALL_CELL, VIVID = 22, 0.4
-"""The size in pixels, and the saturation, of a loose cell that earns a closer look."""
-CLOSER_LOOKS, MAX_LOOSE = 3, 24
-"""How many such looks are taken, and the loose cells beyond which they are a cloth's pattern."""
-CLOSE_UP = 7
-"""Cell sizes round a loose cell that are searched again."""
-SHIFT_ROUNDS = 3
-"""Times that cards are moved on by a place. Each round can set right a card of a touching row."""
-SAME_SHIFT = 0.2
-"""Pitches within which a moved card has been tried already."""
-BESIDE_CARD = 1.8
-"""Pitches from a card's middle beyond which a cell may be of a card that touches it."""
+"""The size in pixels, and the saturation, of a loose cell that earns a look by itself."""
+FAINT = 0.28
+"""The saturation that it needs if it is shaped like the cells of the cards."""
+FEW_LOOSE, MAX_LOOSE = 3, 24
+"""Loose cells up to which a lone one earns a look, and beyond which they are a cloth's pattern."""
 STACK_REACH = 3.2
 """Pitches from a card's middle within which loose cells belong to the cards under it."""
+ROUND_CARD, ROUND_CELLS = 4.5, 5.0
+"""Pitches round a doubtful card, and round loose cells, that are searched again."""
+CLEAR_OF_CUT = 3.0
+"""Pitches inside a close-up's edge that a card must lie, so that its rivals were in view too."""
 
 
 def search(picture: Picture) -> list[Sighting]:
     """The cards that lie on top."""
     levels = pyramid(picture)
-    return _search(levels, find_cells(levels))
-
-
-def _search(levels: Sequence[Picture], cells: Cells) -> list[Sighting]:
-    picture = levels[0]
-    crowded = _crowded(cells)
-    vivid = (chroma(cells.colour.T) + 15) / (cells.colour.max(axis=1) + 40)
-    queue = np.argsort(crowded - vivid, kind="stable")
-    table = Table(cells, crowded)
-    allowed = CROWDED_SEEDS
-    while len(queue):
-        count = min(SEEDS, np.count_nonzero(~crowded[queue]) + allowed)
-        seeds, queue = queue[:count], queue[count:]
-        _try_guesses(levels, cells, guess_lattices(picture, cells, seeds, crowded), table)
-        queue = queue[~_claimed(cells, queue, table.top)]
-        if len(queue) and crowded[queue[0]]:
-            if not _claimed(cells, seeds[crowded[seeds]], table.top).any():
-                break
-            allowed *= 4
-    if is_halved(picture):
-        _look_closer(picture, cells, np.flatnonzero(~crowded & (vivid > VIVID)), table)
-    _try_loose_cells(levels, cells, np.argsort(crowded - vivid)[: np.sum(~crowded)], table)
-    _try_shifts(levels, cells, crowded, table)
+    cells = find_cells(levels)
+    table = sweep(levels, cells)
+    before = len(table.sightings)
+    _look_round_loose_cells(picture, cells, table)
+    _look_at_doubts(picture, table)
+    if len(table.sightings) > before:
+        try_shifts(levels, cells, in_crowds(cells), table)
     return table.top
 
 
-def _try_loose_cells(levels: Sequence[Picture], cells: Cells, loose: Indices, table: Table) -> None:
-    """Cells too few or too odd to suggest a card alone may still fit one like the others."""
-    cards = [one for one in table.top if not one.doubt]
-    loose = loose[~_claimed(cells, loose, cards, BESIDE_CARD)]
-    if cards and len(loose):
-        guesses = like_the_others(cells, loose, cards)
-        if guesses and (picks := _pick(guesses, np.ones(len(guesses.middle), bool), [])):
-            table.add(_examined(levels, cells, guesses.only(np.array(picks))))
+def search_round(
+    picture: Picture, spot: complex, pitch: float, reach: float = ROUND_CELLS
+) -> list[Sighting]:
+    """The cards of about this pitch that a close look at one spot finds."""
+    close = close_up(picture, spot, pitch, reach)
+    found = map(close.in_picture, sweep(close.levels, close.cells).top)
+    return [one for one in found if abs(one.middle - spot) < (reach - CLEAR_OF_CUT) * pitch]
 
 
-def _try_shifts(levels: Sequence[Picture], cells: Cells, crowded: Flags, table: Table) -> None:
-    """Give each unsettled card its rivals, which either replace it or put it in doubt."""
-    done: set[complex] = set()
-    tried = [one.middle for one in table.sightings if not _worth_refitting(one)]
-    for _ in range(SHIFT_ROUNDS):
-        parts = []
-        for one in table.unsettled():
-            if one.middle not in done and (near := kindred(one, cells, crowded)).any():
-                done.add(one.middle)
-                guesses = shifted(cells, near, one)
-                apart = np.abs(guesses.middle[:, None] - np.array(tried))
-                parts.append(guesses.only((apart > SAME_SHIFT * one.pitch).all(axis=1)))
-                tried += parts[-1].middle.tolist()
-        if not any(len(part.middle) for part in parts):
-            return
-        table.add(_examined(levels, cells, Guesses.joined(parts)))
+def _look_at_doubts(picture: Picture, table: Table) -> None:
+    for one in [one for one in table.top if one.doubt][:CLOSER_LOOKS]:
+        if any(top.doubt and top.middle == one.middle for top in table.top):
+            table.add(search_round(picture, one.middle, one.pitch, ROUND_CARD))
 
 
-def _worth_refitting(sighting: Sighting) -> bool:
-    """On white stock, a bare patch that was taken for a cell may have bent the lattice."""
-    return bool(sighting.doubt) or sighting.white_stock is not None
-
-
-def _examined(levels: Sequence[Picture], cells: Cells, guesses: Guesses) -> list[Sighting]:
-    lattices = fit_lattices(cells, guesses.members, guesses.middle, guesses.axes)
-    return examine(levels, lattices, guesses.handicap)
-
-
-def _look_closer(picture: Picture, cells: Cells, loose: Indices, table: Table) -> None:
-    """Search at full size round small cells that no card accounts for. Halving may have hurt."""
-    loose = loose[cells.size[loose] < SMALL_CELL]
+def _look_round_loose_cells(picture: Picture, cells: Cells, table: Table) -> None:
+    """Cells that no card accounts for may be the few of a card that stand out."""
+    loose = _odd_ones(cells, [one for one in table.top if not one.doubt])
     for _ in range(CLOSER_LOOKS):
-        loose = loose[~_claimed(cells, loose, table.top, STACK_REACH)]
-        centre, size = cells.centre[loose], cells.size[loose]
+        loose = loose[~claimed(cells, loose, table.top, STACK_REACH)]
         if not 0 < len(loose) <= MAX_LOOSE:
             return
+        centre, size = cells.centre[loose], cells.size[loose]
         apart = np.abs(centre[:, None] - centre) / size
         company = ((apart > 1) & (apart < REACH)).sum(axis=0)
         best = company.argmax()
-        if not company[best]:
+        if not company[best] and len(loose) > FEW_LOOSE:
             return
-        spot, reach = complex(centre[best]), int(CLOSE_UP * size[best])
-        left, top = max(0, int(spot.real) - reach), max(0, int(spot.imag) - reach)
-        shift = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]])
-        levels = pyramid(picture[top:, left:][: 2 * reach, : 2 * reach])
-        found = _search(levels, find_faint_cells(levels))
-        moved = [replace(one, to_picture=shift @ one.to_picture) for one in found]
-        table.add([one for one in moved if abs(one.middle - spot) < 2 * one.pitch])
+        spot = complex(centre[apart[:, best] < REACH].mean())
+        table.add(search_round(picture, spot, USUAL_PITCH * float(size[best])))
         loose = loose[apart[:, best] > REACH / 2]
 
 
-def _crowded(cells: Cells) -> Flags:
-    shade = (cells.colour / (cells.colour.max(axis=1, keepdims=True) + 20) * 4).astype(np.intp)
-    kind = shade @ np.array([1, 4, 16]) + 64 * np.round(np.log2(cells.size) * 1.5).astype(np.intp)
-    crowded: Flags = np.bincount(kind)[kind] > CROWD
-    return crowded
-
-
-def _claimed(cells: Cells, which: Indices, sightings: list[Sighting], reach: float = 1.5) -> Flags:
-    """Which of these cells are within `reach` pitches of a card that was seen whole."""
-    middles = np.array([one.middle for one in sightings])
-    pitches = np.array([0 if one.doubt or one.split else one.pitch for one in sightings])
-    flags: Flags = np.any(np.abs(cells.centre[which, None] - middles) < reach * pitches, axis=1)
-    return flags
-
-
-def _try_guesses(levels: Sequence[Picture], cells: Cells, guesses: Guesses, table: Table) -> None:
-    untried = np.ones(len(guesses.middle), bool)
-    failures = 0
-    while failures < PATIENCE and (picks := _pick(guesses, untried, table.top)):
-        new = _examined(levels, cells, guesses.only(np.array(picks)))
-        failures = max(0, failures + len(picks) - FORGIVEN * len(new))
-        table.add(new)
-
-
-def _pick(guesses: Guesses, untried: Flags, known: list[Sighting]) -> list[int]:
-    """Take the best distinct guesses out of `untried`. Weaker ones under them wait their turn."""
-    pitch, heading = np.abs(guesses.axes[:, 0]), np.square(guesses.axes.prod(axis=1))
-    ready = untried & ~_outclassed(guesses, known)
-    picks: list[int] = []
-    while len(picks) < AT_ONCE and ready.any():
-        best = int(ready.argmax())
-        picks.append(best)
-        apart = np.abs(guesses.middle - guesses.middle[best])
-        near = np.flatnonzero(apart < UNDER * pitch[best])
-        same = np.abs(heading[near] - heading[best]) < SAME_AXES * abs(heading[best])
-        untried[near[same & (apart[near] < SAME_PLACE * pitch[best])]] = False
-        ready[near] &= untried[near] & (guesses.support[near] > guesses.support[best] - 2)
-    return picks
-
-
-def _outclassed(guesses: Guesses, sightings: list[Sighting]) -> Flags:
-    """Guesses that overlap a card seen whole, and have too few cells to be on top of it."""
-    whole = [(one.middle, one.pitch, one.seen) for one in sightings if not (one.doubt or one.split)]
-    middle, pitch, seen = np.array(whole, complex).reshape(-1, 3).T
-    under = np.abs(guesses.middle[:, None] - middle) < UNDER * pitch.real
-    flags: Flags = np.any(under & (guesses.support[:, None] <= seen.real - 2), axis=1)
-    return flags
+def _odd_ones(cells: Cells, cards: list[Sighting]) -> Indices:
+    """Cells like the cards', or small ones if there are no cards, that are not a cloth's."""
+    loose = np.flatnonzero((vividness(cells) > (FAINT if cards else VIVID)) & ~in_crowds(cells))
+    loose = loose[~claimed(cells, loose, cards, STACK_REACH)]
+    if not cards:
+        loose = loose[cells.size[loose] < SMALL_CELL]
+    elif len(loose):
+        loose = shaped_like_theirs(cells, loose, cards)
+    if len(loose) > MAX_LOOSE:
+        # Shade splits a cloth's checks into several crowds, but they keep their tint.
+        kind = tints(cells)
+        loose = loose[np.bincount(kind)[kind[loose]] <= CROWD]
+    return loose

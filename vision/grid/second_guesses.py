@@ -54,28 +54,45 @@ def shifted(cells: Cells, usable: Flags, sighting: Sighting) -> Guesses:
     return replace(guesses, handicap=DROPPED_COST * dropped).only(guesses.support >= fewest)
 
 
-def like_the_others(cells: Cells, loose: Indices, cards: Sequence[Sighting]) -> Guesses | None:
-    """Lattices through loose cells, with the size and tilt of the nearest of `cards`."""
+def shaped_like_theirs(cells: Cells, loose: Indices, cards: Sequence[Sighting]) -> Indices:
+    """The loose cells that have the size, tilt and corners of the nearest card's."""
+    pitch, squash, own = _as_the_nearest(cells, loose, cards)
+    alike = np.abs(own / pitch - 1) < 2 * SAME_SIZE
+    alike &= np.abs(cells.squash[loose] - squash) < SAME_TILT
+    chosen: Indices = loose[alike & _possible(cells, cards[0])[loose]]
+    return chosen
+
+
+def _as_the_nearest(
+    cells: Cells, loose: Indices, cards: Sequence[Sighting]
+) -> tuple[Reals, Spots, Reals]:
+    """The pitch and tilt of the card nearest each cell, and the pitch that its size suggests."""
     middles = np.array([card.middle for card in cards])
     nearest = np.abs(cells.centre[loose, None] - middles).argmin(axis=1)
     spots = project(np.array([card.to_picture for card in cards]), OUTWARDS)[nearest]
     across, down = (spots[:, :2] - spots[:, 2:]).T / 2
-    pitch = np.abs(across - 1j * down) / 2
     squash = (across + 1j * down) / (across - 1j * down).conj()
     own = cells.size[loose] / np.array([card.fill for card in cards])[nearest]
-    possible = np.abs(cells.squareness) > _squareness(cells, cards[0]) - ROUNDISH
-    possible &= ~_bare(cells, cards[0])
-    alike = np.abs(own / pitch - 1) < 2 * SAME_SIZE
-    alike &= np.abs(cells.squash[loose] - squash) < SAME_TILT
-    fit = np.flatnonzero(alike & possible[loose])[:MAX_SEEDS]
-    if not len(fit):
+    return np.abs(across - 1j * down) / 2, squash, own
+
+
+def _possible(cells: Cells, card: Sighting) -> Flags:
+    square: Flags = np.abs(cells.squareness) > _squareness(cells, card) - ROUNDISH
+    return square & ~_bare(cells, card)
+
+
+def like_the_others(cells: Cells, loose: Indices, cards: Sequence[Sighting]) -> Guesses | None:
+    """Lattices through loose cells, with the size and tilt of the nearest of `cards`."""
+    seeds = shaped_like_theirs(cells, loose, cards)[:MAX_SEEDS]
+    if not len(seeds):
         return None
-    seeds, pitch, squash = loose[fit], np.cbrt(pitch**2 * own)[fit], squash[fit]
+    pitch, squash, own = _as_the_nearest(cells, seeds, cards)
+    pitch = np.cbrt(pitch**2 * own)
     near = np.abs(cells.centre - cells.centre[seeds, None]) < 3 * pitch[:, None]
     near &= np.abs(np.log(cells.size / cells.size[seeds, None])) < np.log(SIZE_RATIO)
     twins = np.abs(cells.colour - cells.colour[seeds, None]).sum(axis=2) < TWIN_COLOUR
     usable = (near & (np.abs(cells.squash - squash[:, None]) < SAME_TILT)).any(axis=0)
-    usable &= possible
+    usable &= _possible(cells, cards[0])
     if np.count_nonzero(usable) < MIN_CELLS_ON_DARK:
         return None
     step = _steps(cells, seeds, np.flatnonzero(usable), pitch, squash)
@@ -83,6 +100,7 @@ def like_the_others(cells: Cells, loose: Indices, cards: Sequence[Sighting]) -> 
     places = cells.centre[seeds[fit], None] + tilt(step[fit, None] * _WINDOWS, squash[fit, None])
     size = np.repeat(cells.size[seeds[fit]], 9)
     guesses = _laid_on(cells, usable, places.reshape(-1, 9), size)
+    middles = np.array([card.middle for card in cards])
     free = np.abs(guesses.middle[:, None] - middles).min(axis=1) > CLEAR * np.repeat(pitch[fit], 9)
     order = np.argsort(-guesses.support, kind="stable")
     return guesses.only(order[(free & (guesses.support >= MIN_CELLS_ON_DARK))[order]])
