@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Reals, Spots
+from vision.grid.arrays import Flags, Indices, Reals, Spots
 from vision.grid.cells import colours_at
 from vision.grid.lattice import OUTWARDS, PLACES, Lattices, project
 from vision.grid.palette import DARKEST
@@ -34,7 +34,7 @@ DARK_STOCK = 0.6
 """Black stock is at most this bright beside white cells, even when blurred."""
 BLACK_STOCK = 0.4
 """Gaps this dark beside their cells are stock. Gingham's half-dyed checks are paler."""
-REPEATS = 5
+REPEATS, BOLD_REPEATS = 5, 8
 """Of the twelve places beside a repeating pattern, how many must carry it on to make a cloth."""
 NOISE = 6
 """Levels by which two pixels of one colour may differ, however faint the pattern."""
@@ -80,7 +80,10 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     height, width = picture.shape[:2]
     in_view = (spots.real >= 0) & (spots.real < width) & (spots.imag >= 0) & (spots.imag < height)
 
-    clutter = ~(any_colour | white_on_black) | _repeats(beyond, in_view, seen, looks)
+    clutter = ~(any_colour | white_on_black) 
+    # Cards that touch carry one another's pattern on by chance, so bold ones get more leeway.
+    needed = np.where(stocks.dark & hues, BOLD_REPEATS, REPEATS)
+    clutter |= _repeats(beyond, seen, looks) >= needed * np.maximum(in_view.mean(axis=1), 0.5)
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
     clutter |= _other_cards(lattices, looks, stocks, np.abs(tints) < WHITISH)
     checked = (lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED)
@@ -122,8 +125,8 @@ def _tints(looks: Looks, stocks: Stocks) -> Spots:
     return tints
 
 
-def _repeats(beyond: Reals, in_view: Flags, seen: Flags, looks: Looks) -> Flags:
-    """Whether the cells repeat, and go on doing so outside, as tiles and cloths do."""
+def _repeats(beyond: Reals, seen: Flags, looks: Looks) -> Indices:
+    """If the cells repeat, in how many places they go on doing so outside, as a cloth's do."""
     contrast = difference(looks.colours, looks.gaps.mean(axis=2, keepdims=True))
     slack = np.minimum(1.5 * tolerance(looks.colours), contrast / 2 + NOISE)
     first, second = (looks.colours[..., side] for side in _OPPOSITE)
@@ -131,5 +134,5 @@ def _repeats(beyond: Reals, in_view: Flags, seen: Flags, looks: Looks) -> Flags:
     cells, gaps, twins = beyond[..., :12], beyond[..., 12:], looks.colours[..., _TWO_BACK]
     carried = (difference(cells, twins) < slack[:, _TWO_BACK]) & seen[:, _TWO_BACK]
     carried &= difference(cells, gaps) > contrast[:, _TWO_BACK] / 3
-    repeating &= carried.sum(axis=1) >= REPEATS * np.maximum(in_view.mean(axis=1), 0.5)
-    return repeating
+    places: Indices = carried.sum(axis=1) * repeating
+    return places

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.grid.arrays import Flags, Indices, Reals, Spots
 from vision.grid.cells import Cells, flatten, tilt
-from vision.grid.evidence import Sighting
+from vision.grid.evidence import FEW_CELLS, Sighting
 from vision.grid.guesses import (
     MIN_CELLS,
     MIN_CELLS_ON_DARK,
@@ -39,6 +39,7 @@ DROPPED_COST = 0.6
 
 _LEAPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j])
 _WINDOWS = (PLACES[:, None] + PLACES).ravel()
+_NEXT_DOOR = (np.outer([3.0, 3.4], OUTWARDS).reshape(-1, 1) + PLACES).ravel()
 _NEW_PLACES = distance_out(_WINDOWS).reshape(9, 9) > 1
 
 
@@ -52,6 +53,13 @@ def shifted(cells: Cells, usable: Flags, sighting: Sighting) -> Guesses:
     barren &= sighting.strain < BENT  # The cells that bend a card are likely not its own.
     dropped = barren * np.maximum(sighting.seen - guesses.support, 0) * (PLACES != 0)
     return replace(guesses, handicap=DROPPED_COST * dropped).only(guesses.support >= fewest)
+
+
+def next_door(cells: Cells, usable: Flags, sighting: Sighting) -> Guesses:
+    """Cards that touch this one squarely, as in a tidy row, with no border or a thin one."""
+    places = project(sighting.to_picture, _NEXT_DOOR).reshape(-1, 9)
+    guesses = _laid_on(cells, usable, places, np.full(len(places), sighting.fill * sighting.pitch))
+    return guesses.only(guesses.support > FEW_CELLS)
 
 
 def shaped_like_theirs(cells: Cells, loose: Indices, cards: Sequence[Sighting]) -> Indices:

@@ -11,7 +11,7 @@ from vision.grid.evidence import Sighting, examine
 from vision.grid.guesses import Guesses, guess_lattices
 from vision.grid.lattice import fit_lattices
 from vision.grid.patch import chroma
-from vision.grid.second_guesses import like_the_others, shifted
+from vision.grid.second_guesses import like_the_others, next_door, shifted
 from vision.grid.stacks import Table, kindred
 
 CROWD = 50
@@ -75,7 +75,8 @@ def try_shifts(levels: Sequence[Picture], cells: Cells, crowded: Flags, table: T
         for one in table.unsettled():
             if one.middle not in done and (near := kindred(one, cells, crowded)).any():
                 done.add(one.middle)
-                guesses = shifted(cells, near, one)
+                beside = next_door(cells, ~crowded, one)
+                guesses = Guesses.joined([shifted(cells, near, one), beside])
                 apart = np.abs(guesses.middle[:, None] - np.array(tried))
                 parts.append(guesses.only((apart > SAME_SHIFT * one.pitch).all(axis=1)))
                 tried += parts[-1].middle.tolist()
