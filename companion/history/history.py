@@ -4,8 +4,9 @@ import logging
 import math
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
+from companion.chore import Chore
 from companion.errors import Illegal, NotFound, StoreError
 from companion.frame.game import Game
 from companion.frame.header import parse_name
@@ -32,7 +33,7 @@ Json = dict[str, Any]
 logger = logging.getLogger(__name__)
 
 
-class History:
+class History(Chore):
     """As a context manager, it summarises games in the background so that no page has to."""
 
     record_bytes = RECORD_BYTES
@@ -45,21 +46,8 @@ class History:
         self._last_story: tuple[object, Story] | None = None
         self._standings = Standings()
         self._editing = threading.Lock()
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="history", daemon=True)
+        super().__init__("history", self._run)
         store.listen(self._changed)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop.set()
-        self._thread.join()
-
-    @property
-    def alive(self) -> bool:
-        return self._thread.is_alive()
 
     def games(self, page: int = 1) -> Json:
         """One page of games, newest first."""

@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Self
+from typing import IO
 
+from companion.chore import Chore
 from companion.devices.status import DeviceStatus, Report
 from companion.errors import CompanionError, Malformed, NotFound, StoreError
 from companion.store import archive, database
@@ -42,7 +43,7 @@ class Backup:
     games: int
 
 
-class Backups:
+class Backups(Chore):
     """The backups of an open Store's folder. As a context manager, it makes them by itself."""
 
     def __init__(
@@ -55,22 +56,7 @@ class Backups:
         self._folder = folder
         self._report = report
         self._busy = threading.Lock()
-        self._stop = threading.Event()
-        self._thread = threading.Thread(
-            target=self._run, args=(first_after_s, every_s), name="backups", daemon=True
-        )
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop.set()
-        self._thread.join()
-
-    @property
-    def alive(self) -> bool:
-        return self._thread.is_alive()
+        super().__init__("backups", lambda: self._run(first_after_s, every_s))
 
     def list(self) -> Sequence[Backup]:
         """The readable backups, newest first."""
