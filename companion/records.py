@@ -89,8 +89,9 @@ def _parse_line(text: str) -> Any:
     try:
         return json.loads(text.strip(), parse_constant=_finite, parse_float=_finite)
     except json.JSONDecodeError as error:
-        hint = " Use straight quotes, not curly ones." if "“" in text or "”" in text else ""
-        raise Malformed(f"Not JSON at column {error.colno}: {error.msg}.{hint}") from error
+        curly = "“" in text or "”" in text
+        hint = "Use straight quotes, not curly ones." if curly else "Put one {…} on each line."
+        raise Malformed(f"Not JSON at column {error.colno}: {error.msg}. {hint}") from error
     except (ValueError, RecursionError) as error:
         raise Malformed("The line holds a number too large, or lists nested too deep.") from error
 

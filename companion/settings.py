@@ -103,7 +103,8 @@ def parse_settings(data: bytes) -> Settings:
     if len(data) > SETTINGS_BYTES:
         raise SettingsError(f"A settings file may be at most {SETTINGS_BYTES // 1000} kB.")
     try:
-        given = _lower_keys(tomllib.loads(decode_text(data)))
+        # Text pasted from a web page brings no-break spaces, which nobody can see.
+        given = _lower_keys(tomllib.loads(decode_text(data).replace("\u00a0", " ")))
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"This is not valid TOML: {error}.") from error
     version = given.get("version")

@@ -59,6 +59,7 @@ def test_records_open_as_people_save_them(encoding, line_end):
         (b'{"game": "buzzer", "players": ["A", "B"], "options": {"to": 0}}', 1, '"to"'),
         (b'{"game": "buzzer", "players": ["A", "B"], "options": {"too": 1}}', 1, '"too"'),
         (HEADER + b'{"move": "open"', 2, "Not JSON"),
+        (b"[\n" + HEADER + b"]", 1, "on each line"),
         (HEADER + "{“move”: “open”}".encode(), 2, "curly"),
         (HEADER + b'{"move": "open", "ms": NaN}', 2, "NaN"),
         (HEADER + b"[" * 50_000, 2, "nested"),

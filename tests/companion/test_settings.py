@@ -15,7 +15,7 @@ def test_no_file_gives_the_defaults(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_settings_open_as_people_save_them(encoding):
-    typed = TEXT.replace("\n", "\r\n").replace("[buttons]", "[Buttons]")
+    typed = TEXT.replace("\n", "\r\n").replace("[buttons]", "[Buttons]").replace("= ", "=\xa0")
     settings = parse_settings(typed.encode(encoding))
     assert (settings.buttons.pins, settings.buttons.lamps) == ((4, 7, 8), ())
     assert settings.timing.in_seconds() == Timing(false_start=0.5)
