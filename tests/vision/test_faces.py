@@ -261,3 +261,19 @@ def test_neighbours_that_a_region_cuts_are_not_compared_with_the_deck():
         cards = reader("rookie").find(table.frame(), (0.44, 0.33, 0.56, 0.55))
     assert sure_labels(cards) == ["red"]
     assert match.call_count == 1
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_card_with_lines_across_it_is_taught_whole(seed):
+    design = DESIGNS["symbols"]
+    shot, tally = laid_out(design, ["music-sheet"] * 4, Conditions(), 1), Tally()
+    tally.add(shot, FaceReader(deck_for(design, seed)).find(shot.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (4, 0)
+
+
+def test_a_mark_far_smaller_than_its_neighbours_is_unsure():
+    table = DrawnTable(Conditions(), 1)
+    for place, width in enumerate((0.1, 0.1, 0.072, 0.1)):
+        table.put(DESIGNS["marks"].draw("red", Random(place)), (0.2 + 0.2 * place, 0.5), width)
+    cards = sorted(reader("marks").find(table.frame()), key=lambda card: card.centre)
+    assert [card.sure for card in cards] == [True, True, False, True]

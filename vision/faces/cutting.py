@@ -37,7 +37,11 @@ LEAST_SUPPORT = 0.45
 """The share of a card's outline that must be seen."""
 LAYOUT_CARDS, LAYOUT_SHARES, LAYOUT_SUPPORT = 5, (0.02, 0.2), 0.97
 """An outline is no card if it holds this many outlines, of these sizes, seen this well."""
+SLICE, ON_EDGE = 0.75, 0.08
+"""The most of a card that a slice of it covers, and how near its corners are to the card's edge."""
 
+SPOTLESS = 0.25
+"""A cost up to which an outline is one whole card. Two that touch leave a gap between marks."""
 WORST_COST = 1.6
 """An outline that costs more is not a card's. A clean card in full view costs nothing."""
 UNSEEN_COST = 2.5
@@ -68,6 +72,7 @@ def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Examp
     traces = outlines.trace(view)
     judged = (_judge(view, traces, outline) for outline in _outlines_at(view, traces, spot))
     found = [one for one in judged if one and quads.holds(quads.grown(one.quad, NEAR_MISS), spot)]
+    found = [one for one in found if not any(_is_slice(one, other) for other in found)]
     costs = {one: one.cost + HOLDER_COST * _holds_a_card(one, found) for one in found}
     for candidate in sorted(found, key=costs.__getitem__):
         if costs[candidate] < WORST_COST and not _is_layout(view, traces, candidate.quad):
@@ -123,6 +128,17 @@ def _judge(view: View, traces: Traces, outline: Outline) -> _Candidate | None:
     if look.border > 0.6 and _is_panel(patch, view.white):
         quad = quads.grown(quad, BORDER_GROWTH)
     return _Candidate(outline, look, cost, quad)
+
+
+def _is_slice(part: _Candidate, whole: _Candidate) -> bool:
+    """Whether lines printed across a spotless card have passed for two sides of a smaller one."""
+    if whole.look.style is not Style.MARK or whole.cost > SPOTLESS:
+        return False
+    slack = ON_EDGE * whole.outline.area**0.5
+    return part.outline.area < SLICE * whole.outline.area and all(
+        abs(cv2.pointPolygonTest(whole.outline.quad, corner, True)) < slack
+        for corner in part.outline.quad.tolist()
+    )
 
 
 def _holds_a_card(holder: _Candidate, candidates: list[_Candidate]) -> bool:

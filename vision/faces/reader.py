@@ -1,5 +1,6 @@
 """Find the cards of a deck in a picture, and say how sure each reading is."""
 
+import math
 import statistics
 from collections import Counter
 
@@ -28,6 +29,8 @@ MIDDLING = 0.4
 """Tolerances. A card in plain view is nearer its example than this."""
 LOOKALIKES = 3
 """Glare or a thumb spoils one or two cards of a label at once, and hardly ever this many."""
+NEIGHBOURS, ODD_SIZE = 3, 1.75
+"""A card's area is within this ratio of its nearest few neighbours', even under a tilted camera."""
 MOST_ALTERNATIVES = 3
 NO_FACE = "It shows no face that I know, so it may be face down."
 
@@ -102,6 +105,8 @@ def _doubt(view: View, reading: Reading, readings: list[Reading]) -> str:
         match.look.style is Style.MARK and not match.by_shape and _oddly_faint(outline, readings)
     ):
         return "I cannot see its edges."
+    if _oddly_sized(reading, readings):
+        return "It is not the size of the cards beside it."
     return ""
 
 
@@ -113,6 +118,19 @@ def _oddly_faint(outline: Outline, readings: list[Reading]) -> bool:
     reach = Outline(quads.grown(outline.quad, 1.1), outline.seen)
     crisp = sum(other.seen[0] >= PERFECT for other in others) > 0.8 * len(others)
     return crisp and not any(reach.share_in(other) for other in others)
+
+
+def _oddly_sized(reading: Reading, readings: list[Reading]) -> bool:
+    """A third of a card with three marks, or two cards together, can pass for one by colour."""
+    outline, style = reading.outline, reading.match.look.style
+    if reading.match.by_shape or style is not Style.MARK:
+        return False
+    peers = [one.outline for one in readings if one.settled and one.match.look.style is style]
+    peers.sort(key=lambda other: math.dist(other.centre, outline.centre))
+    nearest = [other.area for other in peers if other is not outline][:NEIGHBOURS]
+    if len(nearest) < NEIGHBOURS:
+        return False
+    return not 1 / ODD_SIZE < outline.area / statistics.median(nearest) < ODD_SIZE
 
 
 def _with_border(outline: Outline, search: Search) -> Outline:
