@@ -31,6 +31,7 @@ from benchmarks.reading_scenes import (
     real_sets,
     score,
     taught_from,
+    under_a_finger,
     worsened,
 )
 from companion.drawing import Conditions, DrawnTable
@@ -76,6 +77,7 @@ def real_rows() -> Iterator[Row]:
         ("Real cube faces with gaps, untaught", shots, {}),
         ("  with their source held out", shots, without),
         ("  held out, in a poorer room", [worsened(s, n) for n, s in enumerate(shots)], without),
+        ("  with a finger on a cell", [under_a_finger(s, n) for n, s in enumerate(shots)], {}),
         ("Real cube faces with no gaps, untaught", gapless, {}),
     ):
         row = Row(name)

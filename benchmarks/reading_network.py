@@ -14,7 +14,7 @@ import optax
 
 from benchmarks.reading_palette import homes
 from benchmarks.reading_swatches import Dealer
-from vision.grid.network import ROUNDS, TRAINED, forward, inputs
+from vision.grid.network import ROUNDS, STRAY, TRAINED, forward, inputs
 
 BATCH, STEPS, RATE = 256, 20_000, 0.006
 NODE, EDGE, HIDDEN = 48, 24, 96
@@ -41,7 +41,8 @@ def first_weights(sample: tuple[np.ndarray, ...]) -> dict[str, np.ndarray]:
         "verdict own": (NODE, EDGE),
         "verdict other": (NODE, EDGE),
         "score": (EDGE, 1),
-        "guess": (NODE, 6),
+        "guess": (NODE, STRAY),
+        "stray": (NODE, 1),
     }
     for turn in range(ROUNDS):
         for name in ("peers", "fits"):
@@ -64,7 +65,7 @@ def train(cards: Dealer, steps: int) -> dict[str, np.ndarray]:
 
     def loss_of(weights, features, labels):
         chances = forward(jax.numpy, weights, *features)
-        return -(chances * jax.nn.one_hot(labels, 6)).sum(axis=-1).mean()
+        return -(chances * jax.nn.one_hot(labels, STRAY + 1)).sum(axis=-1).mean()
 
     @jax.jit
     def improve(weights, state, features, labels):

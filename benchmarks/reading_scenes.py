@@ -24,6 +24,7 @@ LAYOUTS = ("apart", "stack", "touching")
 ART_WIDTH = 300
 SMALLEST = 60
 """Pixels across a card as the camera sees it, which is the least that the product promises."""
+SKINS = ((150, 175, 225), (135, 150, 200), (120, 150, 205), (90, 120, 175), (55, 75, 115))
 DISTINCT = 30
 """Levels by which any two of a deck's inks differ in some channel."""
 
@@ -36,6 +37,8 @@ class Shot:
     radius: float
     """How near its centre a card must be found, in pixels."""
     source: str = "drawn"
+    cells: Sequence[Point] = ()
+    """The middles of a lone card's cells."""
 
     def at(self, centre: Point, found: Sequence[Card]) -> list[Card]:
         size = self.picture.shape[1::-1]
@@ -68,7 +71,8 @@ def real_sets(gaps: bool = True) -> dict[str, list[Shot]]:
             pitch = np.hypot(*(centres[4] - centres[3]) * picture.shape[1::-1])
             cards = [(tuple(line["cells"]), tuple(centres[4]))]
             source = line["source"].split("/")[0]
-            sets[line["set"]].append(Shot(line["file"], picture, cards, pitch / 2, source))
+            shot = Shot(line["file"], picture, cards, pitch / 2, source, line["centres"])
+            sets[line["set"]].append(shot)
     return dict(sets)
 
 
@@ -221,3 +225,17 @@ def worsened(shot: Shot, seed: int) -> Shot:
     jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 90))])[1]
     picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
     return Shot(shot.name, picture, [(shows, (0.5, 0.5))], pitch / 2, shot.source)
+
+
+def under_a_finger(shot: Shot, seed: int) -> Shot:
+    """A drawn finger reaches in, with its tip squarely on one of a lone card's outer cells."""
+    rng, pitch = Random(seed), 2 * shot.radius
+    cells = np.multiply(shot.cells, shot.picture.shape[1::-1])
+    tip = cells[rng.choice([0, 1, 2, 3, 5, 6, 7, 8])]
+    width, mask = pitch * rng.uniform(0.7, 1.05), np.zeros(shot.picture.shape[:2], np.uint8)
+    ends = np.array([tip, tip + 4 * (tip - cells[4])], int).tolist()
+    cv2.line(mask, *ends, 255, int(width))
+    roundness = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) / (0.3 * width), 1)
+    skin = np.multiply.outer((0.7 + 0.3 * roundness) * rng.uniform(0.7, 1), rng.choice(SKINS))
+    cover = cv2.GaussianBlur(mask, (0, 0), pitch / 30)[..., None] / 255
+    return replace(shot, picture=(shot.picture * (1 - cover) + skin * cover).astype(np.uint8))

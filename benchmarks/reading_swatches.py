@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.grid.lattice import PLACES
-from vision.grid.network import Clues
+from vision.grid.network import STRAY, Clues
 from vision.grid.palette import DARKEST
 
 WARMER = np.array([-1.2, 0, 0.8])
@@ -86,6 +86,18 @@ class Dealer:
         colours = self.rng.permuted(np.tile(np.arange(6), (self.count, 1)), axis=1)
         return np.take_along_axis(colours, self.rng.integers(0, sizes, (self.count, 9)), axis=1)
 
+    def _strays(self) -> tuple[np.ndarray, np.ndarray]:
+        """Cells that are not the card's at all (one, a line or many), and their colours."""
+        line = (PLACES * 1j ** self.rng.integers(0, 4, (self.count, 1))).real[..., None] > 0.5
+        scattered = self._uniform(0, 1, 9, 1) < np.where(self._chance(0.25), 0.9, 0.13)
+        where = self._chance(0.1) & np.where(self._chance(0.4), line, scattered)
+        warm = self._uniform(0, 1, 1, 3) * (28, 0.4, 0.65) + (12, 0.25, 0.2)
+        dark = self._uniform(0, 1, 1, 3) * (360, 0.3, 0.17) + (0, 0, 0.03)
+        other = self._uniform(0, 1, 1, 3) * (360, 0.8, 0.8) + (0, 0, 0.1)
+        hsv = np.where(self._chance(0.4), warm, np.where(self._chance(0.5), dark, other))
+        colour = cv2.cvtColor(hsv.astype(np.float32), cv2.COLOR_HSV2BGR)
+        return where, colour * np.exp(self._normal(0.1, 9, 1) + self._normal(0.03, 9, 3))
+
     def _shade(self) -> np.ndarray:
         """A slope of light over the card, and sometimes a shadow's edge."""
         along = (PLACES * np.exp(1j * self._uniform(0, 6.3, 1))).real[..., None]
@@ -116,7 +128,9 @@ class Dealer:
         stock = np.where(
             white, inks[:, :1] * np.exp(self._normal(0.03, 1, 3)), self._uniform(0, 0.1)
         )
-        cells = np.take_along_axis(inks, labels[..., None], axis=1) * light * self._shade()
+        astray, strays = self._strays()
+        cells = np.where(astray, strays, np.take_along_axis(inks, labels[..., None], axis=1))
+        cells, labels = cells * light * self._shade(), np.where(astray[..., 0], STRAY, labels)
         cells *= np.exp(self._chance(0.04, 9, 1) * self._normal(0.2, 9, 1))
         rough = self._uniform(0.2, 1.4) ** 2
         cells *= np.exp(rough * (self._normal(0.045, 9, 1) + self._normal(0.018, 9, 3)))

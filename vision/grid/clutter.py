@@ -80,7 +80,7 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     height, width = picture.shape[:2]
     in_view = (spots.real >= 0) & (spots.real < width) & (spots.imag >= 0) & (spots.imag < height)
 
-    clutter = ~(any_colour | white_on_black) 
+    clutter = ~(any_colour | white_on_black)
     # Cards that touch carry one another's pattern on by chance, so bold ones get more leeway.
     needed = np.where(stocks.dark & hues, BOLD_REPEATS, REPEATS)
     clutter |= _repeats(beyond, seen, looks) >= needed * np.maximum(in_view.mean(axis=1), 0.5)

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices, Reals
 from vision.grid.clutter import MOST_CELLS, Signs, read_signs
+from vision.grid.fingers import fingered
 from vision.grid.lattice import CORNERS, MAX_MISFIT, TURNED, Lattices, project
 from vision.grid.patch import BESIDE, look_at, straighten
-from vision.grid.stock import WORTH, Stocks, find_stocks, unseen_cells, veil_limits
+from vision.grid.stock import WORTH, Stocks, find_stocks, twinned, unseen_cells, veil_limits
 
 COVERED = "part of it is covered"
 GLARE = "glare hides one of its cells"
@@ -36,6 +38,8 @@ FLAW_COST = 1.5
 """Quality for each flaw. A lattice across two cards shows more cells, but is less regular."""
 MAX_FLAWS = 1.7
 """Flaws beyond which a card with several unseen cells has something lying on it."""
+LEAST_QUALITY = 6.7
+"""Of a sure card. A lattice that borrows a line from the table or the next card often has less."""
 MISSING_GAP_COST = 0.2
 """Flaws for each gap, up to three, that does not show between two cells that do."""
 
@@ -50,8 +54,8 @@ class Sighting:
     """The homography from pitches, with the card's middle at zero, to pixels."""
     pitch: float
     fill: float
-    seen: int
-    """How many cells were found by their outlines."""
+    outlined: Flags
+    """Which cells were found by their outlines."""
     bare: int
     """How many others are plain white stock."""
     white_stock: Reals | None
@@ -68,6 +72,10 @@ class Sighting:
     split: bool
     """A line of its gaps is missing."""
     doubt: str
+
+    @cached_property
+    def seen(self) -> int:
+        return int(self.outlined.sum())
 
     @property
     def middle(self) -> complex:
@@ -93,15 +101,18 @@ def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> l
     sparse, too_sparse = _sparseness(seen, bare, worth, signs)
     flaws = _flaws(lattices, stocks)
     quality = np.maximum(lattices.seen, worth).sum(axis=1) - FLAW_COST * flaws - handicap
-    covered = (hidden > 0) | (flaws > MAX_FLAWS) & (seen < MOST_CELLS)
+    odd = ~lattices.seen & ~bare & possible[:, None] & ~twinned(looks.colours, lattices.seen)
+    covered = fingered(levels[0], lattices.to_picture, looks.colours, odd).any(axis=1)
+    covered |= (hidden > 0) | (flaws > MAX_FLAWS) & (seen < MOST_CELLS)
     floors = veil_limits(looks, stocks)
-    doubts = np.select([covered, stocks.dazzled, sparse], [COVERED, GLARE, UNCLEAR_EDGE], "")
+    vague = sparse | (quality < LEAST_QUALITY)
+    doubts = np.select([covered, stocks.dazzled, vague], [COVERED, GLARE, UNCLEAR_EDGE], "")
     return [
         Sighting(
             lattices.to_picture[card],
             float(lattices.pitch[card]),
             float(lattices.fill[card]),
-            int(seen[card]),
+            lattices.seen[card],
             int((bare[card] & ~lattices.seen[card]).sum()),
             stocks.colour[:, card] if stocks.white[card] else None,
             patches[card],

@@ -1,13 +1,14 @@
 """Naming cards by two opinions: the network's, and where it hesitates the palette's too."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from vision.grid.arrays import Reals
 from vision.grid.evidence import Sighting
 from vision.grid.naming import Naming
-from vision.grid.network import Clues, Weights, log_chances, typical
+from vision.grid.network import STRAY, Clues, Weights, log_chances, typical
 from vision.grid.palette import Palette, Swatches, learn
 from vision.grid.veils import name_cards
 from vision.labels import CELLS, COLOURS
@@ -18,6 +19,8 @@ PALETTE_SAY, NETWORK_SAY = 0.5, 0.65
 """The power of each one's chances. They sum to over one, as the two err on different cards."""
 UNTHOUGHT = 0.002
 """The palette's chance for a reading that it did not think of."""
+STRAY_LEAN = (-2.0, 1.5)
+"""Nats for a cell's being a finger or the table, if its outline was found and if it was not."""
 RUNNERS_UP = 3
 """How many of the network's next choices are weighed."""
 
@@ -60,7 +63,9 @@ class Namer:
             np.array([(0, 0, 0) if c.white_stock is None else c.white_stock for c in cards]),
             np.broadcast_to(known, (len(cards), *known.shape)),
         )
-        return log_chances(self._weights, clues)
+        logs = log_chances(self._weights, clues)
+        logs[..., STRAY] += np.where([card.outlined for card in cards], *STRAY_LEAN)
+        return logs - np.logaddexp.reduce(logs, axis=2, keepdims=True)
 
 
 def _plain(cards: Sequence[Sighting], logs: Reals) -> dict[Sighting, Named]:
@@ -68,18 +73,20 @@ def _plain(cards: Sequence[Sighting], logs: Reals) -> dict[Sighting, Named]:
     return {
         card: (Naming((tuple(reading),), (chance,), 0), card.colours)
         for card, reading, chance in zip(cards, readings, chances, strict=True)
-        if chance >= PLAIN
+        if chance >= PLAIN and STRAY not in reading
     }
 
 
 def _agreed(naming: Naming, logs: Reals) -> Naming:
+    stray, logs = float(np.exp(logs[:, STRAY].max())), logs[:, :STRAY]
     chances = dict(zip(naming.options, naming.chances, strict=True))
     options = list(dict.fromkeys([*_choices(logs), *naming.options]))
     scores = PALETTE_SAY * np.log([chances.get(option, 0) + UNTHOUGHT for option in options])
     scores -= NETWORK_SAY * _regrets(logs, np.array(options))
     weights = np.exp(scores - scores.max())
     shares = (weights / weights.sum()).tolist()
-    return Naming.ranked(dict(zip(options, shares, strict=True)), naming.evidence)
+    ranked = Naming.ranked(dict(zip(options, shares, strict=True)), naming.evidence)
+    return replace(ranked, stray=stray)
 
 
 def _choices(logs: Reals) -> list[tuple[int, ...]]:

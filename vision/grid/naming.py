@@ -51,6 +51,8 @@ class Naming:
     chances: tuple[float, ...]
     evidence: float
     """The log density of the colours as the camera gave them, however they are named."""
+    stray: float = 0.0
+    """The chance that some cell is none of the colours."""
 
     @classmethod
     def ranked(cls, chances: dict[tuple[int, ...], float], evidence: float) -> "Naming":

@@ -19,6 +19,8 @@ from vision.labels import CELLS, COLOURS
 
 TRAINED = Path(__file__).with_name("network.npz")
 ROUNDS = 4
+STRAY = len(COLOURS)
+"""The label of a cell that is none of the colours: a finger, the table, or the card's edge."""
 Weights = Mapping[str, Any]
 
 _APART = np.abs(PLACES[:, None] - PLACES).astype(np.float32)
@@ -95,12 +97,12 @@ def inputs(clues: Clues) -> tuple[Reals, Reals, Reals, Reals]:
         clues.colours > 248,
         4 * clues.sheen[..., None],
         clues.floors[..., None] / 80,
-        _contrasts(own, stock) * clues.stock.any(axis=1)[:, None, None],
+        _contrasts(own, stock) * (clues.stock.max(axis=1) > 0)[:, None, None],
     ]
     labels = [
         np.broadcast_to(np.eye(len(COLOURS)), (cards, len(COLOURS), len(COLOURS))),
         (known * is_known).reshape(cards, len(COLOURS), -1),
-        is_known[..., 0],
+        is_known.reshape(cards, len(COLOURS), -1),
     ]
     pairs = [
         _contrasts(own[:, :, None], own[:, None]),
@@ -140,5 +142,6 @@ def forward(xp: Any, weights: Weights, cells: Any, labels: Any, pairs: Any, matc
         cell = step(f"cell {turn}", cell, peers, fits.sum(axis=2) / 3)
         label = label + dense(f"label {turn}", fits.sum(axis=1) / 3)
     scores = dense("score", met("verdict", match, cell, label))[..., 0] + dense("guess", cell)
+    scores = xp.concatenate([scores, dense("stray", cell)], axis=-1)
     scores = scores - scores.max(axis=-1, keepdims=True)
     return scores - xp.log(xp.exp(scores).sum(axis=-1, keepdims=True))

@@ -19,6 +19,9 @@ from vision.grid.search import search
 
 SURE = 0.9
 """The chance of being right from which a reading is sure."""
+MOST_STRAY = 0.6
+"""The chance of a cell that is no colour of the deck's, beyond which a reading is unsure."""
+ODD_CELL = "one of its cells is not a colour that I know"
 LIKELY = 0.01
 """The chance from which another reading is offered."""
 MAX_ALTERNATIVES = 3
@@ -88,7 +91,7 @@ class GridReader:
             results = self._namer.weigh(waiting, [card for _, card in self._table])
             if not self._note(results, origin, named):
                 break
-            waiting = [one for one in waiting if named[one].chances[0] < SURE and not one.doubt]
+            waiting = [one for one in waiting if not (one.doubt or _is_sure(named[one]))]
         return named
 
     def _note(
@@ -99,7 +102,7 @@ class GridReader:
         sure = [
             (one.middle + origin, Swatches(colours, np.array(naming.options[0])))
             for one, (naming, colours) in results.items()
-            if naming.chances[0] >= SURE and not one.doubt
+            if _is_sure(naming) and not one.doubt
         ]
         self._table = (self._table + sure)[-REMEMBERED:]
         return bool(sure)
@@ -117,8 +120,8 @@ class GridReader:
             if chance >= LIKELY
         ]
         doubt = sighting.doubt
-        if not doubt and naming.chances[0] < SURE:
-            doubt = _muddle(shows, others)
+        if not (doubt or _is_sure(naming)):
+            doubt = ODD_CELL if naming.stray > MOST_STRAY else _muddle(shows, others)
         return Card(
             shows,
             centre,
@@ -127,6 +130,10 @@ class GridReader:
             doubt,
             tuple(others[:MAX_ALTERNATIVES]) if doubt else (),
         )
+
+
+def _is_sure(naming: Naming) -> bool:
+    return naming.chances[0] >= SURE and naming.stray <= MOST_STRAY
 
 
 def _muddle(shows: tuple[str, ...], others: list[tuple[str, ...]]) -> str:

@@ -27,6 +27,8 @@ SETTLED, STRAY_COST = 8.2, 0.3
 """Quality from which a card is not worth fitting again, and what each cell beside it adds."""
 BENT = 0.08
 """Pitches by which a cell is out of place, at the least, when it is a neighbouring card's."""
+OUTSIZE = 1.5
+"""Times the pitch of the largest other card. Tilt alone does not make such a difference."""
 CARRIES_ON, ENDLESS = 2, 6
 """Such cells, on no other card, that make a faint card unsure, and a rivalled one patchwork."""
 
@@ -108,7 +110,9 @@ def _on_top(
             rivalled.update(close)
     return [
         replace(sightings[one], doubt=sightings[one].doubt or UNCLEAR_EDGE)
-        if one in rivalled or _may_straddle(sightings[one], len(beside[one]), strays[one])
+        if one in rivalled
+        or _may_straddle(sightings[one], len(beside[one]), strays[one])
+        or _is_outsize(sightings[one], [sightings[top] for top in kept])
         else sightings[one]
         for one in kept
         if strays[one] < ENDLESS or one not in rivalled
@@ -127,6 +131,12 @@ def _may_straddle(card: Sighting, beside: int, strays: int) -> bool:
     if card.strain > BENT and (card.bare >= 3 or (shown <= MOST_CELLS and beside >= CARRIES_ON)):
         return True
     return (card.split or shown < MOST_CELLS) and strays >= CARRIES_ON
+
+
+def _is_outsize(card: Sighting, cards: list[Sighting]) -> bool:
+    """Whether it shows few cells and dwarfs the plain cards, as a block of checks may."""
+    plain = [other.pitch for other in cards if other.seen >= MOST_CELLS]
+    return card.seen < MOST_CELLS and len(plain) > 1 and card.pitch > OUTSIZE * max(plain)
 
 
 def _outshines(rival: Sighting, cards: list[Sighting]) -> bool:

@@ -140,14 +140,14 @@ def _like_stock(colour: Reals, stock: Reals) -> Flags:
     return alike
 
 
-def _has_twin(colours: Reals, seen: Flags, cell: Indices) -> Flags:
-    """Whether each cell has just the colour of a seen one, as a table or a finger seldom would."""
-    own = colours[:, np.arange(len(cell)), cell][..., None]
-    twins = seen & (difference(colours, own) < SAME_INK * tolerance(own))
+def twinned(colours: Reals, seen: Flags) -> Flags:
+    """Which cells have just the colour of a seen one, as a table or a finger seldom would."""
+    own = colours[..., None]
+    twins = seen[:, None] & (difference(colours[:, :, None], own) < SAME_INK * tolerance(own))
     # A palm may itself be seen as a cell, and then its fingers are twins beside it.
     blue, green, red = own
     skin = (red >= np.maximum(blue, green)) & (green > SKIN_GREEN * red)
-    found: Flags = (twins & ~(skin & (np.abs(PLACES - PLACES[cell, None]) < 2))).any(axis=1)
+    found: Flags = (twins & ~(skin & (np.abs(PLACES - PLACES[:, None]) < 2))).any(axis=2)
     return found
 
 
@@ -183,7 +183,7 @@ def unseen_cells(
     inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
     plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
     closed = plain | fenced.all(axis=0)
-    inked = even & lenient & _has_twin(looks.colours[:, card], ~unseen[card], cell)
+    inked = even & lenient & twinned(looks.colours, ~unseen)[card, cell]
     closed |= inked & ((walled | inner & INNER_SIDES[cell].T).sum(axis=0) >= INKED_SIDES)
     worth[card, cell] = np.maximum(blank * np.maximum(WORTH - seam, WORTH_SEAMED), closed * WORTH)
     bare[card, cell] = blank

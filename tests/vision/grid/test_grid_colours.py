@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from benchmarks.faces_scenes import Tally
+from benchmarks.reading import reader_without
 from benchmarks.reading_palette import fit
-from benchmarks.reading_scenes import Style, real_sets, score, turns
+from benchmarks.reading_scenes import Shot, Style, real_sets, score, turns, under_a_finger
 from companion.drawing import Conditions, DrawnTable
 from companion.games.rubiks_battle import art
 from tests.support.shared import needs_shared
@@ -84,6 +85,17 @@ def test_a_highlight_is_not_read_as_white(strength, reach):
     assert found == [(shows, True)] or reach > 8
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_fingertip_is_not_read_as_the_cell_under_it(seed):
+    shows, pitch = cells("gbybgwgby"), 0.28 * 480 * 0.307
+    middles = [
+        (0.25 + x * pitch / 480, 0.5 + y * pitch / 270) for y in (-1, 0, 1) for x in (-1, 0, 1)
+    ]
+    shot = under_a_finger(Shot("", photo(shows), [], pitch / 2, cells=middles), seed)
+    assert reading(photo(shows)) == [(shows, True)]
+    assert not any(sure for _, sure in reading(shot.picture))
+
+
 def test_a_deck_need_not_have_seen_every_colour():
     taught = cells("rgbrgbbrg")
     assert reading(photo(EVERY), teach([Lesson(photo(taught), LEFT, taught)])) == [(EVERY, True)]
@@ -127,8 +139,18 @@ def test_real_faces_are_read_untaught():
         score(tally, shot, read_cards(shot.picture))
     assert tally.cards == 136
     assert tally.right >= 0.95 * tally.cards
-    assert tally.sure_and_right >= 0.85 * tally.cards
+    assert tally.sure_and_right >= 0.92 * tally.cards
     assert tally.sure_but_wrong <= 1
+
+
+@needs_shared
+def test_real_faces_are_read_by_a_reader_that_never_saw_their_source():
+    tally, shots = Tally(), [shot for shots in real_sets().values() for shot in shots]
+    readers = {source: reader_without(source) for source in {shot.source for shot in shots}}
+    for shot in shots:
+        score(tally, shot, readers[shot.source].find(shot.picture))
+    assert tally.sure_and_right >= 0.9 * tally.cards
+    assert tally.sure_but_wrong == 0
 
 
 @needs_shared

@@ -19,6 +19,9 @@ READ_IN_FULL = {
     "nearly bare white cards among flowers": (1015, "stack"),
     "cells of the cloth's own colour and size": (1057, "apart"),
     "a card veiled by a reflection": (1020, "apart"),
+    "small cards that only a close look finds": (1080, "stack"),
+    "a block of checks that dwarfs the cards": (5, "touching"),
+    "a tidy block in which one card was missed": (95, "touching"),
     "small discs of like hues on black": (2029, "stack"),
 }
 NEVER_MISREAD = {
