@@ -16,7 +16,7 @@ from tests.support.browser import AWKWARD_NAMES, check_accessible
 from tests.support.mjpeg import MjpegServer
 from tests.support.pages import button, check_fits, expect_winners, from_menu, take_seat
 from tests.support.served import Served
-from tests.support.stage import StreamStage
+from tests.support.stage import StreamStage, skipping_clock
 
 HURRIED = Style(speed=4, luck=1, slips=0, turn=8)
 SPECIALS = ("note-purple", "keylock", "arrows-up-down", "crystal-ball", "arrows-left-right")
@@ -29,9 +29,10 @@ def patient_claims(tmp_path):
 
 
 @pytest.fixture
-def stage(tmp_path):
+def stage(tmp_path, monkeypatch):
+    sleep = skipping_clock(monkeypatch)
     with MjpegServer() as stream, Served(tmp_path, camera=stream.url) as served:
-        yield StreamStage(served, stream, table=DrawnTable(size=(800, 450)), fps=100)
+        yield StreamStage(served, stream, table=DrawnTable(size=(800, 450)), sleep=sleep)
 
 
 @pytest.fixture

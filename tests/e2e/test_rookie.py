@@ -14,7 +14,7 @@ from tests.support.mjpeg import MjpegServer
 from tests.support.pages import expect_winners
 from tests.support.rookie import NAMES, lay, new_match, pair, random_move, steal
 from tests.support.served import Served
-from tests.support.stage import StreamStage
+from tests.support.stage import StreamStage, skipping_clock
 
 HURRIED = Style(speed=5, luck=0.95, glance=1, rest=2)
 CLICK_AND_WAIT = """(button) => new Promise((resolve, reject) => {
@@ -26,9 +26,10 @@ CLICK_AND_WAIT = """(button) => new Promise((resolve, reject) => {
 
 
 @pytest.fixture
-def stage(tmp_path):
+def stage(tmp_path, monkeypatch):
+    sleep = skipping_clock(monkeypatch)
     with MjpegServer(fps=4) as stream, Served(tmp_path, camera=stream.url) as served:
-        yield StreamStage(served, stream, table=DrawnTable(size=(800, 450)), fps=100)
+        yield StreamStage(served, stream, table=DrawnTable(size=(800, 450)), sleep=sleep)
 
 
 @pytest.fixture

@@ -10,14 +10,30 @@ from companion.frame.stage import FRAMES_A_SECOND
 from tests.support.served import PATIENCE_S
 
 
+def skipping_clock(monkeypatch):
+    """Gives a `sleep` that puts the clock forward instead, so a long game takes little time.
+
+    Simply sending frames sooner would make the hands as much quicker as the machine is.
+    """
+    real, skipped = time.monotonic, 0.0
+
+    def sleep(seconds):
+        nonlocal skipped
+        skipped += seconds
+
+    for name in ("time.monotonic", "gpiozero.pins.local.monotonic", "gpiozero.pins.mock.monotonic"):
+        monkeypatch.setattr(name, lambda: real() + skipped)
+    return sleep
+
+
 class StreamStage:
     """`StreamStage(served, stream).run(DEMO.play)`, once the game is started.
 
     Each frame waits until the table has read it, so a loaded machine plays slower and drops none.
     """
 
-    def __init__(self, served, stream, seed=0, table=None, fps=FRAMES_A_SECOND):
-        self.served, self.stream, self.fps = served, stream, fps
+    def __init__(self, served, stream, seed=0, table=None, sleep=time.sleep):
+        self.served, self.stream, self._sleep = served, stream, sleep
         self.table = table or DrawnTable(seed=seed)
         self.rng = Random(seed)
         self.pace = 0.0
@@ -48,7 +64,7 @@ class StreamStage:
             while self._seen_at() < sent:
                 assert time.monotonic() < sent + PATIENCE_S, "the table reads no frames"
                 time.sleep(0.002)
-            time.sleep(max(0.0, sent + 1 / self.fps - time.monotonic()))
+            self._sleep(max(0.0, sent + 1 / FRAMES_A_SECOND - time.monotonic()))
 
     def run(self, script, each_frame=lambda: None):
         """`script` is a demo's `play`, or a generator such as a gesture."""
