@@ -26,6 +26,8 @@ LOGO_LEAD = 0.12
 """By this share, a cell with a logo is darkened more in its middle than round its rim."""
 LOGO_REACH = np.where(PLACES == 0, 0.6, 0.1)
 """The share of its rim that a logo may darken. Large ones are on the middle cell."""
+DIMPLE = 0.5
+"""Tolerances by which the core of the middle cell is darker than the rest, under a blurred logo."""
 WHITISH, MAX_INK = 0.3, 0.45
 """The saturation of a white middle cell, and the share of it that is surely a logo, not its hue."""
 
@@ -117,6 +119,7 @@ def look_at(patches: Picture, fill: Reals) -> Looks:
     ground = _top(rim, paleness[..., -2 * _SPOKES :], _SPOKES)
     darker = (ground[..., None] - samples).max(axis=0) > 1.5 * tolerance(ground)[..., None]
     logo = _has_logo(darker.reshape(-1, 9, len(_RINGS), _SPOKES).sum(axis=3) / _SPOKES, ground)
+    logo[:, 4] |= _is_dimpled(samples[:, :, 4])
     colours = np.where(logo, ground, richest)
 
     strays = difference(body, colours[..., None]) > tolerance(colours)[..., None]
@@ -138,6 +141,14 @@ def _has_logo(inked: Reals, ground: Reals) -> Flags:
     body = middle[:, :3].sum(axis=1) / 3
     logo[:, 4] |= white & (body > LOGO_LEAD / 2) & (np.maximum(body, middle[:, 3]) < MAX_INK)
     return logo
+
+
+def _is_dimpled(samples: Reals) -> Flags:
+    """A small logo blurs into a faint stain, darker than the cell on every side of it."""
+    rings = samples.reshape(3, -1, len(_RINGS), _SPOKES)
+    core, around = rings[:, :, 0].mean(axis=2), np.sort(rings[:, :, 2])[..., _SPOKES // 4]
+    dimpled: Flags = (around - core).max(axis=0) > DIMPLE * tolerance(around)
+    return dimpled
 
 
 def crossings(patches: Picture, card: Indices, cell: Indices) -> Reals:

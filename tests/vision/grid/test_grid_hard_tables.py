@@ -22,6 +22,7 @@ READ_IN_FULL = {
     "small cards that only a close look finds": (1080, "stack"),
     "a block of checks that dwarfs the cards": (5, "touching"),
     "a tidy block in which one card was missed": (95, "touching"),
+    "a small logo, blurred into its cell": (3046, "apart"),
     "small discs of like hues on black": (2029, "stack"),
 }
 NEVER_MISREAD = {
