@@ -10,7 +10,7 @@ from vision.card import Picture
 from vision.grid.arrays import Flags, Indices, Reals
 from vision.grid.clutter import MOST_CELLS, Signs, read_signs
 from vision.grid.fingers import fingered
-from vision.grid.lattice import CORNERS, MAX_MISFIT, TURNED, Lattices, project
+from vision.grid.lattice import CORNERS, MAX_MISFIT, OUTWARDS, TURNED, Lattices, project
 from vision.grid.patch import BESIDE, look_at, straighten
 from vision.grid.stock import WORTH, Stocks, find_stocks, twinned, unseen_cells, veil_limits
 
@@ -76,6 +76,13 @@ class Sighting:
     @cached_property
     def seen(self) -> int:
         return int(self.outlined.sum())
+
+    @cached_property
+    def squash(self) -> complex:
+        """Its tilt, measured as a cell's is."""
+        right, below, left, above = project(self.to_picture, OUTWARDS).tolist()
+        across, down = right - left, below - above
+        return complex((across + 1j * down) / (across - 1j * down).conjugate())
 
     @property
     def middle(self) -> complex:

@@ -79,7 +79,7 @@ def _as_the_nearest(
     nearest = np.abs(cells.centre[loose, None] - middles).argmin(axis=1)
     spots = project(np.array([card.to_picture for card in cards]), OUTWARDS)[nearest]
     across, down = (spots[:, :2] - spots[:, 2:]).T / 2
-    squash = (across + 1j * down) / (across - 1j * down).conj()
+    squash = np.array([card.squash for card in cards])[nearest]
     own = cells.size[loose] / np.array([card.fill for card in cards])[nearest]
     return np.abs(across - 1j * down) / 2, squash, own
 

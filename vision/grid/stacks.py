@@ -29,6 +29,8 @@ BENT = 0.08
 """Pitches by which a cell is out of place, at the least, when it is a neighbouring card's."""
 OUTSIZE = 1.5
 """Times the pitch of the largest other card. Tilt alone does not make such a difference."""
+ASKEW = 0.08
+"""How far the squash of two cards on one table may differ."""
 CARRIES_ON, ENDLESS = 2, 6
 """Such cells, on no other card, that make a faint card unsure, and a rivalled one patchwork."""
 
@@ -112,7 +114,7 @@ def _on_top(
         replace(sightings[one], doubt=sightings[one].doubt or UNCLEAR_EDGE)
         if one in rivalled
         or _may_straddle(sightings[one], len(beside[one]), strays[one])
-        or _is_outsize(sightings[one], [sightings[top] for top in kept])
+        or _is_odd_one_out(sightings[one], [sightings[top] for top in kept])
         else sightings[one]
         for one in kept
         if strays[one] < ENDLESS or one not in rivalled
@@ -133,10 +135,13 @@ def _may_straddle(card: Sighting, beside: int, strays: int) -> bool:
     return (card.split or shown < MOST_CELLS) and strays >= CARRIES_ON
 
 
-def _is_outsize(card: Sighting, cards: list[Sighting]) -> bool:
-    """Whether it shows few cells and dwarfs the plain cards, as a block of checks may."""
-    plain = [other.pitch for other in cards if other.seen >= MOST_CELLS]
-    return card.seen < MOST_CELLS and len(plain) > 1 and card.pitch > OUTSIZE * max(plain)
+def _is_odd_one_out(card: Sighting, cards: list[Sighting]) -> bool:
+    """Whether it shows few cells, and dwarfs the plain cards or leans as none of them does."""
+    plain = [other for other in cards if other.seen >= MOST_CELLS]
+    if card.seen >= MOST_CELLS or len(plain) < 2:
+        return False
+    outsize = all(card.pitch > OUTSIZE * other.pitch for other in plain)
+    return outsize or all(abs(card.squash - other.squash) > ASKEW for other in plain)
 
 
 def _outshines(rival: Sighting, cards: list[Sighting]) -> bool:
