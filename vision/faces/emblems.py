@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
+from vision.channels import least_and_most
 from vision.faces.ink import SPECK, central, depth_of, unroundness
 from vision.faces.look import (
     MARGIN,
@@ -14,7 +15,6 @@ from vision.faces.look import (
     above,
     centred_shape,
     hue_and_purity,
-    least_and_most,
     level_at,
     ramp,
 )

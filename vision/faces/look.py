@@ -112,12 +112,6 @@ def ridge(shade: MatLike, axis: int) -> float:
     return float(peaks[len(profile) // 4 - 3 : len(profile) * 3 // 4 - 3].max())
 
 
-def least_and_most(colours: MatLike) -> tuple[MatLike, MatLike]:
-    """Each pixel's lowest and highest channel."""
-    blue, green, red = cv2.split(colours)
-    return cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
-
-
 def level_at(values: MatLike, share: float) -> int:
     """The value that `share` of the values lie below."""
     flat = values[::2, ::2].flatten()

@@ -7,6 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.card import Picture
+from vision.channels import least_and_most
 from vision.faces.ink import SPECK, THICK, central, depth_of, unroundness
 from vision.faces.look import (
     CORE,
@@ -16,7 +17,6 @@ from vision.faces.look import (
     above,
     centred_shape,
     hue_and_purity,
-    least_and_most,
     level_at,
     ramp,
     share_of,

@@ -7,6 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.card import Picture
+from vision.channels import least_and_most
 from vision.faces.look import (
     CORE,
     MARGIN,
@@ -14,7 +15,6 @@ from vision.faces.look import (
     Style,
     above,
     hue_and_purity,
-    least_and_most,
     level_at,
     ramp,
     ridge,

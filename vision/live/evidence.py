@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
+from vision.channels import least_and_most
 from vision.live.cells import Mask, count, difference, spread, strongest, widened
 from vision.live.outlines import Outline, grown, matched, side
 
@@ -227,22 +228,16 @@ def covered_share(now: Picture, before: Picture, hands: Mask, outline: Outline) 
     beside = cv2.warpPerspective(hands.view(np.uint8), matrix, (_SIDE, _SIDE)) > 0
     flat, table = patch(now, outline), patch(before, outline)
     ratio = (flat + np.float32(4)) / (table + np.float32(4))
-    least, most = _least_and_most(ratio)
+    least, most = least_and_most(ratio)
     beside &= (most > 1.12 * least) | (least < 0.55) | (most > 1.15)  # Not just its shadow.
     if count(beside) < 2 * _LEAST_TRACE:
         return 0.0
     skin = np.median(flat[beside], axis=0) + 4
     shade = (flat + np.float32(4)) / skin.astype(np.float32)
-    least, most = _least_and_most(shade)
+    least, most = least_and_most(shade)
     alike = (most < (1 + _SKIN_RANGE) * least) & (least > 0.7) & (most < 1.35)
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return float(np.isin(labels[_REACH], np.unique(labels[beside & alike])).mean())
-
-
-def _least_and_most(colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pixel's lowest and highest channel. NumPy is very slow to reduce so short an axis."""
-    blue, green, red = colours[..., 0], colours[..., 1], colours[..., 2]
-    return np.minimum(np.minimum(blue, green), red), np.maximum(np.maximum(blue, green), red)
 
 
 def _inside(outline: NDArray[np.generic]) -> Mask:
