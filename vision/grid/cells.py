@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -40,6 +41,8 @@ NEARBY = 0.7
 """The share of the average step nearby that the forgiving test lets pass."""
 FAINTEST_EDGE = 2.5
 """Levels out of 255. JPEG alone makes steps nearly this large."""
+CROWD = 50
+"""Cells of one size and colour beyond which they are likelier a cloth than cards."""
 
 _NEIGHBOURS = np.ones((2, 2), np.uint8)
 
@@ -56,6 +59,24 @@ class Cells:
     squareness: Spots
     """Of length 1 for a square and 0 for a disc, at four times the angle of the sides."""
     colour: Reals
+
+    @cached_property
+    def vividness(self) -> Reals:
+        vivid: Reals = (np.ptp(self.colour, axis=1) + 15) / (self.colour.max(axis=1) + 40)
+        return vivid
+
+    @cached_property
+    def tint(self) -> Indices:
+        """A number below 64 for each cell's colour, whatever its brightness."""
+        shade = (self.colour / (self.colour.max(axis=1, keepdims=True) + 20) * 4).astype(np.intp)
+        numbers: Indices = shade @ np.array([1, 4, 16])
+        return numbers
+
+    @cached_property
+    def crowded(self) -> Flags:
+        kind = self.tint + 64 * np.round(np.log2(self.size) * 1.5).astype(np.intp)
+        crowded: Flags = np.bincount(kind)[kind] > CROWD
+        return crowded
 
 
 NO_CELLS = Cells(np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros((0, 3)))
@@ -195,3 +216,10 @@ def colours_at(picture: Picture, spots: Spots) -> Reals:
     x = np.minimum(np.maximum(spots.real + 0.5, 0), width - 1).astype(np.intp)
     y = np.minimum(np.maximum(spots.imag + 0.5, 0), height - 1).astype(np.intp)
     return np.asarray(picture[y, x], np.float32)
+
+
+def in_view(picture: Picture, spots: Spots) -> Flags:
+    height, width = picture.shape[:2]
+    x, y = spots.real, spots.imag
+    inside: Flags = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    return inside

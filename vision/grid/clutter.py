@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices, Reals, Spots
-from vision.grid.cells import colours_at
+from vision.grid.cells import colours_at, in_view
 from vision.grid.lattice import OUTWARDS, PLACES, Lattices, project
 from vision.grid.palette import DARKEST
 from vision.grid.patch import BESIDE, WHITISH, Looks, chroma, difference, tolerance
@@ -77,13 +77,12 @@ def read_signs(picture: Picture, lattices: Lattices, looks: Looks, stocks: Stock
     white_on_black = most & (stocks.colour.max(axis=0) < DARK_STOCK * usual)
     spots = project(lattices.to_picture, _BEYOND)
     beyond = np.moveaxis(colours_at(picture, spots), -1, 0)
-    height, width = picture.shape[:2]
-    in_view = (spots.real >= 0) & (spots.real < width) & (spots.imag >= 0) & (spots.imag < height)
 
     clutter = ~(any_colour | white_on_black)
     # Cards that touch carry one another's pattern on by chance, so bold ones get more leeway.
-    needed = np.where(stocks.dark & hues, BOLD_REPEATS, REPEATS)
-    clutter |= _repeats(beyond, seen, looks) >= needed * np.maximum(in_view.mean(axis=1), 0.5)
+    repeats = np.where(stocks.dark & hues, BOLD_REPEATS, REPEATS)
+    share_in_view = np.maximum(in_view(picture, spots).mean(axis=1), 0.5)
+    clutter |= _repeats(beyond, seen, looks) >= repeats * share_in_view
     clutter |= stocks.gapless & ~(most & hues & (saturation > VIVID))
     clutter |= _other_cards(lattices, looks, stocks, np.abs(tints) < WHITISH)
     checked = (lattices.fill < GINGHAM_FILL) | stocks.white & (stocks.border < BORDERED)

@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Flags, Indices, Reals
+from vision.grid.cells import in_view
 from vision.grid.clutter import MOST_CELLS, Signs, read_signs
 from vision.grid.fingers import fingered
 from vision.grid.lattice import CORNERS, MAX_MISFIT, OUTWARDS, TURNED, Lattices, project
@@ -78,11 +79,16 @@ class Sighting:
         return int(self.outlined.sum())
 
     @cached_property
+    def axes(self) -> tuple[complex, complex]:
+        """The steps across and down at its middle, in pixels."""
+        right, below, left, above = project(self.to_picture, OUTWARDS).tolist()
+        return (right - left) / 2, (below - above) / 2
+
+    @property
     def squash(self) -> complex:
         """Its tilt, measured as a cell's is."""
-        right, below, left, above = project(self.to_picture, OUTWARDS).tolist()
-        across, down = right - left, below - above
-        return complex((across + 1j * down) / (across - 1j * down).conjugate())
+        across, down = self.axes
+        return (across + 1j * down) / (across - 1j * down).conjugate()
 
     @property
     def middle(self) -> complex:
@@ -99,7 +105,8 @@ def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> l
     possible = _well_placed(levels[0], lattices) & ~signs.clutter
     # A few cells on white could be petals, so even those that were seen must have gaps all round.
     suspect = ~lattices.seen | (stocks.white & (seen < MOST_CELLS - 1))[:, None]
-    worth, bare = unseen_cells(patches, looks, stocks, suspect & possible[:, None])
+    twins = twinned(looks.colours, lattices.seen)
+    worth, bare = unseen_cells(patches, looks, stocks, suspect & possible[:, None], twins)
     possible &= (suspect & lattices.seen & (worth == 0)).sum(axis=1) <= 1
     hidden = (~lattices.seen & (worth == 0)).sum(axis=1)
     plainly_a_card = signs.colourful & (seen >= np.where(signs.varied, FEW_CELLS, MOST_CELLS))
@@ -108,7 +115,7 @@ def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> l
     sparse, too_sparse = _sparseness(seen, bare, worth, signs)
     flaws = _flaws(lattices, stocks)
     quality = np.maximum(lattices.seen, worth).sum(axis=1) - FLAW_COST * flaws - handicap
-    odd = ~lattices.seen & ~bare & possible[:, None] & ~twinned(looks.colours, lattices.seen)
+    odd = ~lattices.seen & ~bare & possible[:, None] & ~twins
     covered = fingered(levels[0], lattices.to_picture, looks.colours, odd).any(axis=1)
     covered |= (hidden > 0) | (flaws > MAX_FLAWS) & (seen < MOST_CELLS)
     floors = veil_limits(looks, stocks)
@@ -136,10 +143,8 @@ def examine(levels: Sequence[Picture], lattices: Lattices, handicap: Reals) -> l
 
 
 def _well_placed(picture: Picture, lattices: Lattices) -> Flags:
-    height, width = picture.shape[:2]
     corners = project(lattices.to_picture, CORNERS * (1 + EDGE_OF_FRAME))
-    x, y = corners.real, corners.imag
-    well: Flags = np.all((x >= 0) & (x < width) & (y >= 0) & (y < height), axis=1)
+    well: Flags = np.all(in_view(picture, corners), axis=1)
     well &= (lattices.misfit <= MAX_MISFIT) & (lattices.fill <= MAX_FILL)
     well &= lattices.pitch >= MIN_PITCH
     return well

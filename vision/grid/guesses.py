@@ -39,10 +39,12 @@ PLENTY = 6
 """Cells that make a guess worth keeping beside a fuller one, which may straddle two cards."""
 GAP_DEPTH = 0.04
 """The share by which a gap is darker or paler than both its cells, in a few noisy pixels."""
+LEAPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j])
+"""The places at which a cell's nearest neighbour may lie."""
 
 _PROBES = np.multiply.outer(OUTWARDS, np.add.outer([0.1, 0.5, 0.8], [-0.12j, 0, 0.12j])).ravel()
 """On each side of a cell: three pixels in it, three in the gap, and three in the next cell."""
-_LEAPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j], np.complex64)[:, None]
+_LEAPS = LEAPS.astype(np.complex64)[:, None]
 _AROUND = np.array([x + 1j * y for y in range(-2, 3) for x in range(-2, 3)])
 _WINDOWS = np.abs(PLACES[:, None, None] + PLACES[:, None] - _AROUND).argmin(axis=2)
 """The nine ways of laying a card over a cell, as places in `_AROUND`."""
@@ -74,8 +76,9 @@ class Guesses:
         return cls(*map(np.concatenate, zip(*(part._columns() for part in parts), strict=True)))
 
 
-def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flags) -> Guesses:
-    row, near = _neighbours(cells, seeds, crowded)
+def guess_lattices(picture: Picture, cells: Cells, seeds: Indices) -> Guesses:
+    crowded = cells.crowded
+    row, near = _neighbours(cells, seeds)
     seed = seeds[row]
     offset = flatten(cells.centre[near] - cells.centre[seed], cells.squash[seed])
     step = _steps(cells, seed, near, offset, row)
@@ -113,11 +116,11 @@ def guess_lattices(picture: Picture, cells: Cells, seeds: Indices, crowded: Flag
     )
 
 
-def _neighbours(cells: Cells, seeds: Indices, crowded: Flags) -> tuple[Indices, Indices]:
+def _neighbours(cells: Cells, seeds: Indices) -> tuple[Indices, Indices]:
     """Pairs of a place in `seeds` and a cell of that seed's size nearby, itself included."""
     size = cells.size[seeds, None]
     close = (cells.size < size * SIZE_RATIO) & (cells.size > size / SIZE_RATIO)
-    close &= crowded <= crowded[seeds, None]  # A card borrows no cells from a cloth.
+    close &= cells.crowded <= cells.crowded[seeds, None]  # A card borrows no cells from a cloth.
     for along in (cells.centre.real.copy(), cells.centre.imag.copy()):
         close &= along < along[seeds, None] + REACH * size
         close &= along > along[seeds, None] - REACH * size

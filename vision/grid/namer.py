@@ -93,11 +93,10 @@ def _choices(logs: Reals) -> list[tuple[int, ...]]:
     """The network's best reading, and those with a doubtful cell and its like renamed."""
     best, second = np.argsort(-logs, axis=1)[:, :2].T
     lead = logs[range(CELLS), best] - logs[range(CELLS), second]
-    readings = [best] + [
-        np.where((best == best[cell]) & (second == second[cell]) & like, second, best)
-        for cell in np.argsort(lead)[:RUNNERS_UP]
-        for like in [np.abs(lead - lead[cell]) < 1]
-    ]
+    readings = [best]
+    for cell in np.argsort(lead)[:RUNNERS_UP]:
+        like = (best == best[cell]) & (second == second[cell]) & (np.abs(lead - lead[cell]) < 1)
+        readings.append(np.where(like, second, best))
     return [tuple(reading.tolist()) for reading in readings]
 
 

@@ -49,8 +49,7 @@ def typical(cards: Sequence[Swatches]) -> Reals:
         colours = np.concatenate([card.colours for card in cards])
         labels = np.concatenate([card.labels for card in cards])
         for label in np.unique(labels[labels < len(COLOURS)]):
-            own = np.sort(colours[labels == label], axis=0)
-            found[label] = (own[len(own) // 2] + own[(len(own) - 1) // 2]) / 2
+            found[label] = np.median(colours[labels == label], axis=0)
     return found
 
 
@@ -124,15 +123,13 @@ def forward(xp: Any, weights: Weights, cells: Any, labels: Any, pairs: Any, matc
         flat = values.reshape(-1, values.shape[-1]) @ weights[name][1:] + weights[name][0]
         return flat.reshape(*values.shape[:-1], -1)
 
-    def active(name: str, values: Any) -> Any:
-        return xp.maximum(dense(name, values), 0)
-
     def met(name: str, edges: Any, cell: Any, other: Any) -> Any:
         mine, theirs = dense(f"{name} own", cell), dense(f"{name} other", other)
         return xp.maximum(edges + mine[:, :, None] + theirs[:, None], 0)
 
     def step(name: str, *parts: Any) -> Any:
-        return parts[0] + dense(f"{name} out", active(name, xp.concatenate(parts, axis=-1)))
+        hidden = xp.maximum(dense(name, xp.concatenate(parts, axis=-1)), 0)
+        return parts[0] + dense(f"{name} out", hidden)
 
     cell, label = step("cell", dense("cells", cells)), dense("labels", labels)
     pair, match = dense("pairs", pairs), dense("matches", matches)

@@ -4,13 +4,13 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Indices
-from vision.grid.cells import Cells, find_cells, pyramid
+from vision.grid.cells import CROWD, Cells, find_cells, pyramid
 from vision.grid.closeups import close_up
 from vision.grid.evidence import Sighting
 from vision.grid.guesses import REACH, USUAL_PITCH
 from vision.grid.second_guesses import shaped_like_theirs
 from vision.grid.stacks import Table
-from vision.grid.sweep import CROWD, claimed, in_crowds, sweep, tints, try_shifts, vividness
+from vision.grid.sweep import claimed, sweep, try_shifts
 
 CLOSER_LOOKS = 3
 """Looks taken at loose cells, and as many at doubtful cards."""
@@ -37,7 +37,7 @@ def search(picture: Picture) -> list[Sighting]:
     _look_round_loose_cells(picture, cells, table)
     _look_at_doubts(picture, table)
     if len(table.sightings) > before:
-        try_shifts(levels, cells, in_crowds(cells), table)
+        try_shifts(levels, cells, table)
     return table.top
 
 
@@ -76,7 +76,7 @@ def _look_round_loose_cells(picture: Picture, cells: Cells, table: Table) -> Non
 
 def _odd_ones(cells: Cells, cards: list[Sighting]) -> Indices:
     """Cells like the cards', or small ones if there are no cards, that are not a cloth's."""
-    loose = np.flatnonzero((vividness(cells) > (FAINT if cards else VIVID)) & ~in_crowds(cells))
+    loose = np.flatnonzero((cells.vividness > (FAINT if cards else VIVID)) & ~cells.crowded)
     loose = loose[~claimed(cells, loose, cards, STACK_REACH)]
     if not cards:
         loose = loose[cells.size[loose] < SMALL_CELL]
@@ -84,6 +84,5 @@ def _odd_ones(cells: Cells, cards: list[Sighting]) -> Indices:
         loose = shaped_like_theirs(cells, loose, cards)
     if len(loose) > MAX_LOOSE:
         # Shade splits a cloth's checks into several crowds, but they keep their tint.
-        kind = tints(cells)
-        loose = loose[np.bincount(kind)[kind[loose]] <= CROWD]
+        loose = loose[np.bincount(cells.tint)[cells.tint[loose]] <= CROWD]
     return loose

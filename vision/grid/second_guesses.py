@@ -9,6 +9,7 @@ from vision.grid.arrays import Flags, Indices, Reals, Spots
 from vision.grid.cells import Cells, flatten, tilt
 from vision.grid.evidence import FEW_CELLS, Sighting
 from vision.grid.guesses import (
+    LEAPS,
     MIN_CELLS,
     MIN_CELLS_ON_DARK,
     ROUNDISH,
@@ -37,7 +38,6 @@ CLEAR = 2.5
 DROPPED_COST = 0.6
 """Quality for each cell that a card gives up by moving on to places that hold none."""
 
-_LEAPS = np.array([1, 1 + 1j, 2, 2 + 1j, 2 - 1j])
 _WINDOWS = (PLACES[:, None] + PLACES).ravel()
 _NEXT_DOOR = (np.outer([3.0, 3.4], OUTWARDS).reshape(-1, 1) + PLACES).ravel()
 _NEW_PLACES = distance_out(_WINDOWS).reshape(9, 9) > 1
@@ -55,10 +55,11 @@ def shifted(cells: Cells, usable: Flags, sighting: Sighting) -> Guesses:
     return replace(guesses, handicap=DROPPED_COST * dropped).only(guesses.support >= fewest)
 
 
-def next_door(cells: Cells, usable: Flags, sighting: Sighting) -> Guesses:
+def next_door(cells: Cells, sighting: Sighting) -> Guesses:
     """Cards that touch this one squarely, as in a tidy row, with no border or a thin one."""
     places = project(sighting.to_picture, _NEXT_DOOR).reshape(-1, 9)
-    guesses = _laid_on(cells, usable, places, np.full(len(places), sighting.fill * sighting.pitch))
+    size = np.full(len(places), sighting.fill * sighting.pitch)
+    guesses = _laid_on(cells, ~cells.crowded, places, size)
     return guesses.only(guesses.support > FEW_CELLS)
 
 
@@ -77,8 +78,7 @@ def _as_the_nearest(
     """The pitch and tilt of the card nearest each cell, and the pitch that its size suggests."""
     middles = np.array([card.middle for card in cards])
     nearest = np.abs(cells.centre[loose, None] - middles).argmin(axis=1)
-    spots = project(np.array([card.to_picture for card in cards]), OUTWARDS)[nearest]
-    across, down = (spots[:, :2] - spots[:, 2:]).T / 2
+    across, down = np.array([card.axes for card in cards])[nearest].T
     squash = np.array([card.squash for card in cards])[nearest]
     own = cells.size[loose] / np.array([card.fill for card in cards])[nearest]
     return np.abs(across - 1j * down) / 2, squash, own
@@ -117,11 +117,11 @@ def like_the_others(cells: Cells, loose: Indices, cards: Sequence[Sighting]) -> 
 def _steps(cells: Cells, seeds: Indices, others: Indices, pitch: Reals, squash: Spots) -> Spots:
     """For each seed, the step of about `pitch` that best reaches another cell, or else NaN."""
     offset = flatten(cells.centre[others] - cells.centre[seeds, None], squash[:, None])
-    steps = offset[..., None] / _LEAPS
+    steps = offset[..., None] / LEAPS
     error = np.abs(np.abs(steps) / pitch[:, None, None] - 1)
     heading = np.square(np.square(steps / np.maximum(np.abs(steps), 1)))
     agreement = (heading * cells.squareness[seeds, None, None].conj()).real
-    cost = np.where(error < SAME_SIZE, error + LEAP_COST * np.abs(_LEAPS) - agreement / 8, np.inf)
+    cost = np.where(error < SAME_SIZE, error + LEAP_COST * np.abs(LEAPS) - agreement / 8, np.inf)
     row, best = np.arange(len(seeds)), cost.reshape(len(seeds), -1).argmin(axis=1)
     found: Spots = np.where(error < SAME_SIZE, steps, np.nan).reshape(len(seeds), -1)[row, best]
     return found

@@ -32,7 +32,7 @@ OUTSIZE = 1.5
 ASKEW = 0.08
 """How far the squash of two cards on one table may differ."""
 CARRIES_ON, ENDLESS = 2, 6
-"""Such cells, on no other card, that make a faint card unsure, and a rivalled one patchwork."""
+"""Aligned cells, on no other card, that make a faint card unsure, and a rivalled one patchwork."""
 
 _RING = np.array([x + 1j * y for x in range(-2, 3) for y in range(-2, 3) if 2 in (abs(x), abs(y))])
 
@@ -40,10 +40,10 @@ _RING = np.array([x + 1j * y for x in range(-2, 3) for y in range(-2, 3) if 2 in
 class Table:
     """Every sighting so far, and the ones that lie on top."""
 
-    def __init__(self, cells: Cells, crowded: Flags) -> None:
+    def __init__(self, cells: Cells) -> None:
         self.top: list[Sighting] = []
         self.sightings: list[Sighting] = []
-        self._cells, self._crowded = cells, crowded
+        self._cells = cells
         self._beside: list[Spots] = []
         self._polygons: list[Reals] = []
         self._clashes: list[int] = []
@@ -55,7 +55,7 @@ class Table:
         rings, outlines = project(homographies, _RING), project(homographies, CORNERS * OVERLAP)
         polygons = np.stack([outlines.real, outlines.imag], axis=2).astype(np.float32)
         for one, ring, polygon in zip(sightings, rings, polygons, strict=True):
-            near = kindred(one, self._cells, self._crowded)
+            near = kindred(one, self._cells)
             apart = np.abs(ring[:, None] - self._cells.centre[near])
             self._beside.append(ring[(apart < ALIGNED * one.pitch).any(axis=1)])
             self._note_overlaps(polygon)
@@ -110,11 +110,12 @@ def _on_top(
             rival, [sightings[top] for top in over]
         ):
             rivalled.update(close)
+    cards = [sightings[top] for top in kept]
     return [
         replace(sightings[one], doubt=sightings[one].doubt or UNCLEAR_EDGE)
         if one in rivalled
         or _may_straddle(sightings[one], len(beside[one]), strays[one])
-        or _is_odd_one_out(sightings[one], [sightings[top] for top in kept])
+        or _is_odd_one_out(sightings[one], cards)
         else sightings[one]
         for one in kept
         if strays[one] < ENDLESS or one not in rivalled
@@ -156,13 +157,13 @@ def _is_close(rival: Sighting, card: Sighting) -> bool:
     return rival.quality > card.quality - CLEAR_LEAD / (1 + fainter)
 
 
-def kindred(sighting: Sighting, cells: Cells, crowded: Flags) -> Flags:
+def kindred(sighting: Sighting, cells: Cells) -> Flags:
     """The cells on or round a card that are like its own. A cloth's checks may be so by chance."""
     size = sighting.fill * sighting.pitch
     apart = np.abs(cells.centre - sighting.middle) / sighting.pitch
     near: Flags = (
         (apart < 3.5) & (cells.size < size * SIZE_RATIO) & (cells.size > size / SIZE_RATIO)
     )
-    if np.count_nonzero(near & ~crowded & (apart < 1.5)) >= 2:
-        near &= ~crowded
+    if np.count_nonzero(near & ~cells.crowded & (apart < 1.5)) >= 2:
+        near &= ~cells.crowded
     return near

@@ -152,7 +152,7 @@ def twinned(colours: Reals, seen: Flags) -> Flags:
 
 
 def unseen_cells(
-    patches: Picture, looks: Looks, stocks: Stocks, unseen: Flags
+    patches: Picture, looks: Looks, stocks: Stocks, unseen: Flags, twins: Flags
 ) -> tuple[Reals, Flags]:
     """What each unseen cell is worth beside a seen one (nothing if hidden), and which are bare."""
     worth, bare = np.zeros(unseen.shape), np.zeros(unseen.shape, bool)
@@ -183,7 +183,7 @@ def unseen_cells(
     inner = fenced | stocks.shown[card, _GAP_AT[:, cell]] & (walled | lenient)
     plain = even & np.where(INNER_SIDES[cell].T, inner, outer).all(axis=0)
     closed = plain | fenced.all(axis=0)
-    inked = even & lenient & twinned(looks.colours, ~unseen)[card, cell]
+    inked = even & lenient & twins[card, cell]
     closed |= inked & ((walled | inner & INNER_SIDES[cell].T).sum(axis=0) >= INKED_SIDES)
     worth[card, cell] = np.maximum(blank * np.maximum(WORTH - seam, WORTH_SEAMED), closed * WORTH)
     bare[card, cell] = blank

@@ -5,17 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.arrays import Flags, Indices, Reals
+from vision.grid.arrays import Flags, Indices
 from vision.grid.cells import Cells
 from vision.grid.evidence import Sighting, examine
 from vision.grid.guesses import Guesses, guess_lattices
 from vision.grid.lattice import fit_lattices
-from vision.grid.patch import chroma
 from vision.grid.second_guesses import like_the_others, next_door, shifted
 from vision.grid.stacks import Table, kindred
 
-CROWD = 50
-"""Cells of one size and colour beyond which they are likelier a cloth than cards."""
 SEEDS, CROWDED_SEEDS = 320, 12
 """Cells tried at once, and how many of them may be from a crowd until one proves to be a card's."""
 AT_ONCE = 24
@@ -38,21 +35,21 @@ BESIDE_CARD = 1.8
 
 def sweep(levels: Sequence[Picture], cells: Cells) -> Table:
     picture = levels[0]
-    crowded, vivid = in_crowds(cells), vividness(cells)
+    crowded, vivid = cells.crowded, cells.vividness
     queue = np.argsort(crowded - vivid, kind="stable")
-    table = Table(cells, crowded)
+    table = Table(cells)
     allowed = CROWDED_SEEDS
     while len(queue):
         count = min(SEEDS, np.count_nonzero(~crowded[queue]) + allowed)
         seeds, queue = queue[:count], queue[count:]
-        _try_guesses(levels, cells, guess_lattices(picture, cells, seeds, crowded), table)
+        _try_guesses(levels, cells, guess_lattices(picture, cells, seeds), table)
         queue = queue[~claimed(cells, queue, table.top)]
         if len(queue) and crowded[queue[0]]:
             if not claimed(cells, seeds[crowded[seeds]], table.top).any():
                 break
             allowed *= 4
     _try_loose_cells(levels, cells, np.argsort(crowded - vivid)[: np.sum(~crowded)], table)
-    try_shifts(levels, cells, crowded, table)
+    try_shifts(levels, cells, table)
     return table
 
 
@@ -66,17 +63,16 @@ def _try_loose_cells(levels: Sequence[Picture], cells: Cells, loose: Indices, ta
             table.add(_examined(levels, cells, guesses.only(np.array(picks))))
 
 
-def try_shifts(levels: Sequence[Picture], cells: Cells, crowded: Flags, table: Table) -> None:
+def try_shifts(levels: Sequence[Picture], cells: Cells, table: Table) -> None:
     """Give each unsettled card its rivals, which either replace it or put it in doubt."""
     done: set[complex] = set()
     tried = [one.middle for one in table.sightings if not _worth_refitting(one)]
     for _ in range(SHIFT_ROUNDS):
         parts = []
         for one in table.unsettled():
-            if one.middle not in done and (near := kindred(one, cells, crowded)).any():
+            if one.middle not in done and (near := kindred(one, cells)).any():
                 done.add(one.middle)
-                beside = next_door(cells, ~crowded, one)
-                guesses = Guesses.joined([shifted(cells, near, one), beside])
+                guesses = Guesses.joined([shifted(cells, near, one), next_door(cells, one)])
                 apart = np.abs(guesses.middle[:, None] - np.array(tried))
                 parts.append(guesses.only((apart > SAME_SHIFT * one.pitch).all(axis=1)))
                 tried += parts[-1].middle.tolist()
@@ -93,24 +89,6 @@ def _worth_refitting(sighting: Sighting) -> bool:
 def _examined(levels: Sequence[Picture], cells: Cells, guesses: Guesses) -> list[Sighting]:
     lattices = fit_lattices(cells, guesses.members, guesses.middle, guesses.axes)
     return examine(levels, lattices, guesses.handicap)
-
-
-def vividness(cells: Cells) -> Reals:
-    vivid: Reals = (chroma(cells.colour.T) + 15) / (cells.colour.max(axis=1) + 40)
-    return vivid
-
-
-def tints(cells: Cells) -> Indices:
-    """A number below 64 for each cell's colour, whatever its brightness."""
-    shade = (cells.colour / (cells.colour.max(axis=1, keepdims=True) + 20) * 4).astype(np.intp)
-    numbers: Indices = shade @ np.array([1, 4, 16])
-    return numbers
-
-
-def in_crowds(cells: Cells) -> Flags:
-    kind = tints(cells) + 64 * np.round(np.log2(cells.size) * 1.5).astype(np.intp)
-    crowded: Flags = np.bincount(kind)[kind] > CROWD
-    return crowded
 
 
 def claimed(cells: Cells, which: Indices, sightings: list[Sighting], reach: float = 1.5) -> Flags:
