@@ -24,6 +24,12 @@ SECURITY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+PART_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+"""For a script or a style sheet, which is no document. A page loads dozens, most of them small."""
 
 
 def create_app(
@@ -77,7 +83,8 @@ class _Admission:
 
 
 def _add_headers(response: Response) -> Response:
-    for name, value in SECURITY_HEADERS.items():
+    is_part = response.mimetype in map(assets.TYPES.get, assets.CODE)
+    for name, value in (PART_HEADERS if is_part else SECURITY_HEADERS).items():
         response.headers.setdefault(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
     return response

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,9 @@ TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
+CODE = (".css", ".js")
+_FOR_READERS = re.compile(rb"^[ \t]*(//.*|/\*(?s:.*?)\*/)?", re.MULTILINE)
+"""Indents, and comments that begin a line. So no text in the code may run over several lines."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class _Asset:
     @classmethod
     def read(cls, path: Path) -> "_Asset":
         plain = path.read_bytes()
+        if path.suffix in CODE:  # Line ends stay, so that an error names the right line.
+            plain = _FOR_READERS.sub(lambda found: b"\n" * found[0].count(b"\n"), plain)
         return cls(plain, gzip.compress(plain, mtime=0), hashlib.sha256(plain).hexdigest()[:16])
 
 

@@ -154,7 +154,9 @@ def test_a_browser_that_loses_its_way_gets_a_page(client):
     assert "Back to the table" in response.text
 
 
-@pytest.mark.parametrize("path", ["/", "/tv", "/api/state", "/static/icon.svg", "/nothing"])
+@pytest.mark.parametrize(
+    "path", ["/", "/tv", "/api/state", "/static/icon.svg", "/static/theme.js", "/nothing"]
+)
 def test_security_headers(client, path):
     headers = client.get(path).headers
     assert "default-src 'none'" in headers["Content-Security-Policy"]
@@ -167,6 +169,19 @@ def test_a_route_must_say_who_may_use_it(table):
     careless.add_url_rule("/open", "door", lambda: "")
     with pytest.raises(ValueError, match=r"careless\.door"):
         client_of(table, blueprints=[careless])
+
+
+def test_code_is_sent_without_comments_but_with_its_lines(tmp_path):
+    (tmp_path / "a.js").write_text('// One\n  /** Two\n   * three */\n  go("http://a/*"); // Four\n')
+    app = Flask("test", static_folder=None)
+    assets.install(app, tmp_path)
+    assert app.test_client().get("/static/a.js").text == '\n\n\ngo("http://a/*"); // Four\n'
+
+
+def test_no_text_in_a_script_runs_over_several_lines(client):
+    for path in assets.FOLDER.rglob("*.js"):
+        sent = client.get(f"/static/{path.relative_to(assets.FOLDER).as_posix()}", headers=HOST)
+        assert [line for line in sent.text.splitlines() if line.count("`") % 2] == []
 
 
 def test_static_files_are_compressed_and_change_with_an_upgrade(tmp_path):

@@ -1,6 +1,7 @@
 // Battle of the Ballads: who has the floor, the square of tiles, and each side's progress.
 import { layoutNote } from "../lib/coaching.js";
 import { h } from "../lib/dom.js";
+import { onDemand } from "../lib/on-demand.js";
 import { capitalise, list } from "../lib/words.js";
 import { beginClaim, claimControls, pickCards } from "./ballads/claiming.js";
 import { advice } from "./ballads/coach.js";
@@ -19,7 +20,7 @@ export const scoreboard = false;
 export const secretPictures = true;
 export const deadLabel = "False claim";
 export const headline = advice;
-export const guide = async (ctx) => (await import("./ballads/guide.js")).guide(ctx);
+export const guide = onDemand(() => import("./ballads/guide.js"), "guide");
 
 export function status({ state, view }) {
   const score = ({ name, seats }) => `${name.split(" ").at(-1)} ${state.scores[seats[0] - 1]}`;

@@ -2,13 +2,14 @@
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { lastRound } from "../lib/maybe.js";
+import { onDemand } from "../lib/on-demand.js";
 import { points } from "../lib/sums.js";
 import { list, ordinal, plural } from "../lib/words.js";
 import { ranking } from "../table/ranking.js";
 import { seatTags } from "../table/scores.js";
 import { changeScore, worthChoice, worthOf, writtenRound } from "./buzzer/points.js";
 
-export { guide } from "./buzzer/guide.js";
+export const guide = onDemand(() => import("./buzzer/guide.js"), "guide");
 export const buzzes = true;
 export const pictureStays = true;
 export const camera = false;

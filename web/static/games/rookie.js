@@ -1,6 +1,7 @@
 // Rookie: whose turn it is and what they may do, the nine piles, and everyone's discard piles.
 import { layoutNote } from "../lib/coaching.js";
 import { h } from "../lib/dom.js";
+import { onDemand } from "../lib/on-demand.js";
 import { plural } from "../lib/words.js";
 import { card } from "./rookie/cards.js";
 import { advice } from "./rookie/coach.js";
@@ -20,7 +21,7 @@ export const secretCards = true;
 // A phone lists the scores with the discard piles. A TV has them down its side.
 export const scoreboard = document.body.classList.contains("tv");
 export const headline = advice;
-export const guide = async (ctx) => (await import("./rookie/guide.js")).guide(ctx);
+export const guide = onDemand(() => import("./rookie/guide.js"), "guide");
 export const face = ([kind]) => card(kind);
 
 export function status({ view }) {

@@ -2,6 +2,7 @@
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { lastRound, maybe } from "../lib/maybe.js";
+import { onDemand } from "../lib/on-demand.js";
 import { badge, seatsOf, sentence } from "../lib/people.js";
 import { duration, list, plural } from "../lib/words.js";
 import { seatTags } from "../table/scores.js";
@@ -11,7 +12,7 @@ import { isLaying, nextFlip, tapCards } from "./rubiks-battle/tapping.js";
 
 export { controls } from "./rubiks-battle/controls.js";
 export { buzzerHint, headline } from "./rubiks-battle/headline.js";
-export { guide } from "./rubiks-battle/guide.js";
+export const guide = onDemand(() => import("./rubiks-battle/guide.js"), "guide");
 export { face };
 export const mendCard = (ctx, seat, shows, round) => tapCards(ctx, [seat], shows, round);
 export const unit = "card";

@@ -1,6 +1,7 @@
 // Keep score: a grid of rounds by players, the standings and a chart.
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { onDemand } from "../lib/on-demand.js";
 import { seatsOf } from "../lib/people.js";
 import { points } from "../lib/sums.js";
 import { list, plural } from "../lib/words.js";
@@ -11,7 +12,7 @@ import { chart, chartKey, legend } from "./scores/chart.js";
 import { enter, unsaved } from "./scores/entering.js";
 import { grid } from "./scores/grid.js";
 
-export { guide } from "./scores/guide.js";
+export const guide = onDemand(() => import("./scores/guide.js"), "guide");
 export const camera = false;
 export const scoreboard = false;
 

@@ -1,5 +1,6 @@
 // Snap: the last call, and the cards that it was judged on. No other card is ever shown.
 import { h } from "../lib/dom.js";
+import { onDemand } from "../lib/on-demand.js";
 import { points } from "../lib/sums.js";
 import { face, nameCards } from "./snap/face.js";
 
@@ -10,13 +11,13 @@ export const hint = "The buzzers are live. Press to call.";
 
 const CALL_FOR = { host: "Press to call", pair: "Call a pair", jack: "Call a jack", five: "Call exactly five" };
 
-export const guide = async (ctx) => (await import("./snap/guide.js")).guide(ctx);
+export const guide = onDemand(() => import("./snap/guide.js"), "guide");
 export const target = ({ view }) => view.to;
 export const status = ({ state, view }) =>
   CALL_FOR[state.options.rule] + (view.to === null ? "" : ` · first to ${points(view.to)}`);
 
 export const tools = () => [
-  { label: "Enter a call", icon: "check", run: async (ctx) => (await import("./snap/by-hand.js")).byHand(ctx) },
+  { label: "Enter a call", icon: "check", run: onDemand(() => import("./snap/by-hand.js"), "byHand") },
 ];
 
 export function buzzerHint({ state, view }) {

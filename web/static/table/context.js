@@ -3,7 +3,7 @@
 import { ApiError, get } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { maybe } from "../lib/maybe.js";
-import { offerSignIn } from "../lib/signed-out.js";
+import { onDemand, reloadWhenReachable } from "../lib/on-demand.js";
 import { follow } from "../lib/stream.js";
 import { refreshSheets } from "../lib/ui.js";
 import { commands } from "./commands.js";
@@ -17,14 +17,7 @@ const GENERIC_GAME = {
   camera: true,
 };
 const RETRY_MS = 1000;
-
-// A browser remembers that a module failed to arrive, and only a reload makes it try again.
-async function reloadWhenReachable(error) {
-  if (!(error instanceof TypeError)) throw error;
-  await get("/api/me");
-  setTimeout(() => location.reload(), RETRY_MS);
-  throw error;
-}
+const offerSignIn = onDemand(() => import("../lib/signed-out.js"), "offerSignIn");
 
 async function loadGame(name) {
   const files = byId("main").dataset.gameFiles.split(" ");

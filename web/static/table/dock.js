@@ -2,12 +2,11 @@
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { sentence } from "../lib/people.js";
-import { openMenu, signIn } from "./menu.js";
 import { questions } from "./questions.js";
 import { ownSeat, pickSeat, seatingLabel } from "./seat.js";
 import { seatingControls } from "./seating.js";
+import { openMenu, signIn, startGame } from "./sheets.js";
 import { standIns } from "./stand-ins.js";
-import { startGame } from "./start.js";
 
 function big(label, name, onclick, primary = true) {
   return h("button.big", { key: label, class: primary && "primary", onclick }, icon(name), label);

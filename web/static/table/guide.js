@@ -14,6 +14,7 @@ const PARTS = [
 export async function openGuide(ctx) {
   const { id } = ctx.state;
   const guide = await ctx.game.guide(ctx);
+  if (!guide) return undefined;
   const paragraph = (part) => (typeof part === "string" ? h("p", part) : part);
   const section = ([key, title]) =>
     guide[key] &&

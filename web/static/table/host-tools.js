@@ -1,12 +1,14 @@
 // What the host's menu offers for every game.
 import { h } from "../lib/dom.js";
+import { onDemand } from "../lib/on-demand.js";
 import { player, seatsOf } from "../lib/people.js";
 import { sheet, toast } from "../lib/ui.js";
 import { duration } from "../lib/words.js";
 import { endGame } from "./ending.js";
-import { startGame } from "./start.js";
+import { openPlayers, startGame } from "./sheets.js";
 
 const HEAD_STARTS_MS = [0, 100, 250, 500, 750, 1000, 1500, 2000];
+const askResult = onDemand(() => import("../history/result.js"), "recordResult");
 
 function seatRows(ctx, seats, control) {
   const row = (seat) => h("li.seat-row", { key: seat }, player(ctx.state, seat), control(seat));
@@ -34,11 +36,6 @@ function headStarts(ctx) {
   ]);
 }
 
-async function players(ctx) {
-  const { openPlayers } = await import("./players.js");
-  await openPlayers(ctx);
-}
-
 /** A game with no page module of its own can still be played, a move at a time. */
 function typeMove(ctx) {
   return sheet("Enter a move", ({ close }) => {
@@ -59,8 +56,7 @@ function typeMove(ctx) {
 }
 
 async function recordResult(ctx) {
-  const form = await import("../history/result.js");
-  if (!(await form.recordResult())) return;
+  if (!(await askResult())) return;
   toast("The result is in the history.", "good");
   ctx.local.evening = null;
   ctx.refresh();
@@ -76,7 +72,7 @@ export function hostTools(ctx) {
   ];
   const who = ctx.state.options.teams ? "Teams" : "Players";
   return [
-    ctx.state.game && { label: who, icon: "person", run: players },
+    ctx.state.game && { label: who, icon: "person", run: openPlayers },
     ...(playing ? duringPlay() : []),
     ...(ctx.game.repairs?.(ctx) ?? []),
     { label: "New game", icon: "play", run: startGame },

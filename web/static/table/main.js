@@ -9,12 +9,11 @@ import { frozenButton, frozenOnTop, frozenPicture } from "./frozen.js";
 import { guideButton } from "./guide.js";
 import { header } from "./header.js";
 import { headline, notices, ruling } from "./headline.js";
-import { openMenu } from "./menu.js";
 import { othersQuestions } from "./questions.js";
 import { rounds } from "./rounds.js";
 import { scores } from "./scores.js";
+import { openMenu, startGame } from "./sheets.js";
 import { listenForKeys } from "./stand-ins.js";
-import { startIfAsked } from "./start.js";
 import { tonight } from "./tonight.js";
 import { welcome } from "./welcome.js";
 
@@ -35,6 +34,14 @@ function game(ctx) {
     scores(ctx),
     rounds(ctx),
   ];
+}
+
+/** The first run ends at `/#new/GAME`, which opens the form at that game. */
+function startIfAsked(ctx) {
+  const asked = location.hash.match(/^#new\/(.*)/);
+  if (!asked || !ctx.host) return;
+  history.replaceState(null, "", "/");
+  startGame(ctx, asked[1]);
 }
 
 function draw(ctx) {

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { sentence } from "../lib/people.js";
 import { attempt } from "../lib/ui.js";
-import { openReplay } from "./replay.js";
+import { openReplay } from "./sheets.js";
 
 const AT_FIRST = 4;
 const ROUNDS_A_PAGE = 50;

@@ -6,9 +6,9 @@ import { icon } from "../lib/icons.js";
 import { isSittingOut, player, seatsOf } from "../lib/people.js";
 import { attempt, sheet } from "../lib/ui.js";
 import { capitalise, duration, ordinal } from "../lib/words.js";
-import { askName } from "./naming.js";
 import { onPress } from "./pressing.js";
 import { blockedLabel, standing } from "./scores.js";
+import { askName } from "./sheets.js";
 
 const mayNameTeam = (state) => state.options.teams && state.switches.joining && !state.over;
 const isUnnamed = (state, seat) => state.players[seat - 1] === `Team ${seat}`;

@@ -146,14 +146,6 @@ async function begin(ctx, draft) {
   return true;
 }
 
-/** The first run ends at `/#new/GAME`, which opens the form at that game. */
-export function startIfAsked(ctx) {
-  const asked = location.hash.match(/^#new\/(.*)/);
-  if (!asked || !ctx.host) return;
-  history.replaceState(null, "", "/");
-  startGame(ctx, asked[1]);
-}
-
 export async function startGame(ctx, name) {
   const loaded = await attempt(Promise.all(["/api/catalogue", "/api/titles", "/api/games?teams=0"].map(get)));
   if (!loaded) return;
