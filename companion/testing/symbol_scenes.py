@@ -70,16 +70,16 @@ def board(design: Design, conditions: Conditions, seed: int) -> Shot:
     return Shot(f"{seed} {conditions}", table.frame(), cards, 0.018)
 
 
+def hard_shot(design: Design, layout: str, number: int) -> Shot:
+    rng = Random(f"table {number}")
+    conditions = Conditions.hard(rng)
+    if layout == "rows":
+        return laid_out(design, rng.choices(design.labels, k=6), conditions, number)
+    return {"piles": piled, "crowded": crowded, "board": board}[layout](design, conditions, number)
+
+
 def hard_shots(design: Design, layout: str, count: int, seed: int = 0) -> Iterator[Shot]:
-    for number in range(1000 * seed, 1000 * seed + count):
-        rng = Random(f"table {number}")
-        conditions = Conditions.hard(rng)
-        if layout == "rows":
-            yield laid_out(design, rng.choices(design.labels, k=6), conditions, number)
-        else:
-            yield {"piles": piled, "crowded": crowded, "board": board}[layout](
-                design, conditions, number
-            )
+    return (hard_shot(design, layout, 1000 * seed + number) for number in range(count))
 
 
 def deck_for(design: Design, seed: int = 0) -> Deck:

@@ -16,11 +16,13 @@ from companion.demo.brush import SLATE, WHITE, Brush
 from companion.games.ballads import art as ballads
 from companion.games.rookie import art as rookie
 from companion.testing.designs import DESIGNS, DOT_INKS, Design
-from companion.testing.symbol_scenes import board, crowded, deck_for, laid_out, piled
+from companion.testing.symbol_scenes import board, crowded, deck_for, hard_shot, laid_out, piled
 from companion.testing.tally import Tally
 from vision.card import BACK
 from vision.deck import Deck, Example
 from vision.symbols import Recogniser, SymbolReader
+from vision.symbols.face import Face
+from vision.symbols.inks import Ink
 
 WARM_AND_DIM = Conditions("dark wood", warmth=1, brightness=0.4, noise=4, tilt=30, jpeg=70)
 WHITE_TABLE = Conditions("white", warmth=-0.6, shadows=2, noise=2, blur=0.8)
@@ -186,6 +188,17 @@ def test_a_colour_between_two_labels_is_unsure_and_offers_both():
     assert not card.sure
     assert card.doubt
     assert {card.shows, *card.alternatives} == {("red",), ("yellow",)}
+
+
+@pytest.mark.parametrize("kind", range(4))
+def test_a_mark_that_is_the_same_upside_down_is_measured_so(kind):
+    assert Ink.of(Face.of(DESIGNS["marks"].draw("green", Random(kind)))).symmetry > 0.95
+
+
+def test_a_wild_card_under_a_warm_lamp_is_not_red():
+    design = DESIGNS["panels"]
+    shot = hard_shot(design, "rows", 3031)
+    assert shot.score(SymbolReader(deck_for(design, 3)).find(shot.picture)) == Tally(6, 6, 6)
 
 
 def test_a_card_of_another_game_is_never_sure():

@@ -1,49 +1,29 @@
 """The reader for playing cards."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
-from vision.card import Card, Picture, Region
+from vision.card import Card, Picture
 from vision.deck import Deck
 from vision.deck_file import all_examples
-from vision.finding import Finder, Memory, Outline
+from vision.finding import Outline
 from vision.playing_cards.recogniser import PackRecogniser
+from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
-LIKELY_A_CARD = 0.7
-"""The finder's score from which an unsure card is reported."""
-MOST_SECOND_LOOKS = 4
 MOST_PILES = 13
 """More untaught backs than this, before any card has shown its size, are a cloth's squares."""
 ROUND_THE_FRAME = ((1.3, 1.18), (1.8, 1.5))
 """A card's width and length over its printed frame's: with plain indices, and with jumbo ones."""
 
-Read = Callable[[Outline], Card | None]
 
-
-class PackReader:
+class PackReader(LabelReader):
     """Reads the rank and suit of any ordinary pack, and whatever else the deck was taught."""
 
     def __init__(self, deck: Deck) -> None:
-        self.finder, self._memory = Finder(), Memory()
+        super().__init__()
         self._recogniser = PackRecogniser(all_examples(deck))
-
-    def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
-        """The top cards whose centres are in `region`, backs included."""
-        known = self._memory.recall(picture, region)
-        read = cache(lambda outline: known.get(outline) or self._read(picture, outline))
-        outlines = self.finder.find(picture, region, lambda one: _suits(read(one)), known).outlines
-        doubted = [one for one in outlines if not one.covered and not _is_settled(read(one))]
-        for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
-            rest = [one for one in outlines if one is not outline]
-            outlines = rest + self._look_again(picture, outline, rest, read)
-        cards = {outline: card for outline in outlines if (card := read(outline))}
-        self._memory.keep(picture, cards)
-        faces = [card for card in cards.values() if not _is_untaught_back(card)]
-        cloth = self.finder.card_width is None and len(cards) - len(faces) > MOST_PILES
-        return faces if cloth else list(cards.values())
 
     def confusable(self) -> list[tuple[str, str]]:
         """Pairs of labels that look too alike to tell apart."""
@@ -53,18 +33,23 @@ class PackReader:
         card = self._recogniser.read(picture, outline)
         return card if card and (card.sure or outline.score >= LIKELY_A_CARD) else None
 
-    def _look_again(
-        self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
-    ) -> list[Outline]:
-        """Outlines in this one's place that make a sure card, or else itself."""
-        for others in self._other_outlines(picture, outline, read):
-            free = [one for one in others if not any(_overlap(one, other) for other in rest)]
-            if any(card and card.sure for card in map(read, free)):
-                return free
-        return [outline]
+    def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
+        faces = {outline: card for outline, card in cards.items() if not _is_untaught_back(card)}
+        cloth = self.finder.card_width is None and len(cards) - len(faces) > MOST_PILES
+        return faces if cloth else cards
+
+    def _suits(self, card: Card | None) -> float:
+        # An untaught back shows nothing, since the squares of a cloth pass for backs.
+        if card is None or _is_untaught_back(card):
+            return 0
+        return 1 if card.sure else 0.3
+
+    def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
+        """An untaught back is no clearer for a better outline."""
+        return not outline.covered and (card is None or not (card.sure or card.face_down))
 
     def _other_outlines(
-        self, picture: Picture, outline: Outline, read: Read
+        self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
     ) -> Iterator[list[Outline]]:
         # On a white table, the finder may follow the frame that is printed inside the indices.
         for wider, longer in ROUND_THE_FRAME:
@@ -89,22 +74,5 @@ def _enlarged(outline: Outline, wider: float, longer: float) -> Outline:
     return replace(outline, corners=corners.astype(np.float32), hand=None)
 
 
-def _overlap(a: Outline, b: Outline) -> bool:
-    return a.holds(b.centre) or b.holds(a.centre)
-
-
-def _is_settled(card: Card | None) -> bool:
-    """An untaught back is no clearer for a better outline."""
-    return card is not None and (card.sure or card.face_down)
-
-
 def _is_untaught_back(card: Card) -> bool:
     return card.face_down and not card.sure
-
-
-def _suits(card: Card | None) -> float:
-    """How far a reading shows that the finder is looking at the right scale."""
-    # An untaught back shows nothing, since the squares of a cloth pass for backs.
-    if card is None or _is_untaught_back(card):
-        return 0
-    return 1 if card.sure else 0.3

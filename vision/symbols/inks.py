@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ LEAST_DEPTH = 0.125
 PANEL = 0.49
 SHARED_SHAPE = 0.9
 """The correlation from which two marks have one shape."""
-SYMMETRIC = 0.6
+SYMMETRIC = 0.7
 """And from which a mark is the same upside down."""
 
 # Each is how far light and wear can take a card from its example.
@@ -59,6 +60,12 @@ STRETCH_TOLERANCE = 0.7
 
 _SHAPE = 16
 _TURNED = quarter_turns(_SHAPE, _SHAPE)
+_SHIFTED = np.array(
+    [
+        np.append(np.roll(_TURNED[0, :-1].reshape(_SHAPE, _SHAPE), shift, (0, 1)), -1)
+        for shift in ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0))
+    ]
+)
 _PLACES = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / SIDE
 _OUTSIDE = np.flatnonzero(_PLACES > 0.45)
 _DOWN, _ACROSS = (
@@ -131,9 +138,10 @@ class Ink:
         """Three marks reach the ring too, but not with as much of their ink."""
         return self.panel + self.rim > PANEL
 
-    @property
+    @cached_property
     def symmetry(self) -> float:
-        return float(self.shape[0] @ self.shape[2])
+        """Glare or a shadow on one end of a mark moves its middle, so a small shift is allowed."""
+        return float((self.shape[2][_SHIFTED] @ self.shape[0]).max())
 
     def likeness(self, other: "Ink") -> float:
         return float((self.shape @ other.shape[0]).max())
@@ -142,8 +150,8 @@ class Ink:
 class Nearness(NamedTuple):
     label: str
     distance: float
-    difference: float
-    """The distance without the face's own flaws, which count against every label alike."""
+    against_best: tuple[float, float]
+    """Its distance and the nearest label's, without the flaws that count against both alike."""
 
 
 class Palette:
@@ -193,11 +201,14 @@ class Palette:
             unlike * np.where(self._by_shape, 1 / SHAPE_TOLERANCE, self._panels / LAYOUT_TOLERANCE),
         )
         squares = np.square(parts)
-        # What is equally unlike every example says nothing of which is nearest.
-        common = squares[1:].min(axis=1).sum()
+        totals = squares.sum(axis=0)
+        order = totals.argsort().tolist()
+        common = np.minimum(squares[1:], squares[1:, order[:1]]).sum(axis=0)
+        own, bests = (np.sqrt(abs(each - common)).tolist() for each in (totals, totals[order[0]]))
         nearest: dict[str, Nearness] = {}
-        for square, label in sorted(zip(squares.sum(axis=0).tolist(), self._labels, strict=True)):
-            nearest.setdefault(label, Nearness(label, square**0.5, max(square - common, 0) ** 0.5))
+        for at in order:
+            near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
+            nearest.setdefault(near.label, near)
         return list(nearest.values())
 
 
@@ -235,6 +246,8 @@ def _shape(mark: Floats) -> Floats:
     zoom = _SHAPE / max(2.0, 1.9 * math.sqrt(abs(moments["mu20"] + moments["mu02"]) / mass))
     left, top = (_SHAPE - 0.5 - zoom * moments[axis] / mass for axis in ("m10", "m01"))
     moved = cv2.warpAffine(mark, np.array([[zoom, 0, left], [0, zoom, top]]), (2 * _SHAPE,) * 2)
-    small = cv2.blur(cv2.resize(moved, (_SHAPE, _SHAPE), interpolation=cv2.INTER_AREA), (2, 2))
+    small = cv2.resize(moved, (_SHAPE, _SHAPE), interpolation=cv2.INTER_AREA)
+    # An even kernel would shift it, and a mark would no longer match itself upside down.
+    small = cv2.GaussianBlur(small, (3, 3), 0.6)
     centred = np.asarray(small - small.mean(), np.float32)
     return unit([centred], 0.01)[_TURNED]

@@ -1,26 +1,24 @@
 """The reader for decks whose cards show one thing."""
 
-import math
 import statistics
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 
-from vision.card import BACK, Card, Picture, Region
+from vision.card import BACK, Card, Picture
 from vision.deck import Deck
 from vision.deck_file import all_examples
-from vision.finding import Finder, Memory, Outline
+from vision.finding import Outline
 from vision.finding.boards import alike
 from vision.symbols.colour_names import is_colour
-from vision.symbols.recogniser import COVERED, STRANGE, UNLIKE, Guess, Recogniser, card_at
+from vision.symbols.recogniser import STRANGE, UNLIKE, Guess, Recogniser, card_at
+from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
-LIKELY_A_CARD, PLAINLY_A_CARD = 0.7, 0.86
-"""The finder's scores from which a thing is reported, and from which its colour is believed."""
+PLAINLY_A_CARD = 0.86
+"""The finder's score from which a thing's colour is believed."""
 WELL_PLACED = 0.97
 """And the score from which its outline is not worth a second look."""
 LEAST_EDGES = 0.55
 """Below that score, a colour is believed only if this share of its outline is seen."""
-MOST_SECOND_LOOKS = 4
 SQUARE = 1.42
 """The aspect that a tilt can give a square. A longer thing may be a phone."""
 NEIGHBOURS, ODD_SIZE = 3, 1.75
@@ -31,28 +29,21 @@ NO_FACE = "It shows no face that I know, so it may be face down."
 NO_EDGES = "I cannot see its edges."
 WRONG_SIZE = "It is not the size of the cards beside it."
 
-Read = Callable[[Outline], Card | None]
 
-
-class SymbolReader:
+class SymbolReader(LabelReader):
     """Reads cards that show one thing: a picture, a symbol or a colour."""
 
     def __init__(self, deck: Deck) -> None:
-        self.finder, self._memory = Finder(), Memory()
+        super().__init__()
         self._recogniser = Recogniser(all_examples(deck))
         # A built-in deck also meets cards from other printers, whose backs it has never seen.
         self._any_back = deck.builtin is not None
 
-    def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
-        """The top cards whose centres are in `region`, backs included."""
-        known = self._memory.recall(picture, region)
-        read = cache(lambda outline: known.get(outline) or self._read(picture, outline))
-        outlines = self.finder.find(picture, region, lambda one: _suits(read(one)), known).outlines
-        doubted = [one for one in outlines if _may_be_misplaced(one, read(one))]
-        for outline in doubted[:MOST_SECOND_LOOKS]:
-            rest = [one for one in outlines if one is not outline]
-            outlines = rest + self._look_again(picture, outline, rest, read)
-        cards = {outline: card for outline in outlines if (card := read(outline))}
+    def confusable(self) -> list[tuple[str, str]]:
+        """Pairs of labels that look too alike to tell apart."""
+        return self._recogniser.confusable()
+
+    def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
         backs = [outline for outline, card in cards.items() if card.doubt == NO_FACE]
         for outline in [outline for outline, card in cards.items() if card.doubt == UNLIKE]:
             if any(alike(picture, outline, back) for back in backs[:NEIGHBOURS]):
@@ -61,34 +52,29 @@ class SymbolReader:
         for outline in sure:
             if doubt := self._oddness(cards[outline].shows[0], outline, sure):
                 cards[outline] = replace(cards[outline], sure=False, doubt=doubt)
-        self._memory.keep(picture, cards)
-        return list(cards.values())
+        return cards
 
-    def confusable(self) -> list[tuple[str, str]]:
-        """Pairs of labels that look too alike to tell apart."""
-        return self._recogniser.confusable()
+    def _suits(self, card: Card | None) -> float:
+        if card is None:
+            return 0.02
+        return 0.3 if card.covered or card.doubt in (UNLIKE, STRANGE, NO_FACE, NO_EDGES) else 1
 
-    def _look_again(
+    def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
+        if card is None or card.doubt == NO_FACE:  # An untaught back is no clearer for it.
+            return outline.score < WELL_PLACED
+        return not card.sure
+
+    def _other_outlines(
         self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
-    ) -> list[Outline]:
-        """Outlines in this one's place that make a sure card, or else itself."""
-
-        def is_free(one: Outline) -> bool:
-            return not any(other.holds(one.centre) for other in rest)
-
-        for seen in () if outline.covered else self.finder.second_looks(picture, outline):
-            if any(card and card.sure for card in map(read, filter(is_free, seen))):
-                return [*filter(is_free, seen)]
+    ) -> Iterator[list[Outline]]:
+        if not outline.covered:
+            yield from self.finder.second_looks(picture, outline)
         # Any box round some ink would do for a colour, so only a picture may vouch for these.
-        known = [one for one in rest if _is_pictured(read(one))]
-        if known:
-            like = min(
-                known, key=lambda one: math.dist(one.centre.tolist(), outline.centre.tolist())
-            )
-            for one in filter(is_free, self.finder.reshaped(picture, outline, like)):
+        if known := [one for one in rest if _is_pictured(read(one))]:
+            like = min(known, key=lambda one: abs(one.spot - outline.spot))
+            for one in self.finder.reshaped(picture, outline, like):
                 if _is_pictured(read(one)) and not (outline.covered and _is_as_large(one, outline)):
-                    return [one]
-        return [outline]
+                    yield [one]
 
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)
@@ -107,12 +93,11 @@ class SymbolReader:
         """A lid or a book's title can pass for a card by its colour, but not beside real ones."""
         if not is_colour(label) or len(cards) <= NEIGHBOURS:
             return ""
-        centre = outline.centre.tolist()
-        _, *others = sorted(cards, key=lambda other: math.dist(other.centre.tolist(), centre))
+        _, *others = sorted(cards, key=lambda other: abs(other.spot - outline.spot))
         usual = statistics.median(other.area for other in others[:NEIGHBOURS])
         if not 1 / ODD_SIZE < outline.area / usual < ODD_SIZE:
             return WRONG_SIZE
-        alone = math.dist(others[0].centre.tolist(), centre) > 1.1 * max(outline.size)
+        alone = abs(others[0].spot - outline.spot) > 1.1 * max(outline.size)
         faint = outline.edges < statistics.quantiles(one.edges for one in others)[0] - FAINTER
         return NO_EDGES if alone and faint and self._recogniser.knows_by_colour_alone(label) else ""
 
@@ -130,20 +115,6 @@ def _is_as_large(one: Outline, other: Outline) -> bool:
     return one.area > 0.85 * other.area
 
 
-def _suits(card: Card | None) -> float:
-    """How far a reading shows that the finder is looking at the right scale."""
-    if card is None:
-        return 0.02
-    return 0.3 if card.doubt in (UNLIKE, STRANGE, NO_FACE, NO_EDGES, COVERED) else 1
-
-
 def _is_plain(outline: Outline) -> bool:
     edged = outline.edges >= LEAST_EDGES or outline.score >= WELL_PLACED
     return edged and outline.score >= PLAINLY_A_CARD
-
-
-def _may_be_misplaced(outline: Outline, card: Card | None) -> bool:
-    """Whether a better outline might make it sure. An untaught back is no clearer for that."""
-    if card is None or card.doubt == NO_FACE:
-        return outline.score < WELL_PLACED
-    return not card.sure

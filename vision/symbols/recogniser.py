@@ -30,7 +30,7 @@ MOST_ALTERNATIVES = 3
 
 UNLIKE = "It does not look quite like any card that I know."
 STRANGE = "It is only a little like any card that I know."
-COVERED = "Part of it is covered, or out of the picture."
+IN_PART = "Part of it is covered, or out of the picture."
 
 
 @dataclass(frozen=True)
@@ -121,15 +121,18 @@ def _by_ink(ranked: list[Nearness]) -> Guess | None:
     labels = [one.label for one in ranked]
     if best.distance > NEAR_INK:
         return Guess(labels, UNLIKE if best.distance < FAIRLY_NEAR_INK else STRANGE)
-    lead = max(best.difference + INK_LEAD, best.difference * INK_RATIO)
-    close = [one.label for one in others if one.difference < lead]
+    close = [one.label for one in others if _is_close(*one.against_best)]
     return Guess(labels, f"It could be {best.label} or {close[0]}." if close else "")
+
+
+def _is_close(rival: float, best: float) -> bool:
+    return rival < max(best + INK_LEAD, best * INK_RATIO)
 
 
 def card_at(picture: Picture, outline: Outline, guess: Guess) -> Card:
     height, width = picture.shape[:2]
     x, y = outline.centre.tolist()
-    doubt = COVERED if outline.covered else guess.doubt
+    doubt = IN_PART if outline.covered else guess.doubt
     label, *others = guess.labels
     return Card(
         (label,),
