@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from companion.engine.moves import whole
+from companion.engine.packed_picture import Packed
 from companion.engine.questions import Exhibit
 from companion.errors import Forbidden, NotFound, Stale
 from vision.card import Picture
@@ -13,9 +14,11 @@ from vision.scene import Scene
 KEPT_S = 4.0
 """Longer than a press is held, with the longest head start."""
 STEP_S = 0.09
-"""Between the frames that are kept. Each is megabytes, so older ones are thinned out further."""
+"""Between the frames that are kept. Each is megabytes, so older ones are packed and thinned out."""
 THINNING = 0.25
 """The least time between two frames, as a share of how far they are from the moment."""
+UNPACKED = 3
+"""The newest frames, most of which are thinned out before they are worth packing."""
 AFTER_S = 0.4
 STEPS_BACK = 3
 MOST_FROZEN = 4
@@ -24,11 +27,21 @@ STIRRING = 1.25, 0.005
 """Hands that covered this many times more of the picture, plus this share, were still leaving."""
 
 
-class Frame(NamedTuple):
+@dataclass(eq=False)
+class Frame:
     at: float
-    picture: Picture
+    kept: Picture | Packed
     hands: float
     """The share of the picture in which something is moving, or a hand rests."""
+
+    @property
+    def picture(self) -> Picture:
+        kept = self.kept
+        return kept.unpacked() if isinstance(kept, Packed) else kept
+
+    def pack(self) -> None:
+        if not isinstance(self.kept, Packed):
+            self.kept = Packed.of(self.kept)
 
 
 @dataclass(eq=False)
@@ -65,10 +78,13 @@ class Film:
         hands = sum((right - left) * (bottom - top) for left, top, right, bottom in scene.busy)
         frame = Frame(scene.at, scene.picture, hands)
         self._frames = [*_thinned(self._frames, scene.at), frame]
+        for older in self._frames[:-UNPACKED]:
+            older.pack()
         for frozen in {*self._held, *filter(None, [self.current])}:
             step = max(STEP_S, THINNING * (frame.at - frozen.at))
             if frozen.frames[-1].at + step <= frame.at <= frozen.at + AFTER_S + delay:
                 frozen.frames.append(frame)
+                frame.pack()
 
     def hold(self, times: Iterable[float]) -> None:
         """Keep the frames round these presses, and let go of any others."""

@@ -27,8 +27,9 @@ from companion.worker import JobQueue, Worker
 
 T = TypeVar("T")
 
-TICK_S = 0.05
-"""How often a game in play looks at its time limits when nothing else happens."""
+TICK_S = 0.06
+"""How often a game in play looks at its time limits when nothing else happens. A camera's frames
+come a little more often, so no tick falls between them."""
 IDLE_TICK_S = 1.0
 RETRY_S = 1.0
 """After a failed commit or a fault, the referee waits this long before it tries again."""
