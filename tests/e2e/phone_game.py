@@ -1,4 +1,4 @@
-"""The story that test_camera_phone.py runs: `python -m tests.e2e.phone_game FOLDER [ADDRESS]`.
+"""A story that test_camera_phone.py runs: `python -m tests.e2e.phone_game FOLDER [ADDRESS]`.
 
 With an address, this process is alone in a network namespace that has it. Without one, Chromium
 reaches loopback by a name that is not localhost.
@@ -131,12 +131,16 @@ def check_a_still_table_and_a_dropout(phone):
     expect(phone.get_by_text("This phone is the camera.")).to_be_visible()
 
 
+def browser_with(camera, address):
+    names = f"MAP {TABLE_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE {address or '127.0.0.1'}"
+    return launched(*camera.flags, f"--host-resolver-rules={names}")
+
+
 def main(folder, address=None):
     drawn = DrawnTable(size=(640, 360), seed=3)
     camera = FakeCamera(folder, drawn.frame(), fps=8)
-    names = f"MAP {TABLE_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE {address or '127.0.0.1'}"
     plan = {"host": "0.0.0.0" if address else "127.0.0.1"}
-    with launched(*camera.flags, f"--host-resolver-rules={names}") as browser:
+    with browser_with(camera, address) as browser:
         screens, errors = Screens(browser), []
         screens.allow("404")  # The live picture, while there is none.
         with Served(folder / "data", **plan) as table:

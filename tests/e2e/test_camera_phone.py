@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.shared import needs_shared
+
 ADDRESS = "192.168.77.1"
 ALONE = [
     *("unshare", "--map-root-user", "--net", "sh", "-c"),
@@ -19,9 +21,18 @@ def can_be_alone():
     return bool(probe) and probe.returncode == 0
 
 
-def test_a_phone_is_paired_by_its_code_and_a_game_is_refereed_through_it(tmp_path):
-    story = [sys.executable, "-m", "tests.e2e.phone_game", tmp_path]
+def tell(name, folder):
+    story = [sys.executable, "-m", f"tests.e2e.{name}", folder]
     command = [*ALONE, *story, ADDRESS] if can_be_alone() else story
     root = Path(__file__).parents[2]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-6000:]
+
+
+def test_a_phone_is_paired_by_its_code_and_a_game_is_refereed_through_it(tmp_path):
+    tell("phone_game", tmp_path)
+
+
+@needs_shared
+def test_snap_is_won_through_a_phone_whose_camera_plays_real_film(tmp_path):
+    tell("phone_film", tmp_path)

@@ -153,3 +153,20 @@ def test_the_theme_and_silence_are_remembered(port, table, screens):
     table.show(**won(2, "In silence."))
     expect(headline(page)).to_contain_text("In silence.")
     assert page.evaluate("() => notes") == 0
+
+
+def test_a_sheet_that_fails_to_arrive_says_so_and_comes_once_the_table_is_back(port, screens):
+    screens.allow("ERR_FAILED", "Failed to fetch dynamically imported module")
+    page = screens.phone(port, pin=PIN)
+    expect(button(page, "Menu")).to_be_visible()
+    page.route("**/*", lambda route: route.abort())
+    button(page, "Menu").click()
+    expect(page.locator("#toasts")).to_contain_text("The table did not answer")
+    page.unroute_all()
+    # Some browsers fetch it afresh, and others must reload first.
+    page.evaluate("window.unreloaded = true")
+    button(page, "Menu").click()
+    page.wait_for_function("() => !window.unreloaded || document.querySelector('dialog[open]')")
+    if not dialog(page).count():
+        button(page, "Menu").click()
+    expect(dialog(page)).to_contain_text("Sign out")

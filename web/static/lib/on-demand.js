@@ -4,7 +4,7 @@ import { attempt } from "./ui.js";
 
 const RELOAD_MS = 1000;
 
-/** A browser remembers that a module failed to arrive, and only a reload makes it try again. */
+/** Most browsers remember that a module failed to arrive, and only a reload makes them try again. */
 export async function reloadWhenReachable(error) {
   if (!(error instanceof TypeError)) throw error;
   await get("/api/me");
