@@ -8,12 +8,12 @@ from web import create_app
 from web.access import Gate
 
 # Five seconds of frames, 30 a second. Gives each message's time, size and fellows in flight.
-SEND = """async ({ moving, trip, perPicture = 0, dropout = [0, 0] }) => {
+SEND = """async ({ moving, trip, perPicture = 0, dropout = [0, 0], rest = 9e9 }) => {
     const { sender } = await import("/static/phone/sender.js");
     let [time, held, waiting] = [0, 0, []];
     const sent = [];
     const film = {
-        hold: () => ({ columns: 1, sums: [moving ? time * 100 : 0] }),
+        hold: () => ({ columns: 1, sums: [moving ? Math.min(time, rest) * 100 : 0] }),
         jpeg: (quality) => ({ quality }),
     };
     const post = (message, jpeg) => new Promise((resolve) => {
@@ -75,6 +75,12 @@ def test_what_the_page_sends_and_locks(screens):
         assert {message["age"] for message in dropped} == {0}
         narrow = sent(moving=True, trip=10, perPicture=400)
         assert {(message["others"], message["quality"]) for message in narrow} == {(0, 0.5)}
+
+        resting = [
+            m for m in sent(moving=True, trip=10, perPicture=60, rest=5000) if m["time"] > 5000
+        ]
+        assert [message["quality"] for message in resting[:3]] == [0.8, None, 0.8]
+        assert resting[1]["time"] - resting[0]["time"] < 70
 
         both = ["exposureMode", "focusMode"]
         assert page.evaluate(LOCK, {}) == ["automatic", []]

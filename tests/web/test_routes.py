@@ -173,8 +173,6 @@ def test_a_route_must_say_who_may_use_it(table):
 
 def test_code_is_sent_without_comments_but_with_its_lines(tmp_path):
     (tmp_path / "a.js").write_text('// One\n  /** Two\n   * 3 */\n  go("http://a/*"); // Four\n')
-        '// One\n  /** Two\n   * three */\n  go("http://a/*"); // Four\n'
-    )
     app = Flask("test", static_folder=None)
     assets.install(app, tmp_path)
     assert app.test_client().get("/static/a.js").text == '\n\n\ngo("http://a/*"); // Four\n'

@@ -27,7 +27,7 @@ const RETRY_MS = 250;
 export function sender(film, post, now = () => performance.now()) {
   let [flying, picturesFlying, answers, number, trip, upload] = [0, 0, 0, 0, 0, 0];
   let [dueAt, sentAt, pictureAt, livelyUntil] = [0, -Infinity, -Infinity, 0];
-  let [wanted, thin, timing] = [true, false, {}];
+  let [wanted, thin, moving, timing] = [true, false, false, {}];
   /** A glance at the last picture sent, unless the table turned out not to have it. */
   let reference = null;
 
@@ -55,19 +55,25 @@ export function sender(film, post, now = () => performance.now()) {
   return function onFrame(taken) {
     const time = now();
     const room = Math.min(MOST_IN_FLIGHT, 1 + Math.floor(trip / TRIP_PER_MESSAGE_MS));
-    if (time < dueAt || flying >= room) return;
+    // Word that the table has come to rest is small, so it need not wait for a picture's answer.
+    const full = flying >= room;
+    if (time < dueAt || (full && !(moving && flying < MOST_IN_FLIGHT))) return;
     if (answers < FIRST_PINGS || !wanted) {
-      reference = null;
+      [reference, moving] = [null, false];
       if (wanted || time - sentAt >= IDLE_MS) send({});
       return;
     }
     const glance = film.hold();
     const changed = !reference || !alike(glance, reference);
+    if (changed && full) return;
+    // Cards are read once they have lain still, and word of that is far quicker than a picture.
+    const cameToRest = moving && !changed;
+    moving = changed;
     if (changed) livelyUntil = time + LIVELY_MS;
-    if (time < livelyUntil || time - pictureAt >= REFRESH_MS) {
+    if (!cameToRest && (time < livelyUntil || time - pictureAt >= REFRESH_MS)) {
       [reference, pictureAt] = [glance, time];
       send({ picture: ++number, taken }, film.jpeg(thin ? QUALITY.thin : QUALITY.usual));
-    } else if (time - sentAt >= STILL_MS - FRAME_MS / 4) {
+    } else if (cameToRest || time - sentAt >= STILL_MS - FRAME_MS / 4) {
       send({ picture: number, taken });
     }
   };
