@@ -94,4 +94,13 @@ def straighten(picture: Picture, corners: Floats, size: tuple[int, int]) -> Pict
     half = np.float32(0.5)
     warp = cv2.getPerspectiveTransform(corners - half, Outline.of_box(*large).corners - half)
     card = cv2.warpPerspective(picture, warp, large, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(card, size, interpolation=cv2.INTER_AREA), np.uint8)
+    return shrunk(card, size)
+
+
+def shrunk(picture: cv2.typing.MatLike, size: tuple[int, int]) -> Picture:
+    """Averaged down by a whole factor. OpenCV halves far quicker than it quarters."""
+    if picture.shape[1] == 4 * size[0]:
+        picture = cv2.resize(picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_AREA)
+    if picture.shape[1] != size[0]:
+        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return np.asarray(picture, np.uint8)

@@ -35,7 +35,7 @@ def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Examp
     locator, spot = Locator(), complex(*pixel)
     # The person says that a card is here, so a look at each size mostly does without the finder.
     pitches = np.geomspace(LEAST_PITCH, max(LEAST_PITCH, min(picture.shape[:2]) / 3), SIZES)
-    guesses = [locator.locate(picture, posed(spot, pitch)) for pitch in pitches]
+    guesses = locator.locate_all(picture, [posed(spot, pitch) for pitch in pitches])
     laid = cards_on_top(locator, picture, [one for one in guesses if one.doubt < NO_CARD], False)
     found = _under(pixel, [card.place for card in laid if not card.unclear])
     if not found or found.flaws > CLEAN:
@@ -79,7 +79,7 @@ def _under(pixel: Reals, cards: list[Located]) -> Located | None:
     spot = np.array([complex(*pixel)])
     reach = {one: distance_out(project(np.linalg.inv(one.lattice), spot))[0] for one in cards}
     near = [one for one in cards if reach[one] <= CARD_REACH]
-    return min(near, key=lambda one: reach[one] + one.hidden.max(), default=None)
+    return min(near, key=lambda one: reach[one] + one.most_hidden, default=None)
 
 
 def _scatter(colours: Reals, shows: tuple[str, ...]) -> list[float]:

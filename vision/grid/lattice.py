@@ -4,11 +4,13 @@ A lattice is a homography from pitches, with the card's middle at zero, to the p
 """
 
 import math
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 from vision.card import Picture
+from vision.finding.outline import shrunk
 from vision.grid.arrays import Reals, Spots
 
 PLACES = np.array([x + 1j * y for y in (-1, 0, 1) for x in (-1, 0, 1)])
@@ -36,9 +38,9 @@ def project(homographies: Reals, spots: Spots) -> Spots:
     return moved
 
 
-def first_corner(corners: Spots) -> int:
+def first_corner(corners: Iterable[complex]) -> int:
     """Which of four corners, in pixels, is nearest the picture's top left."""
-    return int(np.abs(corners).argmin())
+    return min(enumerate(corners), key=lambda corner: abs(corner[1]))[0]
 
 
 def lattice_in(corners: Reals, reach: float) -> Reals:
@@ -75,4 +77,4 @@ def straighten(picture: Picture, lattice: Reals, side: int, pitch: int) -> Pictu
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return np.asarray(cv2.resize(large, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+    return shrunk(large, (side, side))

@@ -14,18 +14,20 @@ from vision.card import Picture
 from vision.grid.arrays import Flags, Reals
 from vision.grid.lattice import CORNERS, PLACES, WAYS, distance_out, middle_of, posed, project
 from vision.grid.locator import DARK, GAPLESS, HIDDEN, USUAL_EDGE, Located, Locator
-from vision.grid.seams import with_seams_checked
+from vision.grid.seams import cells_beside, with_seams_checked
 
 CLEAN, UNCLEAR, NO_CARD = 0.008, 0.15, 0.28
 """A lattice's `doubt` up to which it is taken as it is, may be sure, and is reported at all."""
-CHECKS = 0.08
-"""The doubt up to which a card with no gaps is reported."""
+CHECKS = 0.04
+"""The doubt up to which a card is reported that has no gaps, or is partly hidden and alone."""
 CLEAR_LEAD = 6.0
 """Times as much doubt that a rival for the same cells must have, for a card to be sure."""
 EXPECTED = 0.25
 """The share of its doubt that is left to a card which lies just where its neighbour says."""
 SAME_PLACE = 0.5
 """Pitches within which two lattices have one middle."""
+JITTER = 0.3
+"""Pitches by which looks at one card differ. Beyond it the locator is torn between two."""
 SAME_SIZE = 1.5
 """The ratio within which a leaning camera sees two cards' pitches."""
 NEARBY = 4.0
@@ -75,14 +77,15 @@ def _clashes(card: Located, top: Located) -> bool:
 
 def _most_doubt(card: Located, alone: bool) -> float:
     """A flower can pass for a card that is partly hidden, and checks for one with no gaps."""
-    if card.stock == GAPLESS:
+    hidden = card.most_hidden > HIDDEN
+    if card.stock == GAPLESS or (alone and hidden):
         return CHECKS
-    return UNCLEAR if alone or card.hidden.max() > HIDDEN else NO_CARD
+    return UNCLEAR if alone or hidden else NO_CARD
 
 
 def _is_expected(card: Located, place: complex, neighbour: Located) -> bool:
     """Whether it is whole, of a sure neighbour's kind, and where that one says."""
-    alike = card.stock == neighbour.stock != GAPLESS and card.hidden.max() < HIDDEN
+    alike = card.stock == neighbour.stock != GAPLESS and card.most_hidden < HIDDEN
     return alike and neighbour.doubt < UNCLEAR and _apart(card, place) < 1.5 * SAME_PLACE
 
 
@@ -112,7 +115,14 @@ class _Layout:
                     SAME_PLACE < _apart(card, one.middle) < NEARBY for one in self._all
                 ):
                     self._try_next_door(card)
-        return [Laid(card, card.doubt > UNCLEAR or self._is_rivalled(card)) for card in self._kept]
+        return [Laid(card, self._is_unclear(card)) for card in self._kept]
+
+    def _is_unclear(self, card: Located) -> bool:
+        if card.doubt > UNCLEAR or self._is_rivalled(card):
+            return True
+        # With spare cells beside it, it may be put together from a card and the one beneath.
+        beside = cells_beside(card, self._picture) if self._thorough else []
+        return any(all(_apart(top, row) > 2 for top in self._kept) for row in beside)
 
     def _is_odd(self, card: Located) -> bool:
         """Whether it is in doubt, and unlike every card so far. A table has one deck."""
@@ -130,18 +140,16 @@ class _Layout:
         self._explored.append(card)
         self._waiting.append(card)
         moves = _SHIFTS + _SLANTS * (card.flaws > 2 * CLEAN) + _TWISTS * (card.doubt > NO_CARD)
-        for move in moves:
-            self._add(self._try(card.lattice @ move))
+        for _, new in self._try([card.lattice @ move for move in moves]):
+            self._add(new)
 
     def _try_next_door(self, card: Located) -> None:
-        for step in _NEXT_DOOR:
-            guess = card.lattice @ step
-            new = self._try(guess)
-            if new and _is_expected(new, middle_of(guess), card):
+        for guessed, new in self._try([card.lattice @ step for step in _NEXT_DOOR]):
+            if _is_expected(new, guessed, card):
                 new = replace(new, doubt=new.doubt * EXPECTED)
                 self._explored.append(new)
-            elif new and new.promising and new.stock == card.stock == DARK:
-                self._add(self._moved_back(new, middle_of(guess)))
+            elif new.promising and new.stock == card.stock == DARK:
+                self._add(self._moved_back(new, guessed))
             self._add(new)
 
     def _moved_back(self, card: Located, place: complex) -> Located:
@@ -151,20 +159,25 @@ class _Layout:
         self._explored.append(checked := self._checked(guessed))
         return checked
 
-    def _try(self, guess: Reals) -> Located | None:
-        middle, (height, width) = middle_of(guess), self._picture.shape[:2]
-        in_view = 0 < middle.real < width and 0 < middle.imag < height
-        if not (self._tries and in_view) or any(_apart(top, middle) < 2 for top in self._kept):
-            return None
-        self._tries -= 1
-        return self._checked(self._locator.locate(self._picture, guess))
+    def _try(self, guesses: list[Reals]) -> list[tuple[complex, Located]]:
+        """The middle of each guess that is worth a look, and what is found from it."""
+        height, width = self._picture.shape[:2]
+
+        def is_open(at: complex) -> bool:
+            in_view = 0 < at.real < width and 0 < at.imag < height
+            return in_view and not any(_apart(top, at) < 2 for top in self._kept)
+
+        guesses = [guess for guess in guesses if is_open(middle_of(guess))][: self._tries]
+        self._tries -= len(guesses)
+        found = map(self._checked, self._locator.locate_all(self._picture, guesses))
+        return list(zip(map(middle_of, guesses), found, strict=True))
 
     def _checked(self, card: Located) -> Located:
         return with_seams_checked(card, self._picture) if CLEAN < card.doubt < 0.8 else card
 
-    def _add(self, card: Located | None) -> None:
+    def _add(self, card: Located) -> None:
         # Only a likely card is worth exploring from, or a cloth would be searched all over.
-        if card and card.doubt < 2 * NO_CARD:
+        if card.doubt < 2 * NO_CARD:
             self._all.append(card)
             self._waiting.append(card)
 
@@ -172,7 +185,7 @@ class _Layout:
         """Whether another lattice is nearly as good, and has only this card in its way."""
         return any(
             rival.flaws < CLEAR_LEAD * card.flaws + CLEAN
-            and SAME_PLACE < _apart(card, rival.middle) < NEARBY
+            and JITTER < _apart(card, rival.middle) < NEARBY
             and [top for top in self._kept if _clashes(rival, top)] == [card]
             for rival in self._all
         )

@@ -3,22 +3,34 @@
 `python -m vision.training.locator` trains it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 
 from vision.card import Picture
 from vision.finding.networks import chances
+from vision.finding.outline import Floats
 from vision.grid.arrays import Reals
-from vision.grid.lattice import CORNERS, PLACES, lattice_in, middle_of, pitch_of, posed, straighten
+from vision.grid.lattice import (
+    CORNERS,
+    PLACES,
+    lattice_in,
+    middle_of,
+    pitch_of,
+    posed,
+    project,
+    straighten,
+)
 
 TRAINED = Path(__file__).with_name("locator.onnx")
 CROP, CROP_PITCH, MAP = 40, 9, 10
 """Pixels across the network's input and from cell to cell in it, and across its output maps."""
+BLOCK = CROP // MAP
+CHANNELS = 3 * BLOCK**2
 STOCKS = DARK, WHITE, GAPLESS = range(3)
 """What lies between a card's cells."""
 USUAL_EDGE = 1.65
@@ -35,9 +47,10 @@ REGULAR = 0.72
 """How plainly rows and columns must show, out of 1, for a closer look at what seems no card."""
 
 _CELL_CORNERS = 1.5 * np.c_[CORNERS.real, CORNERS.imag]
-_CELLS = np.c_[PLACES.real, PLACES.imag][None]
+_SPOTS = np.append(PLACES, 1.5 * CORNERS)
 _TO_MAP = posed((MAP - 1) * (0.5 + 0.5j), CROP_PITCH * MAP / CROP)
-_NO_MAP: Any = None
+_UPSIDE_DOWN = posed(0, -0.93)
+_ROOTS = np.sqrt(np.arange(256, dtype=np.float32) + 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +73,16 @@ class Located:
     @cached_property
     def flaws(self) -> float:
         """Its doubt, and more for each hidden cell, since the top card of a stack has none."""
-        return self.doubt + 0.1 * float(self.hidden.sum())
+        return self.doubt + 0.1 * float(sum(self.hidden.tolist()))
+
+    @cached_property
+    def most_hidden(self) -> float:
+        return float(max(self.hidden.tolist()))
+
+    @cached_property
+    def spots(self) -> list[complex]:
+        """The pixels of its nine cells' middles, and then of their four outer corners."""
+        return list(project(self.lattice, _SPOTS).tolist())
 
     @cached_property
     def pitch(self) -> float:
@@ -76,39 +98,74 @@ def lattice_within(edge: Reals) -> Reals:
     return lattice_in(edge - 0.5, USUAL_EDGE)
 
 
+def as_crops(crops: Picture) -> Floats:
+    """The root of each level beside its crop's mean, which shows dark cells and bright alike.
+
+    Each block of pixels becomes one place's channels, since OpenCV is slow over just three.
+    """
+    blocks = crops.reshape(-1, MAP, BLOCK, MAP, 3 * BLOCK).transpose(0, 2, 4, 1, 3)
+    roots = np.asarray(cv2.LUT(blocks.reshape(len(crops), -1), _ROOTS), np.float32)
+    roots *= len(roots.T) / roots.sum(axis=1, keepdims=True)
+    roots -= 1
+    return roots.reshape(-1, CHANNELS, MAP, MAP)
+
+
 class Locator:
     def __init__(self) -> None:
         self._network = cv2.dnn.readNetFromONNX(np.fromfile(TRAINED, np.uint8))
 
     def locate(self, picture: Picture, guess: Reals) -> Located:
         """The top card near a guessed lattice, which may be a whole cell off."""
-        for _ in range(LOOKS):
-            found, moved = self._look(picture, guess)
-            if moved < SETTLED or not found.promising:
-                break
-            guess = found.lattice
-        if found.doubt < 0.5 and TORN[0] < found.hidden.max() < TORN[1]:
-            # The network errs differently on a card that is upside down and a little nearer.
-            again, _ = self._look(picture, found.lattice @ posed(0, -0.93))
-            return replace(found, hidden=(found.hidden + again.hidden[::-1]) / 2)
-        return found
+        return self.locate_all(picture, [guess])[0]
 
-    def _look(self, picture: Picture, guess: Reals) -> tuple[Located, float]:
-        crop = straighten(picture, guess, CROP, CROP_PITCH)
-        self._network.setInput(crop.transpose(2, 0, 1)[None].astype(np.float32, order="C"))
-        (answers,), (maps,) = self._network.forward(["answers", "maps"])
-        offsets = answers[1:9].reshape(4, 2)
-        move = lattice_in(_CELL_CORNERS + offsets, 1.5)
-        cells = cv2.perspectiveTransform(_CELLS, _TO_MAP @ move).astype(np.float32)
-        layers = np.ascontiguousarray(maps[:2].transpose(1, 2, 0))
-        flags = cv2.remap(layers, cells, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        hidden, logo = chances(np.asarray(flags[0].T, np.float32))
-        said = chances(answers).tolist()
-        is_card, misplaced, fill = said[0], said[10], 0.8 + float(answers[9]) / 4
-        promising = is_card > 0.5 or _regularity(maps) > REGULAR
-        doubt, stock = 1 - is_card + misplaced, int(answers[11:].argmax())
-        found = Located(guess @ move, doubt, promising, fill, stock, hidden, logo)
-        return found, max(map(abs, answers[1:9].tolist()))
+    def locate_all(self, picture: Picture, guesses: Sequence[Reals]) -> list[Located]:
+        """The same for each guess. The network is quicker with several crops at once."""
+        found = self._settled(picture, guesses, LOOKS)
+        torn = [one for one in found if one.doubt < 0.5 and TORN[0] < one.most_hidden < TORN[1]]
+        # The network errs differently on a card that is upside down and a little nearer.
+        looks = self._look(picture, [one.lattice @ _UPSIDE_DOWN for one in torn])
+        checked = {
+            one: replace(one, hidden=(one.hidden + again.hidden[::-1]) / 2)
+            for one, (again, _) in zip(torn, looks, strict=True)
+        }
+        return [checked.get(one, one) for one in found]
+
+    def _settled(self, picture: Picture, guesses: Sequence[Reals], looks: int) -> list[Located]:
+        seen = self._look(picture, guesses)
+        moving = [one for one, moved in seen if moved >= SETTLED and one.promising and looks > 1]
+        if not moving:
+            return [one for one, _ in seen]
+        again = self._settled(picture, [one.lattice for one in moving], looks - 1)
+        better = dict(zip(moving, again, strict=True))
+        return [better.get(one, one) for one, _ in seen]
+
+    def _look(self, picture: Picture, guesses: Sequence[Reals]) -> list[tuple[Located, float]]:
+        """With each answer, the pitches by which a corner has moved."""
+        if not guesses:
+            return []
+        crops = np.array([straighten(picture, guess, CROP, CROP_PITCH) for guess in guesses])
+        self._network.setInput(as_crops(crops))
+        answers, maps = map(np.asarray, self._network.forward(["answers", "maps"]))
+        corners = _CELL_CORNERS + answers[:, 1:9].reshape(-1, 4, 2)
+        moves = np.array([lattice_in(each, 1.5) for each in corners])
+        flags = chances(_at_cells(maps[:, :2], moves))
+        rows = zip(answers.tolist(), chances(answers).tolist(), guesses @ moves, strict=True)
+        seen = []
+        for (raw, said, lattice), own, (hidden, logo) in zip(rows, maps, flags, strict=True):
+            promising = said[0] > 0.5 or _regularity(own) > REGULAR
+            doubt, fill, stock = 1 - said[0] + said[10], 0.8 + raw[9] / 4, raw[11:]
+            found = Located(lattice, doubt, promising, fill, stock.index(max(stock)), hidden, logo)
+            seen.append((found, max(map(abs, raw[1:9]))))
+        return seen
+
+
+def _at_cells(maps: Reals, moves: Reals) -> Floats:
+    """Crop × map × cell. The crops' maps are read as one tall picture."""
+    spots = project(_TO_MAP @ moves, PLACES)
+    across = spots.real.clip(0, MAP - 1).astype(np.float32)
+    down = (spots.imag.clip(0, MAP - 1) + MAP * np.arange(len(maps))[:, None]).astype(np.float32)
+    tall = np.ascontiguousarray(maps.transpose(0, 2, 3, 1)).reshape(-1, MAP, maps.shape[1])
+    return np.asarray(cv2.remap(tall, across, down, cv2.INTER_LINEAR), np.float32).swapaxes(1, 2)
 
 
 def _regularity(maps: Reals) -> float:

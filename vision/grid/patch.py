@@ -19,6 +19,8 @@ NOISE, SHADING = 12, 0.14
 """Levels, and the share of its brightness, by which a pixel may differ from its cell."""
 WHITISH = 0.35
 """The saturation of white under a warm lamp."""
+BOLD_INK = 0.35
+"""The share of some channel that a logo takes from white, and a pale yellow does not."""
 BOLD_GAP = 0.7
 """A gap this bright beside its cells is so dark that only glare could hide it."""
 SPILL = 0.4
@@ -41,6 +43,8 @@ class Cells:
     """The stock's colour if it is white, or else zeros."""
     logo: Reals
     """The chance that each is white, with something printed on it."""
+    pale: int
+    """How many are white or grey."""
     hidden: Reals
     """The locator's chance that something lies on each."""
     dazzled: bool
@@ -93,7 +97,8 @@ def measure(picture: Picture, cards: Sequence[Located]) -> list[Cells]:
     palest = np.argsort(around.min(axis=0))[:, -9:-3]
     white = around[:, row, palest].mean(axis=2).T * (stock == WHITE)
     hidden, dazzled = [card.hidden for card in cards], _dazzled(colours, gaps).tolist()
-    return list(map(Cells, colours, sheen, uneven, floors, white, logos, hidden, dazzled))
+    pale = is_pale(colours.transpose(2, 0, 1)).sum(axis=1).tolist()
+    return list(map(Cells, colours, sheen, uneven, floors, white, logos, pale, hidden, dazzled))
 
 
 def cell_colours(patch: Picture, fill: float, logos: Flags) -> Reals:
@@ -111,13 +116,16 @@ def _logos(samples: Reals, said: Reals) -> Reals:
     """The locator's chances of a logo, checked at full size. A logo is darker than its rim."""
     least, most = samples.min(axis=0), samples.max(axis=0)
     rim = np.sort(least[..., _BODY:])[..., 2 * _SPOKES // 3]
-    inked = least[..., :_BODY] < (1 - SHADING) * rim[..., None] - NOISE / 2
-    # Ink with white all round it is a logo, however much it looks like a small cell...
+    faint, bold = (
+        (least[..., :_BODY] < (1 - depth) * rim[..., None] - NOISE / 2).sum(axis=2)
+        for depth in (SHADING, BOLD_INK)
+    )
+    # Bold ink with white all round it is a logo, however much it looks like a small cell...
     white = is_pale(samples) & (most > 0.6 * most.max(axis=(1, 2), keepdims=True))
-    ringed = (white[..., _BODY:].sum(axis=2) >= _SPOKES - 2) & (inked.sum(axis=2) >= _SPOKES / 2)
+    ringed = (white[..., _BODY:].sum(axis=2) >= _SPOKES - 2) & (bold >= _SPOKES / 2)
     # ...unless several cells are so, which are just smaller than the locator thought.
     ringed &= ringed.sum(axis=1, keepdims=True) == 1
-    return np.asarray(np.maximum(said * (inked.sum(axis=2) >= _SPOKES / 3), ringed))
+    return np.asarray(np.maximum(said * (faint >= _SPOKES / 3), ringed))
 
 
 def _dazzled(colours: Reals, gaps: Reals) -> Flags:

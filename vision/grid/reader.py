@@ -8,7 +8,7 @@ from vision.card import BACK, COVERED, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.grid.examples import colours_of
-from vision.grid.lattice import CORNERS, TURNED, first_corner, project
+from vision.grid.lattice import TURNED, first_corner
 from vision.grid.locator import TORN
 from vision.grid.namer import Namer
 from vision.grid.naming import Named, Naming
@@ -17,7 +17,7 @@ from vision.grid.palette import Palette, Swatches, usual_palette, widened
 from vision.grid.patch import Cells
 from vision.grid.red_or_orange import by_contrast
 from vision.grid.search import Grid, Search
-from vision.labels import COLOURS
+from vision.labels import CELLS, COLOURS
 
 SURE = 0.9
 """The chance of being right from which a reading is sure."""
@@ -27,6 +27,7 @@ ODD_CELL = "one of its cells is not a colour that I know"
 LOGO = "one of its cells may be white, with a logo on it"
 MAYBE_A_LOGO = 0.2
 """The chance of a logo from which a cell is sure only as white, lest its ink be read."""
+WHITE = COLOURS.index("white")
 LIKELY = 0.01
 """The chance from which another reading is offered."""
 MAX_ALTERNATIVES = 3
@@ -115,9 +116,9 @@ class GridReader:
         return {one: naming for one, (naming, _) in named.items()}
 
     def _card(self, grid: Grid, naming: Naming, size: tuple[int, int]) -> Card:
-        spots = project(grid.place.lattice, np.append(CORNERS * 1.5, 0)) + (0.5 + 0.5j)
+        spots = [spot + (0.5 + 0.5j) for spot in (*grid.place.spots[CELLS:], grid.place.middle)]
         first = first_corner(spots[:4])
-        *corners, centre = [(z.real / size[0], z.imag / size[1]) for z in spots.tolist()]
+        *corners, centre = [(z.real / size[0], z.imag / size[1]) for z in spots]
         order = TURNED[first].tolist()
         shows, *others = [
             tuple(self._palette.names[option[cell]] for cell in order)
@@ -125,11 +126,11 @@ class GridReader:
             if chance >= LIKELY
         ]
         doubt = grid.doubt
-        marked = grid.cells.logo[np.array(naming.options[0]) != COLOURS.index("white")]
-        if not doubt and marked.max(initial=0) > MAYBE_A_LOGO:
+        logos = zip(naming.options[0], grid.cells.logo.tolist(), strict=True)
+        if not doubt and any(logo > MAYBE_A_LOGO and label != WHITE for label, logo in logos):
             doubt = LOGO
         if not doubt and naming.stray > MOST_STRAY:
-            doubt = COVERED if grid.cells.hidden.max() > TORN[0] else ODD_CELL
+            doubt = COVERED if grid.place.most_hidden > TORN[0] else ODD_CELL
         if not (doubt or _is_sure(naming)):
             doubt = _muddle(shows, others)
         return Card(

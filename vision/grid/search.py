@@ -1,6 +1,5 @@
 """Finding the 3×3 cards among the finder's outlines, and what keeps each from being read."""
 
-import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
 from vision.grid.decoys import is_decoy, is_marked
 from vision.grid.fingers import has_a_finger
-from vision.grid.lattice import CORNERS, PLACES, WAYS, posed, project
+from vision.grid.lattice import WAYS, posed, project
 from vision.grid.layout import CLEAN, NO_CARD, UNCLEAR, Laid, cards_on_top
 from vision.grid.locator import HIDDEN, USUAL_EDGE, Located, Locator, lattice_within
 from vision.grid.patch import Cells, measure
@@ -35,8 +34,6 @@ HAND = 0.9
 """The finder's chance of a hand on a cell from which that alone makes it covered."""
 STRADDLING = 0.4
 """The share of a cell in other colours that it has when it lies across two."""
-
-_SPOTS = np.append(PLACES, 1.5 * CORNERS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +79,7 @@ class Search:
 
 
 def _overlap(first: Outline, second: Outline) -> bool:
-    return math.dist(first.centre.tolist(), second.centre.tolist()) < second.width
+    return abs(first.spot - second.spot) < second.width
 
 
 class _Look:
@@ -107,7 +104,8 @@ class _Look:
         self._found = self._search.finder.find(self._picture, region, known=self._known)
         outlines = self._found.outlines
         likely = [one for one in outlines if one.score >= GOOD_SCORE]
-        scores = [one.score for one in likely if self._is_plain_face(one)]
+        faces = self._located(likely)
+        scores = [one.score for one, face in faces.items() if face.doubt < CLEAN]
         # Where the finder sees the deck with ease, its faint outlines are only the cloth's pattern.
         widest = NEW_SIZE * (self._search.finder.card_width or 0)
         easy = min(scores, default=0) >= EASY_SCORE and all(one.width < widest for one in likely)
@@ -117,7 +115,8 @@ class _Look:
 
     def at_any_size(self, region: Region | None) -> None:
         def suits(outline: Outline) -> float:
-            return 1 if self._back(outline) else max(0, 1 - self._face(outline).doubt)
+            face = self._located([outline]).get(outline)
+            return 1 if face is None or self._back(outline) else max(0, 1 - face.doubt)
 
         self._found = self._search.finder.find(self._picture, region, suits)
         self._settle(self._found.outlines)
@@ -143,28 +142,30 @@ class _Look:
     def _settle(
         self, outlines: list[Outline], more: Sequence[Located] = (), thorough: bool = True
     ) -> None:
+        faces = self._located(outlines)
         self.backs = {one: card for one in outlines if (card := self._back(one))}
-        seen = [self._face(one) for one in outlines if one not in self.backs] + [*more]
-        seen += [rival for one in outlines if one not in self.backs and (rival := self._rival(one))]
+        up = [one for one in faces if one not in self.backs]
+        seen = [*map(faces.__getitem__, up), *more, *filter(None, map(self._rival, up))]
         # Cards that the finder met at other sizes count too.
         seen += [one for one in self._faces.values() if one.doubt < NO_CARD and one not in seen]
         self._cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
 
-    def _face(self, outline: Outline) -> Located:
-        if outline not in self._faces:
-            guess = lattice_within(outline.corners)
-            self._faces[outline] = self._search.locator.locate(self._picture, guess)
-        return self._faces[outline]
-
-    def _is_plain_face(self, outline: Outline) -> bool:
-        return outline not in self._known and self._face(outline).doubt < CLEAN
+    def _located(self, outlines: list[Outline]) -> dict[Outline, Located]:
+        """What the locator makes of each, but for the backs that are known."""
+        outlines = [one for one in outlines if one not in self._known]
+        new = [one for one in outlines if one not in self._faces]
+        guesses = [lattice_within(one.corners) for one in new]
+        self._faces |= zip(
+            new, self._search.locator.locate_all(self._picture, guesses), strict=True
+        )
+        return {one: self._faces[one] for one in outlines}
 
     def _rival(self, outline: Outline) -> Located | None:
         """An outline that lies between two rows of cells may be of a card on either side."""
-        face = self._face(outline)
-        if face.doubt > CLEAN or abs(complex(*outline.centre) - face.middle) < BETWEEN * face.pitch:
+        face = self._faces[outline]
+        if face.doubt > CLEAN or abs(outline.spot - face.middle) < BETWEEN * face.pitch:
             return None
-        (off,) = project(np.linalg.inv(face.lattice), np.array([complex(*outline.centre)]))
+        (off,) = project(np.linalg.inv(face.lattice), np.array([outline.spot]))
         way = WAYS[np.abs(WAYS - off).argmin()]
         return self._search.locator.locate(self._picture, face.lattice @ posed(way, 1))
 
@@ -175,7 +176,7 @@ class _Look:
 
     def _read_back(self, outline: Outline) -> Card | None:
         backs, cube = self._search.backs, self._search.back_shows_a_cube
-        if backs is None or (not cube and self._face(outline).doubt < NO_CARD):
+        if backs is None or (not cube and self._faces[outline].doubt < NO_CARD):
             return None
         exact = self._search.finder.sharpened(self._picture, outline)
         card = exact and backs.read(self._picture, exact)
@@ -193,19 +194,19 @@ class _Look:
                 middle = corner + (across + down) * side / 2
                 guesses.append(posed(middle, across * side / 2 / USUAL_EDGE))
         guesses.append(posed(complex(width, height) / 2, min(width, height) / 2 / USUAL_EDGE))
-        found = (self._search.locator.locate(self._picture, guess) for guess in guesses)
+        found = self._search.locator.locate_all(self._picture, guesses)
         return [one for one in found if one.doubt < 2 * NO_CARD]
 
     def _doubt(self, card: Laid, cells: Cells) -> str:
         place = card.place
-        pixels = project(place.lattice, _SPOTS)[:, None].view(float)
-        in_view = ((pixels > 0) & (pixels < self._picture.shape[1::-1])).min(axis=1)
-        if in_view.all():
-            hidden = place.hidden.max() > HIDDEN or has_a_finger(place, cells, self._picture)
+        height, width = self._picture.shape[:2]
+        in_view = [0 < spot.real < width and 0 < spot.imag < height for spot in place.spots]
+        if all(in_view):
+            hidden = place.most_hidden > HIDDEN or has_a_finger(place, cells, self._picture)
         else:
             # Beyond the picture's edge a cut cell is smeared out, which looks like a finger.
-            hidden = place.hidden.max() > 2 * HIDDEN or not in_view[:CELLS].all()
-        if hidden or self._found.hand_at(pixels[:CELLS]).max() > HAND:
+            hidden = place.most_hidden > 2 * HIDDEN or not all(in_view[:CELLS])
+        if hidden or self._found.has_hand(place.spots[:CELLS], HAND):
             return COVERED
         if cells.dazzled:
             return GLARE

@@ -10,19 +10,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.grid.locator import CROP, TRAINED
+from vision.grid.locator import CHANNELS, CROP, MAP, TRAINED, as_crops
 from vision.training.locator_crops import Cropper
 from vision.training.muon import Muon, pace_at
+from vision.training.networks import layer
 
 PHOTOS = Path(__file__).resolve().parents[3] / "shared" / "photos"
-BATCH, STEPS, RATE = 96, 2100, 0.01
+BATCH, STEPS, RATE = 96, 9000, 0.01
 MISPLACED = 0.4
 """Pitches by which a corner must be wrong for the network to learn to doubt its answer."""
-
-
-def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
 class Network(nn.Module):
@@ -30,8 +26,8 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(3, 16, 4, 2), _layer(16, 32, 4, 2), _layer(32, 32))
-        self.coarse = nn.Sequential(_layer(32, 48, 3, 2), _layer(48, 48))
+        self.fine = nn.Sequential(layer(CHANNELS, 48, side=1), layer(48, 32), layer(32, 32))
+        self.coarse = nn.Sequential(layer(32, 48, 2), layer(48, 48))
         self.whole = nn.Sequential(
             nn.Flatten(),
             nn.Linear(48 * (CROP // 8) ** 2, 128),
@@ -41,11 +37,10 @@ class Network(nn.Module):
         )
         self.answers = nn.Linear(128, 14)
         self.spread = nn.Conv2d(48, 32, 1)
-        self.maps = nn.Sequential(_layer(32, 32, 1), nn.Conv2d(32, 8, 1))
+        self.maps = nn.Sequential(layer(32, 32, side=1), nn.Conv2d(32, 8, 1))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        # The root of the level beside the crop's mean shows dark cells as well as bright ones.
-        fine = self.fine(torch.sqrt((crops + 4) / (crops.mean((1, 2, 3), keepdim=True) + 8)) - 1)
+        fine = self.fine(crops)
         coarse = self.coarse(fine)
         context = functional.interpolate(self.spread(coarse), scale_factor=2)
         return self.answers(self.whole(coarse)), self.maps(torch.relu(fine + context))
@@ -68,7 +63,7 @@ def _error(found: Tensor, truth: Tensor) -> Tensor:
 
 
 def losses(network: Network, crops: Tensor, answers: Tensor, maps: Tensor) -> dict[str, Tensor]:
-    found, drawn = network(crops.permute(0, 3, 1, 2))
+    found, drawn = network(crops.contiguous(memory_format=torch.channels_last))
     is_card, corners, side, kind = answers[:, 0], answers[:, 1:9], answers[:, 9], answers[:, 10]
     worst = (found[:, 1:9].detach() - corners).abs().amax(dim=1)
     stocks = functional.cross_entropy(found[:, 11:], kind.nan_to_num().long(), reduction="none")
@@ -91,7 +86,8 @@ def train(network: Network, crops: Cropper, steps: int) -> None:
     hidden = [one for one in network.parameters() if one.dim() > 1 and len(one) > 14]
     muon, history = Muon(network, hidden, RATE, RATE / 3), []
     for step in range(1, steps + 1):
-        parts = losses(network, *map(torch.from_numpy, crops.batch(BATCH)))
+        pictures, answers, maps = crops.batch(BATCH)
+        parts = losses(network, *map(torch.from_numpy, (as_crops(pictures), answers, maps)))
         muon.step(torch.stack(list(parts.values())).sum(), pace_at(step, steps))
         history.append([part.item() for part in parts.values()])
         if step % 500 == 0:
@@ -104,9 +100,10 @@ def train(network: Network, crops: Cropper, steps: int) -> None:
 def export(network: Network, path: Path) -> None:
     torch.onnx.export(
         network,
-        (torch.zeros(1, 3, CROP, CROP),),
+        (torch.zeros(1, CHANNELS, MAP, MAP),),
         path,
-        input_names=["crop"],
+        input_names=["crops"],
+        dynamic_axes={"crops": {0: "batch"}},
         output_names=["answers", "maps"],
         dynamo=False,
     )

@@ -10,13 +10,14 @@ from typing import Any
 import cv2
 import numpy as np
 
+from vision.card import Picture
 from vision.grid.arrays import Reals
 from vision.grid.lattice import CORNERS, PLACES, distance_out, pitch_of, posed, project
 from vision.grid.locator import CROP, CROP_PITCH, MAP
 from vision.training.locator_cards import SPAN
 from vision.training.locator_scenes import PITCH, Painter, Scene, Truth
 
-Batch = tuple[Reals, Reals, Reals]
+Batch = tuple[Picture, Reals, Reals]
 """Crops, their answers and their maps. An answer that is not asked for is NaN."""
 
 ECHO = 100
@@ -44,7 +45,7 @@ def _verdict(shares: Reals, limits: tuple[float, float]) -> Reals:
     return np.where(shares <= limits[0], 0, np.where(shares >= limits[1], 1, np.nan))
 
 
-def _mirrored(crops: Reals, answers: Reals, maps: Reals) -> Batch:
+def _mirrored(crops: Picture, answers: Reals, maps: Reals) -> Batch:
     """With x and y changed over."""
     offsets, waves = [2, 1, 8, 7, 6, 5, 4, 3], [6, 7, 4, 5]
     return (
@@ -71,7 +72,7 @@ class Cropper:
         self._pool = self._pool[-POOL:] + [self._painter.scene() for _ in range(int(count * FRESH))]
         scenes = self._rng.sample(self._pool, count)
         views = np.array([self._view(scene) for scene in scenes])
-        crops = np.array(list(map(self._crop, scenes, views)), np.float32)
+        crops = np.array(list(map(self._crop, scenes, views)))
         return crops, *_answers(list(map(_meant, scenes, views)), views)
 
     def _view(self, scene: Scene) -> Reals:

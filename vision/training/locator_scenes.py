@@ -333,7 +333,7 @@ class Painter:
         """A cast, dimness, blur and JPEG."""
         rng = self._rng
         cast = np.exp(rng.gauss(0, 0.14) * np.array([-1.2, 0, 0.8]))
-        gain = cast / cast.max() * rng.choice([rng.uniform(0.28, 0.75), rng.uniform(0.7, 1.2)])
+        gain = cast / cast.max() * rng.choice([rng.uniform(0.16, 0.75), rng.uniform(0.7, 1.2)])
         picture = cv2.transform(picture, np.c_[np.diag(gain), np.full(3, rng.random() ** 3 * 20)])
         if rng.random() < 0.65:
             picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, rng.choice([0.8, 1.6])))

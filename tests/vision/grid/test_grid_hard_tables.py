@@ -18,12 +18,11 @@ READ_IN_FULL = {
     "a tidy block in which one card was missed": (95, "touching"),
     "a small logo, blurred into its cell": (3046, "apart"),
     "small, pale cards": (1080, "stack"),
-}
-ALL_BUT_ONE = {
-    "borderless cards that touch": (1008, "touching"),
+    "pale yellow discs, which are no logos": (10, "apart"),
     "a cell with no edge, of the same ink as another": (1014, "stack"),
     "small discs of like hues on black": (2029, "stack"),
 }
+ALL_BUT_ONE = {"borderless cards that touch": (1008, "touching")}
 NEVER_MISREAD = {
     "a bare line, and the line of the card beneath": (1044, "stack"),
     "a white stack on a white table": (1056, "stack"),

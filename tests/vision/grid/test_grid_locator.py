@@ -33,6 +33,15 @@ def test_a_rough_outline_is_moved_on_to_the_cells(x, y, zoom):
     assert np.abs(project(found.lattice, PLACES) - true).max() < 0.15 * found.pitch
 
 
+def test_several_guesses_at_once_give_what_each_does_alone():
+    guesses = [lattice_within(EDGE + shift) for shift in (0, 30, -25, 140)]
+    for guess, together in zip(guesses, LOCATOR.locate_all(PICTURE, guesses), strict=True):
+        alone = LOCATOR.locate(PICTURE, guess)
+        assert np.allclose(together.spots, alone.spots, atol=0.1)
+        assert np.allclose(together.hidden, alone.hidden, atol=0.01)
+    assert LOCATOR.locate_all(PICTURE, []) == []
+
+
 def test_one_cell_is_not_a_card():
     assert LOCATOR.locate(PICTURE, lattice_within((EDGE - 160) * 0.3 + 160)).doubt > 0.9
 
@@ -49,7 +58,7 @@ def test_the_shipped_network_agrees_with_the_answers_that_train_it(monkeypatch):
     monkeypatch.setattr(locator_crops, "POOL", 2000)
     crops, answers, _ = locator_crops.Cropper(SHARED / "photos", seed=7).batch(160)
     guess = lattice_in(SQUARE * CROP_PITCH + (CROP - 1) / 2, 1)
-    found = [LOCATOR.locate(crop.astype(np.uint8), guess) for crop in crops]
+    found = [LOCATOR.locate(crop, guess) for crop in crops]
     is_card = answers[:, 0] == 1
     assert np.mean([one.doubt < 0.9 for one in found] == is_card) > 0.85
     middles = project(
