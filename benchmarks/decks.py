@@ -5,7 +5,6 @@ baseline for those finds cards by threshold and contours, and names each by plai
 examples cut the same way. Then come the film, and the rows of `reading` and `symbols`.
 """
 
-import argparse
 from collections.abc import Iterator, Sequence
 from functools import partial
 from random import Random
@@ -14,12 +13,12 @@ import cv2
 import numpy as np
 
 from benchmarks import film, reading, symbols
+from benchmarks.parts import Rows, print_parts
 from benchmarks.timing import milliseconds
 from companion.demo import Conditions
 from companion.testing.designs import numbered_pictures
 from companion.testing.shots import Shot, later_cards, real_sets, taught_from
 from companion.testing.symbol_scenes import laid_out
-from companion.testing.tally import HEADING, PHOTOS
 from vision.card import Card, Picture, Point
 from vision.deck import Deck, Example
 from vision.errors import DeckError
@@ -99,30 +98,19 @@ def deck_size_times() -> Iterator[tuple[int, float, float]]:
 
 
 def main() -> None:
-    parts = ("decks", "untaught", "film", "cubes", "set", "drawn", "speed")
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=84, help="drawn tables for each deck")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    options = parser.parse_args()
-    if not PHOTOS.is_dir():
-        parser.error(f"the real photos are not in {PHOTOS}")
-    cv2.setNumThreads(1)
-    print(f"{'':44} {HEADING}  baseline right")
-    tables = {
-        "decks": deck_rows,
-        "untaught": lambda: [never_taught()],
-        "cubes": reading.real_rows,
-        "set": lambda: [symbols.set_row()],
-        "drawn": lambda: [*reading.drawn_rows(options.tables), *symbols.drawn_rows(options.tables)],
-        "film": lambda: [f"Real film: {film.score()}"],
-        "speed": lambda: [
+    parts: dict[str, Rows] = {
+        "decks": lambda _: deck_rows(),
+        "untaught": lambda _: [never_taught()],
+        "film": lambda _: [f"Real film: {film.score()}"],
+        "cubes": lambda _: reading.real_rows(),
+        "set": lambda _: [symbols.set_row()],
+        "drawn": lambda tables: [*reading.drawn_rows(tables), *symbols.drawn_rows(tables)],
+        "speed": lambda _: [
             f"Six cards of a deck of {size}: {ours:.1f} ms, {ours / baseline:.1f} × the baseline"
             for size, ours, baseline in deck_size_times()
         ],
     }
-    for part in options.only:
-        for row in tables[part]():
-            print(row, flush=True)
+    print_parts(__doc__, 84, parts)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ The baseline is the textbook's: a threshold, contours, and the blobs in a card's
 those of one pack. Here that is our drawn pack, since it may not see the real ones either.
 """
 
-import argparse
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -13,11 +12,11 @@ import cv2
 import numpy as np
 
 from benchmarks.film import FILM
+from benchmarks.parts import Rows, print_parts
 from benchmarks.symbols import Row
 from companion.demo import playing_cards
 from companion.testing import film, packs
 from companion.testing.shots import Shot, real_sets
-from companion.testing.tally import HEADING, PHOTOS
 from vision import load_deck
 from vision.card import Card, Picture
 from vision.finding.outline import Outline, clockwise, straighten
@@ -130,19 +129,14 @@ def speed_rows(repeats: int = 200) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = ("real", "strangers", "drawn", "film", "speed")
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=16, help="drawn tables for each pack")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    options = parser.parse_args()
-    if not PHOTOS.is_dir():
-        parser.error(f"the real photos are not in {PHOTOS}")
-    cv2.setNumThreads(1)
-    print(f"{'':44} {HEADING}  baseline right")
-    rows = real_rows(), stranger_rows(), drawn_rows(options.tables), film_rows(), speed_rows()
-    for part in options.only:
-        for row in rows[parts.index(part)]:
-            print(row, flush=True)
+    parts: dict[str, Rows] = {
+        "real": lambda _: real_rows(),
+        "strangers": lambda _: stranger_rows(),
+        "drawn": drawn_rows,
+        "film": lambda _: film_rows(),
+        "speed": lambda _: speed_rows(),
+    }
+    print_parts(__doc__, 16, parts)
 
 
 if __name__ == "__main__":

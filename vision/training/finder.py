@@ -11,16 +11,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 
 from vision.card import Picture
-from vision.errors import VisionError
 from vision.finding import encoding
 from vision.finding.outline import Floats
+from vision.training.command import parser_for, run
 from vision.training.drawing.dice import Dice
-from vision.training.drawing.material import Material, load_material
+from vision.training.drawing.material import Material
 from vision.training.drawing.scenes import Scene, draw_scene
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
@@ -74,9 +73,8 @@ class Pupil:
             )
 
 
-def train(material: Material, folder: Path, steps: int, seed: int) -> None:
-    dice = Dice(seed)
-    torch.manual_seed(seed)
+def train(material: Material, options: argparse.Namespace) -> None:
+    dice, steps = Dice(options.seed), options.steps
     pupils = (
         Pupil(Places(), crop_sample, encoding.as_input, batch=20),
         Pupil(Corners(), patch_sample, encoding.as_patches, batch=56),
@@ -88,26 +86,8 @@ def train(material: Material, folder: Path, steps: int, seed: int) -> None:
             pupil.learn(scenes, dice, pace_at(step, steps))
             if step % REPORT_EVERY == 0 or step == steps:
                 print(step, pupil.name, np.mean(pupil.losses, axis=0).round(3), flush=True)
-                pupil.save(folder)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path)
-    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
-    parser.add_argument("--out", type=Path, default=Path(encoding.__file__).parent)
-    parser.add_argument("--steps", type=int, default=STEPS)
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    try:
-        material = load_material(options.photos, options.fonts)
-    except VisionError as error:
-        parser.error(str(error))
-    options.out.mkdir(parents=True, exist_ok=True)
-    train(material, options.out, options.steps, options.seed)
+                pupil.save(options.out)
 
 
 if __name__ == "__main__":
-    main()
+    run(parser_for(__doc__, Path(encoding.__file__).parent, STEPS), train)

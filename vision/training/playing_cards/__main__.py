@@ -10,16 +10,15 @@ import warnings
 from collections import deque
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 
 from vision.card import Picture
-from vision.errors import VisionError
 from vision.finding.outline import Floats
 from vision.playing_cards import encoding
+from vision.training.command import parser_for, run
 from vision.training.drawing.dice import Dice
-from vision.training.drawing.material import load_material
+from vision.training.drawing.material import Material
 from vision.training.muon import Muon, pace_at
 from vision.training.playing_cards.faces import Printery
 from vision.training.playing_cards.networks import Face, Index, losses
@@ -76,27 +75,13 @@ def train(studio: Studio, dice: Dice, folder: Path, steps: int, half: bool) -> N
             print(step, face.save(folder), index.save(folder), flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path)
-    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts"))
-    parser.add_argument("--out", type=Path, default=Path(encoding.__file__).parent)
-    parser.add_argument("--steps", type=int, default=STEPS)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--bfloat16", action="store_true", help="quicker, if the processor has it")
-    options = parser.parse_args()
-    torch.set_num_threads(1)
-    torch.manual_seed(options.seed)
-    cv2.setNumThreads(1)
+def _from_material(material: Material, options: argparse.Namespace) -> None:
     dice = Dice(options.seed)
-    try:
-        material = load_material(options.photos, options.fonts)
-        studio = Studio(dice, Printery.stocked(dice, material, options.fonts))
-    except VisionError as error:
-        parser.error(str(error))
-    options.out.mkdir(parents=True, exist_ok=True)
+    studio = Studio(dice, Printery.stocked(dice, material, options.fonts))
     train(studio, dice, options.out, options.steps, options.bfloat16)
 
 
 if __name__ == "__main__":
-    main()
+    parser = parser_for(__doc__, Path(encoding.__file__).parent, STEPS)
+    parser.add_argument("--bfloat16", action="store_true", help="quicker, if the processor has it")
+    run(parser, _from_material)
