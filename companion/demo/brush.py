@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from vision.card import Picture
 
@@ -55,6 +54,8 @@ class Brush:
     """One side of a card, being painted."""
 
     def __init__(self, size_mm: tuple[float, float], width: int, ground: Ink) -> None:
+        from PIL import Image, ImageDraw  # A table that draws nothing is smaller without it.
+
         self._size_mm = size_mm
         self._size = (width, round(width * size_mm[1] / size_mm[0]))
         zoom = max(2, math.ceil(SMOOTH_WIDTH / width))
@@ -86,10 +87,14 @@ class Brush:
         self.disc(end, thickness, ink)
 
     def text(self, at: Spot, words: str, height: float, ink: Ink) -> None:
+        from PIL import ImageFont
+
         font = ImageFont.load_default(height * self._scale)
         self._draw.text(self._pixel(at), words, ink, font, anchor="mm")
 
     def picture(self) -> Picture:
+        from PIL import Image
+
         shrunk = self._image.resize(self._size, Image.Resampling.BOX)
         return np.ascontiguousarray(np.asarray(shrunk, dtype=np.uint8)[..., ::-1])
 

@@ -63,7 +63,7 @@ class Optics:
         """`part`, which fills `box` of the picture, as the camera would send it but for noise."""
         left, top, right, bottom = box
         seen = cv2.multiply(part, self._light[top:bottom, left:right], scale=1 / _FULL_LIGHT)
-        if self._conditions.glare:
+        if self._glare is not None:
             veil = self._glare[top:bottom, left:right]
             seen = cv2.add(seen, cv2.multiply(cv2.bitwise_not(seen), veil, scale=1 / 255))
         if self._conditions.blur:
@@ -106,10 +106,12 @@ class Optics:
         lamp = cast / cast.max() * conditions.brightness * _FULL_LIGHT
         return self._enlarged(light[..., None] * lamp)
 
-    def _glare_map(self) -> Picture:
+    def _glare_map(self) -> Picture | None:
         x, y = self._grid()
         middle_x, middle_y = self._rng.uniform(-0.35, 0.35), self._rng.uniform(-0.2, 0.2)
         spread = self._rng.uniform(0.03, 0.07)
+        if not self._conditions.glare:
+            return None
         spot = np.exp(-((x - middle_x) ** 2 + (y - middle_y) ** 2) / (2 * spread**2))
         return self._enlarged(np.dstack([255 * self._conditions.glare * spot] * 3))
 

@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 import cv2
-from PIL import Image
 
 from companion.errors import Malformed
 from vision.card import Picture
@@ -122,6 +121,7 @@ def _draw_card(canvas: "Canvas", form: str, place: tuple[float, float]) -> None:
 
 def _store(canvas: "Canvas", form: str, art: Picture, grid: _Grid) -> None:
     """Put one side of a design into the file, with its edge carried on into the bleed."""
+    from PIL import Image
     from reportlab.lib.utils import ImageReader
 
     width, height = grid.size

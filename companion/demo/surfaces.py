@@ -30,7 +30,7 @@ def table_top(conditions: Conditions, size: Size, rng: np.random.Generator) -> P
 
 def cluttered(bare: Picture, things: int, rng: np.random.Generator) -> Picture:
     """The table with a mug or a phone in some of its corners."""
-    top = bare.copy()
+    top = bare.copy() if things else bare
     height, width = top.shape[:2]
     for spot in rng.permutation(4)[:things]:
         x = width * (rng.uniform(0.05, 0.07) + 0.88 * (spot % 2))

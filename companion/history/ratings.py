@@ -69,7 +69,8 @@ class Ratings:
     def _catch_up(self, decided: list[Entry], seconds: float) -> bool:
         if decided[: len(self._rated)] != self._rated:
             self._rated, self._leagues = [], {}
-        _model()
+        if decided:
+            _model()
         # The processor's time, or a busy table would leave even a short season unrated.
         deadline = time.thread_time() + seconds
         for entry in decided[len(self._rated) :]:
