@@ -145,7 +145,8 @@ class Locator:
             return []
         crops = np.array([straighten(picture, guess, CROP, CROP_PITCH) for guess in guesses])
         self._network.setInput(as_crops(crops))
-        answers, maps = map(np.asarray, self._network.forward(["answers", "maps"]))
+        outputs = self._network.forward(["answers", "maps"])
+        answers, maps = (np.asarray(each, np.float32) for each in outputs)
         corners = _CELL_CORNERS + answers[:, 1:9].reshape(-1, 4, 2)
         moves = np.array([lattice_in(each, 1.5) for each in corners])
         flags = chances(_at_cells(maps[:, :2], moves))
