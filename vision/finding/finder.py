@@ -4,7 +4,6 @@ import cmath
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -69,16 +68,6 @@ class Found:
         places = (np.asarray(pixels) - (left, top)) / (max(right - left, 1), max(bottom - top, 1))
         across, down = (places * cells).astype(int).clip(0, cells - 1).reshape(-1, 2).T
         return np.asarray(self.hands[down, across])
-
-    @cached_property
-    def most_hand(self) -> float:
-        return float(self.hands.max())
-
-    def has_hand(self, spots: list[complex], least: float) -> bool:
-        """Whether the chance of a hand is above `least` at any of these x + iy."""
-        if self.most_hand <= least:
-            return False
-        return bool(self.hand_at(np.array(spots)[:, None].view(float)).max() > least)
 
 
 class Finder:

@@ -15,8 +15,6 @@ _RAYS = np.outer(np.exp(1j * np.radians(np.linspace(-72, 72, 9))), np.linspace(0
 
 def has_a_finger(card: Located, cells: Cells, picture: Picture) -> bool:
     """Whether a cell of which the locator is unsure runs out of the card unbroken."""
-    if card.most_hidden <= TORN[0]:
-        return False
     height, width = picture.shape[:2]
     for cell in np.flatnonzero((card.hidden > TORN[0]) & (PLACES != 0)):
         place = PLACES[cell]

@@ -206,7 +206,8 @@ class _Look:
         else:
             # Beyond the picture's edge a cut cell is smeared out, which looks like a finger.
             hidden = place.most_hidden > 2 * HIDDEN or not all(in_view[:CELLS])
-        if hidden or self._found.has_hand(place.spots[:CELLS], HAND):
+        pixels = np.array(place.spots[:CELLS])[:, None].view(float)
+        if hidden or self._found.hand_at(pixels).max() > HAND:
             return COVERED
         if cells.dazzled:
             return GLARE
