@@ -6,8 +6,8 @@ const FRAME_MS = 50;
 /** How often a still table is vouched for. A ruling waits for the next word after its press. */
 const STILL_MS = 100;
 const IDLE_MS = 1000;
-/** Pictures go on for this long after a change, so that cards settle on fresh frames. */
-const LIVELY_MS = 400;
+/** Pictures go on for this long after a change, this far apart, so that a doubt gets fresh frames. */
+const [LIVELY_MS, LIVELY_APART_MS] = [500, 200];
 /** A still table's picture is sent this often, for changes too fine for a glance. */
 const REFRESH_MS = 3000;
 const MOST_IN_FLIGHT = 3;
@@ -33,7 +33,8 @@ export function sender(film, post, now = () => performance.now()) {
 
   async function send(message, jpeg) {
     const sent = (sentAt = now());
-    dueAt = Math.max(dueAt + FRAME_MS, sent + FRAME_MS / 2);
+    // A busy phone hands over frames in pairs, and the second may be the one that shows the cards.
+    dueAt = Math.max(dueAt + FRAME_MS, sent);
     flying++;
     if (jpeg) picturesFlying++;
     const answer = await post({ ...message, ...timing, sent }, jpeg);
@@ -70,7 +71,8 @@ export function sender(film, post, now = () => performance.now()) {
     const cameToRest = moving && !changed;
     moving = changed;
     if (changed) livelyUntil = time + LIVELY_MS;
-    if (!cameToRest && (time < livelyUntil || time - pictureAt >= REFRESH_MS)) {
+    const apart = time < livelyUntil ? LIVELY_APART_MS : REFRESH_MS;
+    if (changed || (!cameToRest && time - pictureAt >= apart)) {
       [reference, pictureAt] = [glance, time];
       send({ picture: ++number, taken }, film.jpeg(thin ? QUALITY.thin : QUALITY.usual));
     } else if (cameToRest || time - sentAt >= STILL_MS - FRAME_MS / 4) {
