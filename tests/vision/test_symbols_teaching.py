@@ -21,6 +21,7 @@ from vision.deck import Deck
 from vision.deck_file import load_deck
 from vision.errors import DeckError
 from vision.symbols import SymbolReader, cut_example
+from vision.symbols.cutting import cut_among
 from vision.teaching import with_correction
 
 
@@ -91,6 +92,14 @@ def test_real_set_cards_meet_their_target():
     assert tally.right >= 0.99 * tally.cards
     assert tally.sure_and_right >= 0.95 * tally.cards
     assert tally.sure_but_wrong == 0
+
+
+@needs_shared
+def test_a_card_that_was_not_outlined_is_sought_again_where_it_is_pointed_at():
+    shot = next(s for s in real_sets("decks", "overlap-green")["overlap-green"] if "-2." in s.name)
+    for label, centre in shot.cards:
+        height, width = cut_among(shot.picture, [], centre, (label,)).picture.shape[:2]
+        assert height / width == pytest.approx(1.6, abs=0.2)
 
 
 def under_a_dim_lamp(picture):

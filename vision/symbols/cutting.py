@@ -13,6 +13,8 @@ EXAMPLE_SIDE = 128
 """Pixels along an example's long side: twice what the reader uses."""
 NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
+CLEAR, MIDDLE = 0.8, 0.3
+"""A card that only the point vouches for has this score, and is centred within so many widths."""
 
 
 def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Example:
@@ -24,10 +26,20 @@ def cut_among(
     picture: Picture, outlines: list[Outline], point: Point, shows: tuple[str, ...]
 ) -> Example:
     """The same, where the picture's cards have been found already."""
-    outline = outline_at(outlines, np.multiply(point, picture.shape[1::-1]).astype(np.float32))
+    pixel = np.multiply(point, picture.shape[1::-1]).astype(np.float32)
+    outline = outline_at(outlines, pixel) or _centred_on(picture, pixel)
     if outline is None:
         raise DeckError(f"there is no card at {point[0]:g},{point[1]:g}")
     return cut_at(picture, outline.corners, shows)
+
+
+def _centred_on(picture: Picture, pixel: Floats) -> Outline | None:
+    """A card of any size. The finder may have chosen the size of other things in the picture."""
+
+    def is_centred(one: Outline) -> bool:
+        return one.score > CLEAR and abs(one.spot - complex(*pixel)) < MIDDLE * one.width
+
+    return next(filter(is_centred, Finder().find(picture, accept=is_centred).outlines), None)
 
 
 def outline_at(outlines: list[Outline], pixel: Floats) -> Outline | None:
