@@ -7,6 +7,7 @@ examples cut the same way. Then come the film, and the rows of `reading` and `sy
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
 from random import Random
 
 import cv2
@@ -17,7 +18,7 @@ from benchmarks.parts import Rows, print_parts
 from benchmarks.timing import milliseconds
 from companion.demo import Conditions
 from companion.testing.designs import numbered_pictures
-from companion.testing.shots import Shot, later_cards, real_sets, taught_from
+from companion.testing.shots import Shot, later_cards, on_another_evening, real_sets, taught_from
 from companion.testing.symbol_scenes import laid_out
 from vision.card import Card, Picture, Point
 from vision.deck import Deck, Example
@@ -72,6 +73,18 @@ def deck_rows() -> Iterator[symbols.Row]:
     yield from totals
 
 
+def evening_row() -> symbols.Row:
+    """Taught from each deck's first photos and from its last, and read twice in another room."""
+    row, seeds = symbols.Row("Real decks, on another evening"), count()
+    for photos in real_sets("decks").values():
+        for shots in (photos, photos[::-1]):
+            reader, baseline = SymbolReader(taught_from(shots)), Textbook(shots)
+            for shot in map(on_another_evening, [*later_cards(shots)] * 2, seeds):
+                shot.score(reader.find(shot.picture), row.ours)
+                shot.score(baseline.find(shot.picture), row.baseline)
+    return row
+
+
 def never_taught() -> str:
     """Each deck learns every other label. None of its other later cards should be sure."""
     cards = sure = 0
@@ -100,6 +113,7 @@ def deck_size_times() -> Iterator[tuple[int, float, float]]:
 def main() -> None:
     parts: dict[str, Rows] = {
         "decks": lambda _: deck_rows(),
+        "evening": lambda _: [evening_row()],
         "untaught": lambda _: [never_taught()],
         "film": lambda _: [f"Real film: {film.score()}"],
         "cubes": lambda _: reading.real_rows(),

@@ -9,6 +9,9 @@ from itertools import combinations, count
 from random import Random
 from typing import TypeVar
 
+import cv2
+import numpy as np
+
 from companion.testing.tally import PHOTOS, Tally
 from vision.card import Card, Picture, Point
 from vision.deck import Deck, Example
@@ -99,6 +102,41 @@ def later_cards(shots: Sequence[Shot]) -> Iterator[Shot]:
             first = [centre for label, centre in shot.cards if label not in seen]
             yield replace(shot, cards=later, ignore=[*shot.ignore, *first])
         seen |= {label for label, _ in shot.cards}
+
+
+def on_another_evening(shot: Shot, seed: int) -> Shot:
+    """As a webcam in another room would see it: turned, leaning, smaller, tinted and noisy."""
+    rng, size = np.random.default_rng(seed), np.array(shot.picture.shape[1::-1])
+    zoom = min(1.0, rng.uniform(70, 130) / (2 * shot.radius * size[0]))
+    small = cv2.resize(shot.picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    warp = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1), (0, 0, 1)])
+    warp[1] *= rng.uniform(0.8, 1)
+    warp[2, :2] = rng.uniform(-0.1, 0.1, 2) / size / zoom
+
+    def seen(points: Sequence[Point]) -> np.ndarray:
+        return cv2.perspectiveTransform(np.array([points]) * size * zoom, warp)[0]
+
+    rim = seen([(0, 0), (1, 0), (1, 1), (0, 1)])
+    (left, top), frame = rim.min(axis=0), np.ptp(rim, axis=0).astype(int)
+    warp = np.array([(1, 0, -left), (0, 1, -top), (0, 0, 1)]) @ warp
+    table = np.median(small[[0, -1]], axis=(0, 1)).tolist()
+    picture = cv2.warpPerspective(small, warp, frame.tolist(), borderValue=table)
+    cast = np.exp(rng.uniform(-1, 1) * np.array([-0.25, 0, 0.15])) * rng.uniform(0.45, 1.05)
+    lit = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 0.9)) * cast
+    noisy = (lit + rng.normal(0, rng.uniform(1, 4), lit.shape)).clip(0, 255).astype(np.uint8)
+    jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 90))])[1]
+
+    def moved(point: Point) -> Point:
+        x, y = (seen([point])[0] / frame).tolist()
+        return x, y
+
+    return Shot(
+        shot.name,
+        np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8),
+        [(label, moved(centre)) for label, centre in shot.cards],
+        shot.radius * size[0] * zoom / frame[0],
+        [*map(moved, shot.ignore)],
+    )
 
 
 def set_readings() -> Iterator[tuple[Shot, SymbolReader]]:
