@@ -55,7 +55,9 @@ def cards_only(picture: Picture, cards: list[Card] | tuple[Card, ...]) -> Pictur
     left, top, width, height = cv2.boundingRect(kept)
     if not width:
         return blanked
-    return annotate(blanked, cards)[top : top + height, left : left + width].copy()
+    for card in cards:
+        _draw(blanked, card, _outline(card, picture))
+    return blanked[top : top + height, left : left + width].copy()
 
 
 def contact_sheet(captioned: Sequence[tuple[Picture, str, bool]]) -> Picture:

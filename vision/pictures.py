@@ -98,4 +98,4 @@ def _in_colour(image: "Image") -> "Image":
         image = Image.fromarray((levels * (255 / full_scale)).clip(0, 255).round().astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")

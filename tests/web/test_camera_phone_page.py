@@ -8,7 +8,8 @@ from web import create_app
 from web.access import Gate
 
 # Five seconds of frames, 30 a second. Gives each message's time, size and fellows in flight.
-SEND = """async ({ moving, trip, perPicture = 0, dropout = [0, 0], rest = 9e9 }) => {
+SEND = """async ({ moving, trip, perPicture = 0, dropout = [0, 0], rest = 9e9, ...more }) => {
+    const [period, ...phases] = more.frames ?? [33, 0];
     const { sender } = await import("/static/phone/sender.js");
     let [time, held, waiting] = [0, 0, []];
     const sent = [];
@@ -29,7 +30,7 @@ SEND = """async ({ moving, trip, perPicture = 0, dropout = [0, 0], rest = 9e9 })
         const due = waiting.filter(({ at }) => at <= time);
         waiting = waiting.filter(({ at }) => at > time);
         for (const { answer } of due) await answer();
-        if (time % 33 === 0) onFrame(time);
+        if (phases.includes(time % period)) onFrame(time);
     }
     return sent.filter((message) => message.time >= 3000);
 }"""
@@ -79,8 +80,12 @@ def test_what_the_page_sends_and_locks(screens):
         resting = [
             m for m in sent(moving=True, trip=10, perPicture=60, rest=5000) if m["time"] > 5000
         ]
-        assert [message["quality"] for message in resting[:3]] == [0.8, None, 0.8]
+        assert [message["quality"] for message in resting[:2]] == [0.8, None]
         assert resting[1]["time"] - resting[0]["time"] < 70
+        pictures = [message["time"] for message in resting if message["quality"]]
+        assert [200 <= b - a <= 300 for a, b in pairwise(pictures)] == [True, True]
+        # Twenty frames a second that come two at a time.
+        assert len(sent(moving=True, trip=5, frames=[100, 0, 20])) == 100
 
         both = ["exposureMode", "focusMode"]
         assert page.evaluate(LOCK, {}) == ["automatic", []]

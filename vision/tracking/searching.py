@@ -15,6 +15,7 @@ WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 
 _MARGIN = 0.3  # Sides round a change, so that a reader sees some table too.
 _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a moving hand.
+_OVERHEAD = 0.1  # What any search costs, however small, as a share of the picture.
 _REVIEWS = (0.12, 20.0)  # Seconds between whole searches, at least and at most. Each wait trebles.
 
 
@@ -58,7 +59,8 @@ class Searcher:
             regions, thorough = [WHOLE], thorough or self._wait > PATIENCE
             self._wait = min(3 * self._wait, max(_REVIEWS))
             self._review_at = now.at + self._wait
-        if sum(map(area, regions)) > 0.5:  # One whole search is then as quick.
+        # From here one whole search is as quick.
+        if sum(area(region) + _OVERHEAD for region in regions) > 0.6:
             # Given no region, a reader may try every size of card, which is slow.
             return reader.find(now.picture, None if thorough else WHOLE)
         return [
