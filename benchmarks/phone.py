@@ -26,8 +26,8 @@ from companion.demo import DrawnTable, Hand
 from companion.engine.presses import Press
 from companion.games.rubiks_battle import art
 from companion.games.rubiks_battle.rules import Battle
-from companion.testing.phone import FakeCamera, PoorLink
-from companion.testing.screens import PHONE, TABLE_NAME, Screens, launched
+from companion.testing.phone import FakeCamera, PoorLink, camera_page, new_code
+from companion.testing.screens import Screens, launched
 from companion.testing.served import Served
 
 DELAYS_S = (0.005, 0.150)
@@ -70,17 +70,10 @@ class Filming:
 
 
 def paired(browser: Any, table: Served, code: str, port: int) -> Any:
-    page = browser.new_page(ignore_https_errors=True, **PHONE)
-    page.goto(f"https://{TABLE_NAME}:{port}/phone/camera#{code}")
+    page = camera_page(browser, code, port)
     while not table.get("/api/camera/phone")["sending"]:
         time.sleep(0.1)
     return page
-
-
-def new_code(table: Served) -> tuple[str, int]:
-    """And the HTTPS port."""
-    code = table.post("/api/camera/phone/code", {})["url"].partition("=")[2]
-    return code, table.assembly.camera_phone.port_for(code)
 
 
 def flip_delays(browser: Any, table: Served, filming: Filming, flips: int) -> list[float]:

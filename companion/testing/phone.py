@@ -8,11 +8,26 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 import cv2
 
+from companion.testing.screens import PHONE, TABLE_NAME
+from companion.testing.served import Served
 from vision.card import Picture
+
+
+def new_code(table: Served) -> tuple[str, int]:
+    """A code that makes a phone the camera, and the HTTPS port."""
+    code = table.post("/api/camera/phone/code", {})["url"].partition("=")[2]
+    return code, table.assembly.camera_phone.port_for(code)
+
+
+def camera_page(browser: Any, code: str, port: int, host: str = TABLE_NAME) -> Any:
+    """On a phone that has passed the browser's warning."""
+    page = browser.new_page(ignore_https_errors=True, **PHONE)
+    page.goto(f"https://{host}:{port}/phone/camera#{code}")
+    return page
 
 
 class FakeCamera:

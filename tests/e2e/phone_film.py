@@ -10,8 +10,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from companion.testing import film
-from companion.testing.phone import FakeCamera
-from companion.testing.screens import PHONE, TABLE_NAME
+from companion.testing.phone import FakeCamera, camera_page, new_code
+from companion.testing.screens import TABLE_NAME
 from companion.testing.served import Served
 from tests.e2e.phone_game import browser_with, seen_by, until
 from tests.support.shared import SHARED
@@ -35,10 +35,7 @@ def main(folder, address=None):
     camera = FakeCamera(folder, frames[0], FPS)
     host = "0.0.0.0" if address else "127.0.0.1"
     with browser_with(camera, address) as browser, Served(folder / "data", host=host) as table:
-        code = table.post("/api/camera/phone/code", {})["url"].partition("=")[2]
-        port = table.assembly.camera_phone.port_for(code)
-        phone = browser.new_page(ignore_https_errors=True, **PHONE)
-        phone.goto(f"https://{address or TABLE_NAME}:{port}/phone/camera#{code}")
+        phone = camera_page(browser, *new_code(table), address or TABLE_NAME)
         table.start("snap", rule="pair", to=1)
         until(phone, lambda: seen_by(table))
         for frame in frames:
