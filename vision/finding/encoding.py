@@ -13,8 +13,8 @@ NARROWEST, WIDEST = 14.5, 33.0
 """The short sides that the first network is trained to find."""
 CELL = 4
 """Pixels for each cell of its answer."""
-CARD, HAND, SHAPE = 0, 1, slice(2, 9)
-"""Its channels: the log odds of a card's middle and of a hand, then `shape_numbers`."""
+CARD, HAND, NINE_CELLS, SHAPE, ANSWERS = 0, 1, 2, slice(3, 10), 10
+"""Its channels: the log odds of a card's middle, a hand and a 3×3 face, then `shape_numbers`."""
 
 PATCH, SPAN = 64, 46
 """Pixels across what the second network sees, and across the rough outline in its middle."""
@@ -36,8 +36,17 @@ def as_input(pictures: Picture) -> Floats:
     return np.asarray(levels, np.float32).reshape(planes.shape)
 
 
+def as_cells(pictures: Picture) -> Floats:
+    """The same, with each cell's pixels as its channels, since OpenCV is slow over just three."""
+    count, height, width, _ = pictures.shape
+    cells = pictures.reshape(count, height // CELL, CELL, width // CELL, 3 * CELL)
+    planes = cells.transpose(0, 2, 4, 1, 3).reshape(count * 3 * CELL**2, -1)
+    levels = np.asarray(cv2.LUT(planes, _LEVELS), np.float32)
+    return levels.reshape(count, -1, height // CELL, width // CELL)
+
+
 def as_patches(patches: Picture) -> Floats:
-    """The same, with each patch brought to the same brightness and contrast."""
+    """As `as_input`, with each patch brought to the same brightness and contrast."""
     levels = as_input(patches)
     for patch in levels:
         mean, spread = cv2.meanStdDev(patch.reshape(-1, PATCH))

@@ -71,13 +71,13 @@ class Networks:
         zoom = CARD_WIDTH / card_width
         level, own = pyramid.at_least(zoom)
         if min(level.shape[:2]) * zoom / own < CELL:
-            return np.full((9, 1, 1), -20, np.float32)
+            return np.full((encoding.ANSWERS, 1, 1), -20, np.float32)
         small = cv2.resize(level, None, fx=zoom / own, fy=zoom / own)
         height, width = small.shape[:2]
         padded = cv2.copyMakeBorder(
             small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE
         )
-        self._places.setInput(encoding.as_input(np.asarray(padded, np.uint8)[None]))
+        self._places.setInput(encoding.as_cells(np.asarray(padded, np.uint8)[None]))
         answers = np.asarray(self._places.forward()[0], np.float32)
         return answers[:, : round(height / CELL), : round(width / CELL)]
 

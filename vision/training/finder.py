@@ -20,15 +20,16 @@ from vision.finding.outline import Floats
 from vision.training.command import parser_for, run
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.material import Material
+from vision.training.drawing.prints import blank
 from vision.training.drawing.scenes import Scene, draw_scene
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
 from vision.training.samples import crop_sample, patch_sample
 
-STEPS = 7500
+STEPS = 20000
 KEPT_SCENES = 3000
 """One new scene is drawn for each step, and the oldest is dropped."""
-REPORT_EVERY = 500
+REPORT_EVERY = 1000
 
 Sampler = Callable[[Sequence[Scene], Dice], tuple[Picture, Floats]]
 
@@ -54,8 +55,9 @@ class Pupil:
             *(self._sample(scenes, dice) for _ in range(self._batch)), strict=True
         )
         shown = torch.from_numpy(self._prepare(np.stack(pictures)))
-        said = self._network(shown.contiguous(memory_format=torch.channels_last))
-        losses = self._network.losses(said, torch.from_numpy(np.stack(answers)))
+        with torch.autocast("cpu", torch.bfloat16):
+            said = self._network(shown.contiguous(memory_format=torch.channels_last))
+        losses = self._network.losses(said.float(), torch.from_numpy(np.stack(answers)))
         self._muon.step(losses.sum(), pace)
         self.losses.append(losses.tolist())
 
@@ -64,7 +66,7 @@ class Pupil:
         with warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 copy.deepcopy(self._network).eval(),
-                (torch.zeros(1, 3, encoding.PATCH, encoding.PATCH),),
+                (torch.from_numpy(self._prepare(blank(encoding.PATCH, encoding.PATCH, (0, 0, 0))[None])),),
                 folder / f"{self.name}.onnx",
                 input_names=["pictures"],
                 dynamic_axes={"pictures": free},
@@ -76,7 +78,7 @@ class Pupil:
 def train(material: Material, options: argparse.Namespace) -> None:
     dice, steps = Dice(options.seed), options.steps
     pupils = (
-        Pupil(Places(), crop_sample, encoding.as_input, batch=20),
+        Pupil(Places(), crop_sample, encoding.as_cells, batch=20),
         Pupil(Corners(), patch_sample, encoding.as_patches, batch=56),
     )
     scenes = [draw_scene(dice, material) for _ in range(100)]

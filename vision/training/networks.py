@@ -1,10 +1,16 @@
-"""The finder's two networks, in plain convolutions that OpenCV runs quickly, and their losses."""
+"""The finder's two networks, in plain convolutions that OpenCV runs quickly, and their losses.
+
+OpenCV is quickest where the channels are a multiple of 16.
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.finding import encoding
+
+_SHAPE_WEIGHTS = torch.tensor([1, 1, 1, 1, 2, 2, 1.5]).view(-1, 1, 1)
+"""A card that is outlined too short loses its index, so its length counts for more."""
 
 
 def layer(before: int, after: int, stride: int = 1, side: int = 3) -> nn.Sequential:
@@ -17,32 +23,33 @@ class Places(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.to_quarter = nn.Sequential(layer(3, 8, 2), layer(8, 24, 2))
-        self.to_eighth = nn.Sequential(layer(24, 40, 2), layer(40, 40))
-        self.to_sixteenth = nn.Sequential(layer(40, 64, 2), layer(64, 64))
+        self.to_eighth = nn.Sequential(
+            layer(3 * encoding.CELL**2, 32, side=1), layer(32, 48, 2), layer(48, 48)
+        )
+        self.to_sixteenth = nn.Sequential(layer(48, 64, 2), layer(64, 64))
         self.context = nn.Sequential(layer(64, 64), layer(64, 64))
-        self.from_sixteenth = layer(64, 40, side=1)
-        self.at_eighth = nn.Sequential(layer(40, 40), layer(40, 24, side=1))
-        self.at_quarter = nn.Sequential(layer(24, 24), nn.Conv2d(24, 9, 1))
+        self.from_sixteenth = layer(64, 48, side=1)
+        self.to_cells = nn.Sequential(
+            layer(48, 64), layer(64, 80, side=1), nn.Conv2d(80, 4 * encoding.ANSWERS, 1)
+        )
 
-    def forward(self, pictures: Tensor) -> Tensor:
-        quarter = self.to_quarter(pictures)
-        eighth = self.to_eighth(quarter)
+    def forward(self, cells: Tensor) -> Tensor:
+        eighth = self.to_eighth(cells)
         sixteenth = self.to_sixteenth(eighth)
         sixteenth = sixteenth + self.context(sixteenth)
         eighth = eighth + functional.interpolate(self.from_sixteenth(sixteenth), scale_factor=2.0)
-        quarter = quarter + functional.interpolate(self.at_eighth(eighth), scale_factor=2.0)
-        answers: Tensor = self.at_quarter(quarter)
-        return answers
+        return functional.pixel_shuffle(self.to_cells(eighth), 2)
 
     @staticmethod
     def losses(said: Tensor, true: Tensor) -> Tensor:
-        odds = functional.binary_cross_entropy_with_logits
-        card = odds(said[:, encoding.CARD], true[:, encoding.CARD], true[:, 9])
+        odds, on_card = functional.binary_cross_entropy_with_logits, true[:, -1]
+        card = odds(said[:, encoding.CARD], true[:, encoding.CARD], true[:, -2])
         hand = odds(said[:, encoding.HAND], true[:, encoding.HAND])
-        slips = (said[:, encoding.SHAPE] - true[:, encoding.SHAPE]).abs().mean(dim=1)
+        nine = odds(said[:, encoding.NINE_CELLS], true[:, encoding.NINE_CELLS], on_card)
+        slips = (said[:, encoding.SHAPE] - true[:, encoding.SHAPE]).abs()
+        slip = (slips * _SHAPE_WEIGHTS).mean(dim=1)
         return torch.stack(
-            [5 * card, 1.5 * hand, 2 * (slips * true[:, 10]).sum() / (true[:, 10].sum() + 1)]
+            [5 * card, 1.5 * hand, nine, 2 * (slip * on_card).sum() / (on_card.sum() + 1)]
         )
 
 
@@ -52,10 +59,10 @@ class Corners(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            *(layer(3, 8, 2), layer(8, 24, 2), layer(24, 24)),
-            *(layer(24, 40, 2), layer(40, 40), layer(40, 48, 2)),
-            *(nn.Conv2d(48, 96, 4, bias=False), nn.BatchNorm2d(96), nn.ReLU()),
-            nn.Conv2d(96, 10, 1),
+            *(layer(3, 16, 2), layer(16, 32, 2), layer(32, 32)),
+            *(layer(32, 48, 2), layer(48, 48), layer(48, 64, 2)),
+            *(nn.Conv2d(64, 128, 4, bias=False), nn.BatchNorm2d(128), nn.ReLU()),
+            nn.Conv2d(128, 10, 1),
         )
 
     def forward(self, patches: Tensor) -> Tensor:

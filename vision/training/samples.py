@@ -26,7 +26,7 @@ _PLACES = np.add.outer(1j * (np.arange(_CELLS) + 0.5), np.arange(_CELLS) + 0.5) 
 
 
 def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
-    """A crop, and for each cell its nine answers, the weight of its first and that of its shape."""
+    """A crop, and for each cell its answers, then the weights of the first and of its shape."""
     wanted = dice.ratio(NARROWEST, WIDEST)
     scene = dice.choice(scenes)
     while (window := round(CROP * scene.card_width / wanted)) > SIDE and scene.card_width < 100:
@@ -45,8 +45,8 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
     if dice.chance(0.5):
         picture, hand, owner = picture.swapaxes(0, 1), hand.T, owner.T
         cards = cards[:, ::-1, ::-1]
-    answers = np.zeros((11, _CELLS, _CELLS), np.float32)
-    answers[encoding.HAND], answers[9] = hand, 1
+    answers = np.zeros((encoding.ANSWERS + 2, _CELLS, _CELLS), np.float32)
+    answers[encoding.HAND], answers[-2] = hand, 1
     on = (owner > 0) & (owner != HAND)
     if on.any():
         index = owner[on].astype(int) - 1
@@ -62,9 +62,10 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
         )
         none = (out > RIM) | (in_view < BURIED_BELOW) | (width > TOO_WIDE)
         answers[encoding.CARD, on] = middle = sought & (out < MIDDLE)
+        answers[encoding.NINE_CELLS, on] = scene.nine_cells[index]
         answers[encoding.SHAPE, on] = encoding.shape_numbers(offset, turn, stretch)
-        answers[9, on] = np.where(middle, 2, none)
-        answers[10, on] = sought & (out < RIM)
+        answers[-2, on] = np.where(middle, 2, none)
+        answers[-1, on] = sought & (out < RIM)
     return exposed(picture, dice), answers
 
 
@@ -150,5 +151,6 @@ def _roughly(corners: Floats, dice: Dice, error: float) -> Floats:
     """As the first network might outline it."""
     centre, turn, stretch = parallelograms(corners[None])
     slips = dice.noise(3, 2) @ np.array([1, 1j]) * error * max(abs(turn[0]), abs(stretch[0]))
+    stretch *= dice.gauss(1, 0.15 * error)
     moved = (centre + 0.033 * slips[0], turn + 0.045 * slips[1], stretch + 0.03 * slips[2])
     return corners_from(*moved).reshape(4, 2)

@@ -4,6 +4,7 @@ Each painter takes two dice. `deck` is thrown alike for every card of a deck, an
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -27,6 +28,11 @@ CUBE: tuple[Colour, ...] = (
     *((240, 240, 240), (20, 220, 245), (15, 125, 250)),
     *((35, 28, 200), (70, 165, 25), (190, 85, 20)),
 )
+
+
+class Face(NamedTuple):
+    picture: Picture
+    painter: Painter
 
 
 def _inside(face: Picture, margin: float) -> Picture:
@@ -76,12 +82,23 @@ def playing_card(deck: Dice, card: Dice, material: Material, height: int) -> Pic
     return face
 
 
+def _cross(face: Picture, dice: Dice, ink: Colour) -> None:
+    """It may reach the corners, and so cut the card into four."""
+    far, reach = np.array(face.shape[1::-1]), dice.uniform(0.22, 0.52)
+    thickness = dice.randint(5, 22)
+    for way in ((1, 1), (1, -1)):
+        start, end = ((far * (0.5 + side * reach * np.array(way))).astype(int) for side in (-1, 1))
+        cv2.line(face, start.tolist(), end.tolist(), ink, thickness, cv2.LINE_AA)
+
+
 def marked_card(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
     """A few marks, a number or a drawing on plain stock."""
     ground = deck.pale() if deck.chance(0.82) else deck.choice((deck.dark, deck.colour))()
     face, _ = _stock(deck, height, ground, bordered=0.35)
     kind, ink = deck.randrange(6), card.ink() if max(ground) > 100 else card.vivid()
-    if kind < 2:
+    if card.chance(0.08):
+        _cross(face, card, ink if card.chance(0.4) else card.dark())
+    elif kind < 2:
         count, fill = card.randint(1, 3 if height > 120 else 1), card.choice((0, 0.3, 1))
         paler = np.add(ground, fill * np.subtract(ink, ground)).tolist()
         corners = card.choice((4, 24))
@@ -107,6 +124,34 @@ def marked_card(deck: Dice, card: Dice, material: Material, height: int) -> Pict
         sign = card.choice(material.signs)
         for x, y in ((18, 18), (WIDTH - 18, height - 18)):
             stamp(face, sign, x, y, 12, ink)
+    return face
+
+
+def suited_card(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
+    """Cups, coins or a figure in colour, as on Spanish and Italian cards and mahjong tiles."""
+    face, size = blank(WIDTH, height, deck.pale()), deck.uniform(24, 40)
+    if deck.chance(0.6):
+        edge = deck.randint(5, 10)
+        cv2.rectangle(face, (edge, edge), (WIDTH - edge, height - edge), deck.dark(), 1)
+    thing, rows = card.choice(material.things + material.people), card.randint(0, 4)
+    for row in range(rows):
+        for x in card.choice(((0.5,), (0.3, 0.7), (0.3, 0.7), (0.24, 0.5, 0.76))):
+            stamp(face, thing, x * WIDTH, (0.12 + 0.76 * (row + 0.5) / rows) * height, size)
+    if not rows:
+        figure = np.asarray(cv2.resize(thing, (WIDTH // 2, height // 2)), np.uint8)
+        stamp(face, figure, WIDTH / 2, height / 2, height * card.uniform(0.6, 0.88))
+    return face
+
+
+def domino(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
+    ground, ink = (deck.pale(), card.ink()) if deck.chance(0.75) else (deck.dark(), deck.pale())
+    face, radius = blank(WIDTH, 2 * WIDTH, ground), deck.randint(7, 10)
+    cv2.line(face, (10, WIDTH), (WIDTH - 10, WIDTH), ink, deck.randint(2, 4))
+    for middle in (WIDTH // 2, 3 * WIDTH // 2):
+        pips = card.randint(0, 6)
+        places = [(1, 1), (1, -1), (1, 0)][: pips // 2] + [(0, 0)] * (pips % 2)
+        for x, y in [*places, *((-x, -y) for x, y in places)]:
+            cv2.circle(face, (WIDTH // 2 + 25 * x, middle + 25 * y), radius, ink, -1, cv2.LINE_AA)
     return face
 
 
@@ -139,7 +184,9 @@ def colour_card(deck: Dice, card: Dice, material: Material, height: int) -> Pict
         solid = deck.chance(0.5)
         cv2.ellipse(face, middle, axes, turn, 0, 360, ink, -1 if solid else 3, cv2.LINE_AA)
         ink = ground if solid else ink
-    if deck.chance(0.85):
+    if card.chance(0.05):
+        _cross(face, card, card.colour())
+    elif deck.chance(0.85):
         glyph = card.choice(deck.choice((material.letters, material.signs, material.things)))
         stamp(face, glyph, *middle, deck.uniform(22, 62), ink)
     return face
@@ -199,9 +246,11 @@ def grid_card(deck: Dice, card: Dice, material: Material, height: int) -> Pictur
 
 
 PAINTERS: dict[Painter, tuple[float, float]] = {
-    playing_card: (17, 0),
+    playing_card: (20, 0),
     marked_card: (22, 0.35),
-    numbered_tile: (6, 0.1),
+    suited_card: (6, 0),
+    domino: (2, 0),
+    numbered_tile: (8, 0.1),
     colour_card: (15, 0.4),
     trading_card: (10, 0),
     picture_card: (11, 0.35),
@@ -211,14 +260,15 @@ PAINTERS: dict[Painter, tuple[float, float]] = {
 """How often each is chosen, and how often its cards are square."""
 
 
-def deck_of(dice: Dice, material: Material, faces: int) -> list[Picture]:
+def deck_of(dice: Dice, material: Material, faces: int) -> list[Face]:
     """A few cards of one invented deck, often with its back."""
     (painter,) = dice.choices(list(PAINTERS), [weight for weight, _ in PAINTERS.values()])
     oblong = dice.uniform(1.33, 1.62) if dice.chance(0.85) else dice.uniform(1.1, 1.9)
     height = WIDTH if dice.chance(PAINTERS[painter][1]) else round(WIDTH * oblong)
     style = dice.getrandbits(32)
-    cards = [painter(Dice(style), dice, material, height) for _ in range(faces)]
+    cards = [Face(painter(Dice(style), dice, material, height), painter) for _ in range(faces)]
     if dice.chance(0.35):
         back = dice.choice((patterned_back, colour_card))
-        cards += [back(dice, dice, material, height)] * dice.choice((1, 2, 8))
+        picture = back(dice, dice, material, len(cards[0].picture))
+        cards += [Face(picture, back)] * dice.choice((1, 2, 8))
     return cards

@@ -23,8 +23,10 @@ class Spot:
         return np.asarray(SQUARE * (width, height) @ turn + (self.x, self.y), np.float32)
 
 
-def layout(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
+def layout(dice: Dice, side: int, width: float, height: float, in_runs: bool) -> list[Spot]:
     """The cards' places from the lowest to the top, on a table `side` pixels square."""
+    if in_runs:
+        return _runs(dice, side, width, height)
     kind = dice.random()
     if kind < 0.03:
         return []
@@ -63,6 +65,22 @@ def _rows(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
         for row, column in np.ndindex(rows, columns)
         if dice.chance(filled)
     ]
+
+
+def _runs(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
+    """Tiles pushed together side by side, a few at a time."""
+    spots, y = [], dice.uniform(0, height)
+    while y < side:
+        x = dice.uniform(-width, 2 * width)
+        while x < side:
+            angle, count = dice.gauss(0, 0.05), dice.randint(2, 6)
+            for place in range(count):
+                x += width * dice.uniform(1, 1.04)
+                down = y + angle * width * (place - count / 2) + dice.gauss(0, 0.025 * width)
+                spots.append(Spot(x, down, dice.gauss(angle, 0.012)))
+            x += width * dice.uniform(0.3, 1.5)
+        y += height * dice.uniform(1.15, 1.7)
+    return spots
 
 
 def _scattered(dice: Dice, side: int, height: float) -> list[Spot]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.card import Picture
 from vision.finding.outline import Floats
 from vision.training.drawing import hands
 from vision.training.drawing.camera import filmed, lit
-from vision.training.drawing.cards import deck_of
+from vision.training.drawing.cards import deck_of, grid_card, numbered_tile
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.layouts import Spot, layout
 from vision.training.drawing.material import Material
@@ -33,6 +34,8 @@ class Scene:
     """N × 4 × 2: each card's corners, clockwise."""
     in_view: Floats
     """The share of each card, of what is in the picture, that nothing lies on."""
+    nine_cells: NDArray[np.bool_]
+    """Whether each card is a 3×3 face."""
     decoys: list[Floats]
     """The corners of things that are not cards."""
     card_width: float
@@ -42,19 +45,25 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
     # Close-ups teach that a panel or a cell printed on a card is not itself a card.
     width = dice.ratio(110, 260) if dice.chance(0.08) else dice.ratio(40, 72)
     view = _viewpoint(dice)
-    top, decoys = table_top(dice, material, SIDE, width)
+    faces = deck_of(dice, material, dice.randint(2, 5))
+    first = faces[0].picture
+    # A table in the colour of the cards' borders leaves only their shadows and their print.
+    stock = first[2, 2].tolist() if dice.chance(0.07) else None
+    top, decoys = table_top(dice, material, SIDE, width, stock)
     picture = cv2.warpPerspective(top, view, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
     canvas = _Canvas(np.asarray(picture, np.uint8), dice)
     if dice.chance(0.1):
         canvas.reach(hands.hand_sprite(dice, material), width, None)
-    faces = deck_of(dice, material, dice.randint(2, 5))
     others = deck_of(dice, material, 1) if dice.chance(0.15) else []
-    for spot in layout(dice, SIDE, width, width * faces[0].shape[0] / faces[0].shape[1])[:200]:
-        odd = bool(others) and dice.chance(0.25)
-        face = dice.choice(others if odd else faces)
+    in_runs = dice.chance(0.6 if faces[0].painter is numbered_tile else 0.04)
+    nine_cells = []
+    for spot in layout(dice, SIDE, width, width * len(first) / first.shape[1], in_runs)[:200]:
+        odd = bool(others) and not in_runs and dice.chance(0.25)
+        face, painter = dice.choice(others if odd else faces)
         across = width * (dice.uniform(0.75, 1.25) if odd else 1)
         flat = spot.corners(across, across * face.shape[0] / face.shape[1])
         canvas.lay(face, _seen(flat, view) + dice.noise(4, 2) * np.float32(0.006 * width))
+        nine_cells.append(painter is grid_card)
     for _ in range(dice.choice((0, 0, 0, 1, 1, 2))):
         target = dice.choice(canvas.cards).mean(axis=0) if canvas.cards else None
         canvas.reach(hands.hand_sprite(dice, material), width, target)
@@ -65,6 +74,7 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
         canvas.owners,
         cards,
         (seen / np.maximum(canvas.areas, 1)).astype(np.float32),
+        np.array(nine_cells, bool),
         [_seen(corners_of(box), view) for box in decoys],
         float(np.median(widths(cards))) if len(cards) else width,
     )
@@ -146,13 +156,13 @@ class _Canvas:
 
 
 def _viewpoint(dice: Dice) -> cv2.typing.MatLike:
-    """From the table to the picture, for a camera that is turned and leans by up to 42°."""
+    """From the table to the picture, for a camera that is turned and leans by up to 52°."""
 
     def turn(angle: float) -> cv2.typing.MatLike:
         cos, sin = math.cos(angle), math.sin(angle)
         return np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)])
 
-    lean = math.radians(dice.uniform(0, 42) * dice.chance(0.65))
+    lean = math.radians(dice.uniform(0, dice.choice((40, 40, 52))) * dice.chance(0.65))
     squash = np.array(
         [(1, 0, 0), (0, math.cos(lean), 0), (0, math.sin(lean) / dice.ratio(450, 1200), 1)]
     )

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.card import Picture
 from vision.finding.outline import Floats
-from vision.training.drawing.dice import Dice
+from vision.training.drawing.dice import Colour, Dice
 from vision.training.drawing.material import Material, crop
 from vision.training.drawing.prints import (
     Box,
@@ -19,9 +19,13 @@ from vision.training.drawing.prints import (
 )
 
 
-def table_top(dice: Dice, material: Material, side: int, card: float) -> tuple[Picture, list[Box]]:
+def table_top(
+    dice: Dice, material: Material, side: int, card: float, colour: Colour | None = None
+) -> tuple[Picture, list[Box]]:
     """A table for cards `card` pixels wide, and the boxes on it that might be taken for one."""
-    top, decoys = _surface(dice, material, side, card)
+    top, decoys = (
+        (_plain(dice, side, colour), []) if colour else _surface(dice, material, side, card)
+    )
     if dice.chance(0.25):
         # A mat, a sheet of paper, or the floor beyond the table's edge.
         left, above = (dice.randint(-side // 2, side // 2) for _ in "xy")
@@ -51,11 +55,15 @@ def _surface(dice: Dice, material: Material, side: int, card: float) -> tuple[Pi
         return _cloth(dice, material, side, card), []
     if kind == "photo":
         return material.photo(dice, side, side), []
-    base = np.array(dice.pale() if kind == "white" else dice.choice((dice.colour, dice.dark))())
-    base = base * dice.uniform(0.8, 1)
-    depth, grain = dice.ratio(0.01, 0.1 if kind == "white" else 0.4), int(dice.ratio(3, 200))
+    colour = dice.pale if kind == "white" else dice.choice((dice.colour, dice.dark))
+    return _plain(dice, side, colour()), []
+
+
+def _plain(dice: Dice, side: int, colour: Colour) -> Picture:
+    base = np.array(colour) * dice.uniform(0.8, 1)
+    depth, grain = dice.ratio(0.01, 0.1 if min(colour) > 170 else 0.4), int(dice.ratio(3, 200))
     low, high = ((base * (1 + way * depth)).clip(0, 255).tolist() for way in (-1, 1))
-    return tinted(mottle(dice, side, side, grain, grain), low, high), []
+    return tinted(mottle(dice, side, side, grain, grain), low, high)
 
 
 def _wood(dice: Dice, material: Material, side: int) -> Picture:
@@ -91,12 +99,24 @@ def _cloth(dice: Dice, material: Material, side: int, card: float) -> Picture:
     if dice.chance(0.4):
         return pattern(dice, material, side, side, card * dice.ratio(0.08, 0.7))
     top = blank(side, side, dice.pale() if dice.chance(0.6) else dice.colour())
-    glyphs = dice.sample(dice.choice((material.signs, material.things)), 3)
+    flowers = [_flower(dice) for _ in range(3)]
+    glyphs = dice.sample(dice.choice((material.signs, material.things, flowers)), 3)
     inks, size = [dice.colour() for _ in range(4)], card * dice.uniform(0.25, 0.8)
     for _ in range(dice.randint(8, 50)):
         x, y = dice.uniform(0, side), dice.uniform(0, side)
         stamp(top, dice.choice(glyphs), x, y, size * dice.uniform(0.6, 1.2), dice.choice(inks))
     return top
+
+
+def _flower(dice: Dice) -> Picture:
+    """A stencil."""
+    flower, petals = np.zeros((64, 64), np.uint8), dice.randint(4, 8)
+    size = (dice.uniform(24, 32), dice.uniform(10, 20))
+    for angle in dice.uniform(0, 90) + 360 / petals * np.arange(petals):
+        middle = 32 + 16 * np.exp(1j * np.radians(angle))
+        cv2.ellipse(flower, ((middle.real, middle.imag), size, angle), 255, -1, cv2.LINE_AA)
+    cv2.circle(flower, (32, 32), dice.randint(0, 9), 0, -1, cv2.LINE_AA)
+    return flower
 
 
 def _printed(dice: Dice, material: Material, side: int, card: float) -> Picture:
@@ -124,7 +144,7 @@ def _clutter(top: Picture, dice: Dice, material: Material, card: float) -> Box:
             cv2.circle(top, (int(x), int(y)), int(across * share), dice.colour(), -1, cv2.LINE_AA)
     elif kind == 1:  # A phone.
         down = across * dice.uniform(2.02, 2.2)
-        screen = dice.dark() if dice.chance(0.6) else dice.pale()
+        screen = dice.dark() if dice.chance(0.7) else dice.colour()
         for inset, colour in ((0, dice.dark()), (0.1 * across, screen)):
             wide, high = across - inset, down - inset
             panel(top, (x - wide, y - high, x + wide, y + high), colour, dice.choice((0, 5)))
