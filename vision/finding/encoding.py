@@ -9,7 +9,7 @@ from vision.finding.outline import Floats
 
 CARD_WIDTH = 21.0
 """Pixels. A picture is shrunk until a card's short side is about this long."""
-NARROWEST, WIDEST = 14.5, 33.0
+NARROWEST, WIDEST = 13.5, 33.0
 """The short sides that the first network is trained to find."""
 CELL = 4
 """Pixels for each cell of its answer."""

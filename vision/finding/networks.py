@@ -120,8 +120,9 @@ def rough_outlines(answers: Floats, origin: Floats, card_width: float) -> list[O
     _, turn, stretch = encoding.shape_from(numbers @ shares.T)
     corners = encoding.corners_from(shares @ centres, turn, stretch)
     sought = abs(abs(turn) - abs(stretch) - (NARROWEST + WIDEST) / 2) < 0.65 * (WIDEST - NARROWEST)
+    nines = (shares @ chances(answers[encoding.NINE_CELLS, rows, columns])).tolist()
     return [
-        Outline(each * np.float32(card_width / CARD_WIDTH) + origin, score)
-        for each, (_, score), keep in zip(corners, groups, sought, strict=True)
+        Outline(each * np.float32(card_width / CARD_WIDTH) + origin, score, nine_cells=nine)
+        for each, (_, score), nine, keep in zip(corners, groups, nines, sought, strict=True)
         if keep
     ]

@@ -27,6 +27,8 @@ class Outline:
     """The share of it along which the picture shows an edge."""
     hand: Floats | None = None
     """If a hand lies on it, the chance of one at each place of a square grid over the card."""
+    nine_cells: float = 1.0
+    """For an outline that is not exact, the chance that it is of a 3×3 face."""
 
     @classmethod
     def of_box(cls, width: int, height: int) -> "Outline":

@@ -9,6 +9,7 @@ import numpy as np
 from vision.card import COVERED, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
+from vision.finding.sizes import guessed_width
 from vision.grid.decoys import is_decoy, is_marked
 from vision.grid.fingers import has_a_finger
 from vision.grid.lattice import WAYS, posed, project
@@ -24,6 +25,8 @@ UNCLEAR_EDGE = "it is not clear where the card ends"
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.5, 0.8, 0.95
 """Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
+MAYBE_NINE_CELLS = 0.02
+"""The finder's chance of a 3×3 face below which the locator is not asked."""
 NEW_SIZE = 1.25
 """The ratio to the size that was sought beyond which the picture is searched again."""
 BETWEEN = 0.3
@@ -61,15 +64,17 @@ class Search:
         With no region, a picture that has no card of the known size is searched at every size.
         """
         look = _Look(self, picture, self._memory.recall(picture, region))
-        sought = self.finder.card_width
-        if sought:
-            look.at_known_size(region or WHOLE)
-        if not sought or (region is None and not (look.width or look.backs)):
+        known = self.finder.card_width
+        # A 3×3 face vouches for its own size, so the usual one is worth a try before all the rest.
+        self.finder.card_width = sought = known or guessed_width(picture)
+        look.at_known_size(region or WHOLE)
+        if not (look.width or (known and (region or look.backs))):
+            self.finder.card_width = known
             look.at_any_size(region)
-        if look.width and (region is None or not sought):
+        if look.width and not (known and region):
             self.finder.card_width = look.width
-            if sought and not 1 / NEW_SIZE < look.width / sought < NEW_SIZE:
-                look.at_known_size(WHOLE)
+            if not 1 / NEW_SIZE < look.width / sought < NEW_SIZE:
+                look.at_known_size(region or WHOLE)
         self._memory.keep(picture, look.backs)
         return look.grids(region or WHOLE), list(look.backs.values())
 
@@ -90,6 +95,7 @@ class _Look:
     def __init__(self, search: Search, picture: Picture, known: dict[Outline, Card]) -> None:
         self._search, self._picture, self._known = search, picture, known
         self._as_backs: dict[Outline, Card | None] = dict(known)
+        self._met: dict[Outline, None] = {}
         self._faces: dict[Outline, Located] = {}
         self._cards: list[Laid] = []
         self.backs: dict[Outline, Card] = {}
@@ -116,7 +122,7 @@ class _Look:
     def at_any_size(self, region: Region | None) -> None:
         def suits(outline: Outline) -> float:
             face = self._located([outline]).get(outline)
-            return 1 if face is None or self._back(outline) else max(0, 1 - face.doubt)
+            return 1 if self._back(outline) else max(0, 1 - face.doubt) if face else 0
 
         self._found = self._search.finder.find(self._picture, region, suits)
         self._settle(self._found.outlines)
@@ -151,8 +157,11 @@ class _Look:
         self._cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
 
     def _located(self, outlines: list[Outline]) -> dict[Outline, Located]:
-        """What the locator makes of each, but for the backs that are known."""
-        outlines = [one for one in outlines if one not in self._known]
+        """What the locator makes of each that may be a face."""
+        self._met |= dict.fromkeys(one for one in outlines if one not in self._known)
+        outlines = [
+            one for one in outlines if one in self._met and one.nine_cells >= MAYBE_NINE_CELLS
+        ]
         new = [one for one in outlines if one not in self._faces]
         guesses = [lattice_within(one.corners) for one in new]
         self._faces |= zip(
@@ -176,7 +185,8 @@ class _Look:
 
     def _read_back(self, outline: Outline) -> Card | None:
         backs, cube = self._search.backs, self._search.back_shows_a_cube
-        if backs is None or (not cube and self._faces[outline].doubt < NO_CARD):
+        face = self._faces.get(outline)
+        if backs is None or (not cube and face and face.doubt < NO_CARD):
             return None
         exact = self._search.finder.sharpened(self._picture, outline)
         card = exact and backs.read(self._picture, exact)
@@ -185,9 +195,9 @@ class _Look:
     def _hints(self) -> list[Located]:
         """An outline may be of one cell or of a block of cards, and a card may fill the picture."""
         height, width = self._picture.shape[:2]
-        likeliest = sorted(self._faces, key=lambda one: -one.score)[:MOST_CELLS]
+        likeliest = sorted(self._met, key=lambda one: -one.score)[:MOST_CELLS]
         guesses = [lattice_within(one.corners) @ posed(0, 3.5) for one in likeliest]
-        for block in sorted(self._faces, key=lambda one: -one.score * one.width)[:MOST_BLOCKS]:
+        for block in sorted(self._met, key=lambda one: -one.score * one.width)[:MOST_BLOCKS]:
             corner, after, _, before = (complex(*point) for point in block.corners)
             across, down = ((end - corner) / abs(end - corner) for end in (after, before))
             for side in (block.width / rows for rows in (1, 2, 3)):

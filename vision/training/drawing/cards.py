@@ -55,8 +55,8 @@ def _stock(deck: Dice, height: int, ground: Colour, bordered: float) -> tuple[Pi
 
 def playing_card(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
     face = blank(WIDTH, height, deck.pale())
-    index, four, framed = deck.choice((13, 15, 18, 26)), deck.chance(0.4), deck.chance(0.65)
-    pip, inset, tint = deck.uniform(17, 26), deck.uniform(0.13, 0.21), deck.chance(0.15)
+    index, four, framed = deck.choice((9, 13, 15, 18, 26)), deck.chance(0.4), deck.chance(0.65)
+    pip, inset, tint = deck.uniform(14, 29), deck.uniform(0.07, 0.21), deck.chance(0.15)
     ink = card.choice(((25, 22, 22), (40, 35, card.randint(180, 240))))
     suit, rank = card.choice(material.suits), card.choice(material.letters)
     field = _inside(face, inset + 0.05 * (index > 20))
@@ -129,14 +129,16 @@ def marked_card(deck: Dice, card: Dice, material: Material, height: int) -> Pict
 
 def suited_card(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
     """Cups, coins or a figure in colour, as on Spanish and Italian cards and mahjong tiles."""
-    face, size = blank(WIDTH, height, deck.pale()), deck.uniform(24, 40)
-    if deck.chance(0.6):
+    face, size = blank(WIDTH, height, deck.pale()), deck.uniform(20, 38)
+    out, end = deck.uniform(0.19, 0.33), deck.uniform(0.04, 0.14)
+    if deck.chance(0.4):
         edge = deck.randint(5, 10)
         cv2.rectangle(face, (edge, edge), (WIDTH - edge, height - edge), deck.dark(), 1)
-    thing, rows = card.choice(material.things + material.people), card.randint(0, 4)
+    thing, rows = card.choice(material.things + material.people), card.randint(0, 5)
     for row in range(rows):
-        for x in card.choice(((0.5,), (0.3, 0.7), (0.3, 0.7), (0.24, 0.5, 0.76))):
-            stamp(face, thing, x * WIDTH, (0.12 + 0.76 * (row + 0.5) / rows) * height, size)
+        y = (end + (1 - 2 * end) * (row + 0.5) / rows) * height
+        for x in card.choice(((0,), (-out, out), (-out, out), (-out, 0, out))):
+            stamp(face, thing, (0.5 + x) * WIDTH, y, size)
     if not rows:
         figure = np.asarray(cv2.resize(thing, (WIDTH // 2, height // 2)), np.uint8)
         stamp(face, figure, WIDTH / 2, height / 2, height * card.uniform(0.6, 0.88))
@@ -164,9 +166,9 @@ def numbered_tile(deck: Dice, card: Dice, material: Material, height: int) -> Pi
         cv2.circle(
             face, (WIDTH // 2, int(0.72 * height)), deck.randint(10, 26), faint, 2, cv2.LINE_AA
         )
-    size, ink, count = deck.uniform(38, 56), card.ink(), card.choice((1, 1, 2))
+    size, ink, count = deck.uniform(32, 54), card.ink(), card.choice((1, 1, 2))
     for place in range(count):
-        x = WIDTH / 2 + (place - (count - 1) / 2) * 0.65 * size
+        x = WIDTH / 2 + (place - (count - 1) / 2) * 0.55 * size
         stamp(face, card.choice(material.letters), x, y * height, size, ink)
     return face
 
@@ -248,9 +250,9 @@ def grid_card(deck: Dice, card: Dice, material: Material, height: int) -> Pictur
 PAINTERS: dict[Painter, tuple[float, float]] = {
     playing_card: (20, 0),
     marked_card: (22, 0.35),
-    suited_card: (6, 0),
+    suited_card: (8, 0),
     domino: (2, 0),
-    numbered_tile: (8, 0.1),
+    numbered_tile: (9, 0.05),
     colour_card: (15, 0.4),
     trading_card: (10, 0),
     picture_card: (11, 0.35),

@@ -69,15 +69,15 @@ def _rows(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
 
 def _runs(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
     """Tiles pushed together side by side, a few at a time."""
-    spots, y = [], dice.uniform(0, height)
+    spots, y, slack = [], dice.uniform(0, height), dice.choice((0, 0, 0.02, 0.06))
     while y < side:
         x = dice.uniform(-width, 2 * width)
         while x < side:
             angle, count = dice.gauss(0, 0.05), dice.randint(2, 6)
             for place in range(count):
-                x += width * dice.uniform(1, 1.04)
-                down = y + angle * width * (place - count / 2) + dice.gauss(0, 0.025 * width)
-                spots.append(Spot(x, down, dice.gauss(angle, 0.012)))
+                x += width * (0.98 + dice.uniform(0, slack))
+                down = y + angle * width * (place - count / 2) + dice.gauss(0, 0.5 * slack * width)
+                spots.append(Spot(x, down, dice.gauss(angle, slack / 3)))
             x += width * dice.uniform(0.3, 1.5)
         y += height * dice.uniform(1.15, 1.7)
     return spots

@@ -15,7 +15,7 @@ from vision.training.drawing.cards import deck_of, grid_card, numbered_tile
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.layouts import Spot, layout
 from vision.training.drawing.material import Material
-from vision.training.drawing.prints import blank, blend, panel
+from vision.training.drawing.prints import blank, blend, mottle, panel, tinted
 from vision.training.drawing.tables import corners_of, table_top
 
 SIDE = 336
@@ -47,15 +47,18 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
     view = _viewpoint(dice)
     faces = deck_of(dice, material, dice.randint(2, 5))
     first = faces[0].picture
-    # A table in the colour of the cards' borders leaves only their shadows and their print.
-    stock = first[2, 2].tolist() if dice.chance(0.07) else None
+    # A border in the table's colour cannot be seen, so only cards with none lie on their own stock.
+    borderless = np.array_equal(first[1, 1], first[len(first) // 2, 13])
+    stock = first[1, 1].tolist() if borderless and dice.chance(0.12) else None
     top, decoys = table_top(dice, material, SIDE, width, stock)
     picture = cv2.warpPerspective(top, view, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
-    canvas = _Canvas(np.asarray(picture, np.uint8), dice)
+    tiles = faces[0].painter is numbered_tile
+    in_runs = dice.chance(0.65 if tiles else 0.04)
+    flush = in_runs and dice.chance(0.7 if tiles else 0.2)
+    canvas = _Canvas(np.asarray(picture, np.uint8), dice, flush)
     if dice.chance(0.1):
         canvas.reach(hands.hand_sprite(dice, material), width, None)
     others = deck_of(dice, material, 1) if dice.chance(0.15) else []
-    in_runs = dice.chance(0.6 if faces[0].painter is numbered_tile else 0.04)
     nine_cells = []
     for spot in layout(dice, SIDE, width, width * len(first) / first.shape[1], in_runs)[:200]:
         odd = bool(others) and not in_runs and dice.chance(0.25)
@@ -87,21 +90,29 @@ def widths(cards: Floats) -> Floats:
 
 
 class _Canvas:
-    def __init__(self, picture: Picture, dice: Dice) -> None:
+    """Tiles that lie `flush` are one way up, shade only the table, and hardly show their seams."""
+
+    def __init__(self, picture: Picture, dice: Dice, flush: bool) -> None:
         self.picture, self.owners = picture, np.zeros((SIDE, SIDE), np.uint8)
         self.cards: list[Floats] = []
         self.areas: list[int] = []
-        self._dice = dice
-        self._rounding, self._rim = dice.choice((0, 0.03, 0.05, 0.08, 0.12)), dice.uniform(0.7, 1)
+        self._dice, self._flush = dice, flush
+        self._rounding = dice.choice((0, 0.03, 0.05, 0.08, 0.12))
+        self._rim = dice.uniform(0.88 if flush else 0.7, 1)
         self._shadow, self._fall = dice.uniform(0.05, 0.5), dice.noise(2) * dice.ratio(0.4, 2.5)
-        self._thickness = dice.noise(2) * 3 if dice.chance(0.12) else None
+        self._thickness = dice.noise(2) * 3 if dice.chance(0.12) and not flush else None
 
     def lay(self, face: Picture, corners: Floats) -> None:
         dice = self._dice
         width = max(8, round(float(widths(corners[None])[0]) * 1.15))
         height = round(width * face.shape[0] / face.shape[1])
-        art = cv2.resize(face[::-1, ::-1] if dice.chance(0.5) else face, (width, height))
-        art = cv2.convertScaleAbs(art, alpha=dice.uniform(0.93, 1))
+        upside_down = dice.chance(0.05 if self._flush else 0.5)
+        art = cv2.resize(face[::-1, ::-1] if upside_down else face, (width, height))
+        art = cv2.convertScaleAbs(art, alpha=dice.uniform(0.98 if self._flush else 0.93, 1))
+        if not self._flush and dice.chance(0.15):  # It is bent, or worn.
+            blotches = mottle(dice, width, height, dice.randint(2, 5), dice.randint(2, 5))
+            shading = tinted(blotches, (dice.randint(170, 240),) * 3, (255,) * 3)
+            art = cv2.multiply(art, shading, scale=1 / 255)
         for edge in (art[0], art[-1], art[:, 0], art[:, -1]):
             edge[:] = edge * self._rim
         cover = np.zeros((height + 2, width + 2), np.uint8)
@@ -148,6 +159,8 @@ class _Canvas:
         shade = cv2.convertScaleAbs(
             cv2.blur(fallen, (int(4 * lift),) * 2), None, -self._shadow, 255
         )
+        if self._flush and owner != HAND:
+            shade[self.owners[top:bottom, left:right] > 0] = 255
         part[:] = cv2.multiply(part, cv2.cvtColor(shade, cv2.COLOR_GRAY2BGR), scale=1 / 255)
         blend(part, np.asarray(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), np.uint8), cover)
         solid = cover > 127
