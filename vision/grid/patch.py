@@ -21,6 +21,8 @@ WHITISH = 0.35
 """The saturation of white under a warm lamp."""
 BOLD_INK = 0.35
 """The share of some channel that a logo takes from white, and a pale yellow does not."""
+RINGED = np.array([0] * 8 + [0.3] * 2 + [1] * 3)
+"""The chance that bold ink is a logo, by how many of the twelve samples round it are white."""
 BOLD_GAP = 0.7
 """A gap this bright beside its cells is so dark that only glare could hide it."""
 SPILL = 0.4
@@ -122,9 +124,9 @@ def _logos(samples: Reals, said: Reals) -> Reals:
     )
     # Bold ink with white all round it is a logo, however much it looks like a small cell...
     white = is_pale(samples) & (most > 0.6 * most.max(axis=(1, 2), keepdims=True))
-    ringed = (white[..., _BODY:].sum(axis=2) >= _SPOKES - 2) & (bold >= _SPOKES / 2)
+    ringed = RINGED[white[..., _BODY:].sum(axis=2)] * (bold >= _SPOKES / 2)
     # ...unless several cells are so, which are just smaller than the locator thought.
-    ringed &= ringed.sum(axis=1, keepdims=True) == 1
+    ringed *= (ringed[:, None] >= ringed[..., None]).sum(axis=2) == 1
     return np.asarray(np.maximum(said * (faint >= _SPOKES / 3), ringed))
 
 

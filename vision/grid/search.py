@@ -9,7 +9,6 @@ import numpy as np
 from vision.card import COVERED, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
-from vision.finding.sizes import guessed_width
 from vision.grid.decoys import is_decoy, is_marked
 from vision.grid.fingers import has_a_finger
 from vision.grid.lattice import WAYS, posed, project
@@ -25,8 +24,8 @@ UNCLEAR_EDGE = "it is not clear where the card ends"
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.5, 0.8, 0.95
 """Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
-MAYBE_NINE_CELLS = 0.02
-"""The finder's chance of a 3×3 face below which the locator is not asked."""
+SURELY_NINE, HARDLY_NINE = 0.7, 0.01
+"""Chances of a 3×3 face. Beside faces above the first, one below the second is not."""
 NEW_SIZE = 1.25
 """The ratio to the size that was sought beyond which the picture is searched again."""
 BETWEEN = 0.3
@@ -64,17 +63,15 @@ class Search:
         With no region, a picture that has no card of the known size is searched at every size.
         """
         look = _Look(self, picture, self._memory.recall(picture, region))
-        known = self.finder.card_width
-        # A 3×3 face vouches for its own size, so the usual one is worth a try before all the rest.
-        self.finder.card_width = sought = known or guessed_width(picture)
-        look.at_known_size(region or WHOLE)
-        if not (look.width or (known and (region or look.backs))):
-            self.finder.card_width = known
+        sought = self.finder.card_width
+        if sought:
+            look.at_known_size(region or WHOLE)
+        if not sought or (region is None and not (look.width or look.backs)):
             look.at_any_size(region)
-        if look.width and not (known and region):
+        if look.width and (region is None or not sought):
             self.finder.card_width = look.width
-            if not 1 / NEW_SIZE < look.width / sought < NEW_SIZE:
-                look.at_known_size(region or WHOLE)
+            if sought and not 1 / NEW_SIZE < look.width / sought < NEW_SIZE:
+                look.at_known_size(WHOLE)
         self._memory.keep(picture, look.backs)
         return look.grids(region or WHOLE), list(look.backs.values())
 
@@ -95,7 +92,7 @@ class _Look:
     def __init__(self, search: Search, picture: Picture, known: dict[Outline, Card]) -> None:
         self._search, self._picture, self._known = search, picture, known
         self._as_backs: dict[Outline, Card | None] = dict(known)
-        self._met: dict[Outline, None] = {}
+        self._no_faces = set(known)
         self._faces: dict[Outline, Located] = {}
         self._cards: list[Laid] = []
         self.backs: dict[Outline, Card] = {}
@@ -108,6 +105,7 @@ class _Look:
 
     def at_known_size(self, region: Region) -> None:
         self._found = self._search.finder.find(self._picture, region, known=self._known)
+        self._set_aside_backs()
         outlines = self._found.outlines
         likely = [one for one in outlines if one.score >= GOOD_SCORE]
         faces = self._located(likely)
@@ -122,7 +120,7 @@ class _Look:
     def at_any_size(self, region: Region | None) -> None:
         def suits(outline: Outline) -> float:
             face = self._located([outline]).get(outline)
-            return 1 if self._back(outline) else max(0, 1 - face.doubt) if face else 0
+            return 1 if face is None or self._back(outline) else max(0, 1 - face.doubt)
 
         self._found = self._search.finder.find(self._picture, region, suits)
         self._settle(self._found.outlines)
@@ -145,6 +143,13 @@ class _Look:
         company = len(grids) == len(places) or any(one.place.doubt < UNCLEAR for one in grids)
         return grids if company else []
 
+    def _set_aside_backs(self) -> None:
+        """The finder can take a small, dark face for a back, but then doubts the others too."""
+        nines = {one: one.nine_cells for one in self._found.outlines if one.score >= GOOD_SCORE}
+        others = {one for one, nine in nines.items() if nine < HARDLY_NINE}
+        if min((nines[one] for one in nines.keys() - others), default=0) > SURELY_NINE:
+            self._no_faces |= others
+
     def _settle(
         self, outlines: list[Outline], more: Sequence[Located] = (), thorough: bool = True
     ) -> None:
@@ -157,11 +162,8 @@ class _Look:
         self._cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
 
     def _located(self, outlines: list[Outline]) -> dict[Outline, Located]:
-        """What the locator makes of each that may be a face."""
-        self._met |= dict.fromkeys(one for one in outlines if one not in self._known)
-        outlines = [
-            one for one in outlines if one in self._met and one.nine_cells >= MAYBE_NINE_CELLS
-        ]
+        """What the locator makes of each, but for those that are known to be no face."""
+        outlines = [one for one in outlines if one not in self._no_faces]
         new = [one for one in outlines if one not in self._faces]
         guesses = [lattice_within(one.corners) for one in new]
         self._faces |= zip(
@@ -195,9 +197,9 @@ class _Look:
     def _hints(self) -> list[Located]:
         """An outline may be of one cell or of a block of cards, and a card may fill the picture."""
         height, width = self._picture.shape[:2]
-        likeliest = sorted(self._met, key=lambda one: -one.score)[:MOST_CELLS]
+        likeliest = sorted(self._faces, key=lambda one: -one.score)[:MOST_CELLS]
         guesses = [lattice_within(one.corners) @ posed(0, 3.5) for one in likeliest]
-        for block in sorted(self._met, key=lambda one: -one.score * one.width)[:MOST_BLOCKS]:
+        for block in sorted(self._faces, key=lambda one: -one.score * one.width)[:MOST_BLOCKS]:
             corner, after, _, before = (complex(*point) for point in block.corners)
             across, down = ((end - corner) / abs(end - corner) for end in (after, before))
             for side in (block.width / rows for rows in (1, 2, 3)):
