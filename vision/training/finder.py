@@ -26,7 +26,7 @@ from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
 from vision.training.samples import crop_sample, patch_sample
 
-STEPS = 20000
+STEPS = 18000
 KEPT_SCENES = 3000
 """One new scene is drawn for each step, and the oldest is dropped."""
 REPORT_EVERY = 1000
@@ -66,7 +66,11 @@ class Pupil:
         with warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 copy.deepcopy(self._network).eval(),
-                (torch.from_numpy(self._prepare(blank(encoding.PATCH, encoding.PATCH, (0, 0, 0))[None])),),
+                (
+                    torch.from_numpy(
+                        self._prepare(blank(encoding.PATCH, encoding.PATCH, (0, 0, 0))[None])
+                    ),
+                ),
                 folder / f"{self.name}.onnx",
                 input_names=["pictures"],
                 dynamic_axes={"pictures": free},

@@ -49,7 +49,7 @@ class Places(nn.Module):
         slips = (said[:, encoding.SHAPE] - true[:, encoding.SHAPE]).abs()
         slip = (slips * _SHAPE_WEIGHTS).mean(dim=1)
         return torch.stack(
-            [5 * card, 1.5 * hand, nine, 2 * (slip * on_card).sum() / (on_card.sum() + 1)]
+            [5 * card, 2 * hand, nine, 2 * (slip * on_card).sum() / (on_card.sum() + 1)]
         )
 
 

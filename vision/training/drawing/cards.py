@@ -173,6 +173,11 @@ def numbered_tile(deck: Dice, card: Dice, material: Material, height: int) -> Pi
     return face
 
 
+def plain_tile(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
+    """Alone it could be anything, so it is only ever laid in a board."""
+    return blank(WIDTH, height, deck.choice((deck.vivid, deck.muted))())
+
+
 def colour_card(deck: Dice, card: Dice, material: Material, height: int) -> Picture:
     """A panel of colour with an emblem, as on shedding games' cards, tiles and plain backs."""
     ground = card.choice((card.vivid, card.vivid, card.dark, card.muted))()
@@ -232,10 +237,11 @@ def grid_card(deck: Dice, card: Dice, material: Material, height: int) -> Pictur
     """Nine coloured cells, as on a card or on a face of a cube."""
     ground = deck.dark() if deck.chance(0.7) else deck.pale()
     face, margin = _stock(deck, height, ground, bordered=0.2)
-    gap, radius = deck.choice((0.6, 2, 3, 3, 4, 6)), deck.choice((0, 2, 3, 6, 11))
+    gap, radius = deck.choice((0.6, 2, 3, 3, 4, 6, 8)), deck.choice((0, 2, 3, 6, 11, 15))
     edge = margin * WIDTH + deck.choice((0, gap / 2, gap, 7, 9))
     side, lined = (WIDTH - 2 * edge - 2 * gap) / 3, min(ground) > 170 and deck.chance(0.6)
-    inks = [np.clip(ink + 16 * deck.noise(3), 0, 255).tolist() for ink in np.array(CUBE)]
+    printed = np.array(CUBE) * deck.choice((1, 1, deck.uniform(0.35, 1)))
+    inks = [np.clip(ink + 16 * deck.noise(3), 0, 255).tolist() for ink in printed]
     inks = card.sample(inks, card.choice((1, 3, 3, 4, 4, 6, 6)))
     for row, column in np.ndindex(3, 3):
         x, y = edge + column * (side + gap), edge + row * (side + gap) + (height - WIDTH) / 2
@@ -253,6 +259,7 @@ PAINTERS: dict[Painter, tuple[float, float]] = {
     suited_card: (8, 0),
     domino: (2, 0),
     numbered_tile: (9, 0.05),
+    plain_tile: (3, 0.85),
     colour_card: (15, 0.4),
     trading_card: (10, 0),
     picture_card: (11, 0.35),

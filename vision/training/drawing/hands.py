@@ -17,11 +17,11 @@ WRIST = 305
 _MIDDLE = BREADTH // 2
 
 
-def hand_sprite(dice: Dice, material: Material) -> Picture:
+def hand_sprite(dice: Dice, material: Material, skin: Colour | None = None) -> Picture:
     """Blue, green, red and cover."""
-    light = dice.uniform(0.24, 0.98)
+    light = dice.uniform(0.12, 1) ** 0.67
     saturation = dice.uniform(0.35, 0.62) - 0.25 * max(0, light - 0.6) * dice.uniform(0, 2.2)
-    skin = dice.shade(dice.uniform(0.01, 0.085), saturation, light)
+    skin = skin or dice.shade(dice.uniform(0.01, 0.085), saturation, light)
     shape, shading = _photographed(dice, material) if dice.chance(0.45) else _drawn(dice)
     colour = tinted(shading, (0, 0, 0), skin)
     if dice.chance(0.6):

@@ -23,10 +23,8 @@ class Spot:
         return np.asarray(SQUARE * (width, height) @ turn + (self.x, self.y), np.float32)
 
 
-def layout(dice: Dice, side: int, width: float, height: float, in_runs: bool) -> list[Spot]:
+def layout(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
     """The cards' places from the lowest to the top, on a table `side` pixels square."""
-    if in_runs:
-        return _runs(dice, side, width, height)
     kind = dice.random()
     if kind < 0.03:
         return []
@@ -67,7 +65,7 @@ def _rows(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
     ]
 
 
-def _runs(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
+def runs(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
     """Tiles pushed together side by side, a few at a time."""
     spots, y, slack = [], dice.uniform(0, height), dice.choice((0, 0, 0.02, 0.06))
     while y < side:
@@ -81,6 +79,18 @@ def _runs(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
             x += width * dice.uniform(0.3, 1.5)
         y += height * dice.uniform(1.15, 1.7)
     return spots
+
+
+def board(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
+    """A block of tiles, with a little of the table showing between them."""
+    gap, untidy = width * dice.uniform(0.05, 0.3), dice.choice((0, 0.01, 0.03))
+    columns, rows = dice.randint(3, 6), dice.randint(3, 6)
+    left, top = (dice.uniform(-width, side / 3) for _ in "xy")
+    return [
+        Spot(left + column * (width + gap), top + row * (height + gap), dice.gauss(0, untidy))
+        for row, column in np.ndindex(rows, columns)
+        if dice.chance(0.95)
+    ]
 
 
 def _scattered(dice: Dice, side: int, height: float) -> list[Spot]:

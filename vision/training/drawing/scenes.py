@@ -11,9 +11,9 @@ from vision.card import Picture
 from vision.finding.outline import Floats
 from vision.training.drawing import hands
 from vision.training.drawing.camera import filmed, lit
-from vision.training.drawing.cards import deck_of, grid_card, numbered_tile
-from vision.training.drawing.dice import Dice
-from vision.training.drawing.layouts import Spot, layout
+from vision.training.drawing.cards import deck_of, grid_card, numbered_tile, plain_tile
+from vision.training.drawing.dice import Colour, Dice
+from vision.training.drawing.layouts import Spot, board, layout, runs
 from vision.training.drawing.material import Material
 from vision.training.drawing.prints import blank, blend, mottle, panel, tinted
 from vision.training.drawing.tables import corners_of, table_top
@@ -49,7 +49,8 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
     first = faces[0].picture
     # A border in the table's colour cannot be seen, so only cards with none lie on their own stock.
     borderless = np.array_equal(first[1, 1], first[len(first) // 2, 13])
-    stock = first[1, 1].tolist() if borderless and dice.chance(0.12) else None
+    plain = faces[0].painter is plain_tile
+    stock = first[1, 1].tolist() if borderless and not plain and dice.chance(0.25) else None
     top, decoys = table_top(dice, material, SIDE, width, stock)
     picture = cv2.warpPerspective(top, view, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
     tiles = faces[0].painter is numbered_tile
@@ -59,8 +60,10 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
     if dice.chance(0.1):
         canvas.reach(hands.hand_sprite(dice, material), width, None)
     others = deck_of(dice, material, 1) if dice.chance(0.15) else []
+    others = [face for face in others if face.painter is not plain_tile]
     nine_cells = []
-    for spot in layout(dice, SIDE, width, width * len(first) / first.shape[1], in_runs)[:200]:
+    arrange = board if plain else runs if in_runs else layout
+    for spot in arrange(dice, SIDE, width, width * len(first) / first.shape[1])[:200]:
         odd = bool(others) and not in_runs and dice.chance(0.25)
         face, painter = dice.choice(others if odd else faces)
         across = width * (dice.uniform(0.75, 1.25) if odd else 1)
@@ -69,7 +72,8 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
         nine_cells.append(painter is grid_card)
     for _ in range(dice.choice((0, 0, 0, 1, 1, 2))):
         target = dice.choice(canvas.cards).mean(axis=0) if canvas.cards else None
-        canvas.reach(hands.hand_sprite(dice, material), width, target)
+        skin = _like_skin(top, dice) if dice.chance(0.6) else None
+        canvas.reach(hands.hand_sprite(dice, material, skin), width, target)
     seen = np.bincount(canvas.owners.ravel(), minlength=HAND)[1 : len(canvas.cards) + 1]
     cards = np.array(canvas.cards, np.float32).reshape(-1, 4, 2)
     return Scene(
@@ -80,6 +84,18 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
         np.array(nine_cells, bool),
         [_seen(corners_of(box), view) for box in decoys],
         float(np.median(widths(cards))) if len(cards) else width,
+    )
+
+
+def _like_skin(top: Picture, dice: Dice) -> Colour | None:
+    """Nearly the table's colour, if a hand could have that, as it could a wood's."""
+    blue, green, red = top[::16, ::16].mean(axis=(0, 1)) * dice.uniform(0.95, 1.25)
+    if not 0.3 * red < blue < green < 0.9 * red:
+        return None
+    return (
+        min(255, round(blue * dice.uniform(1, 1.3))),
+        min(255, round(green)),
+        min(255, round(red)),
     )
 
 

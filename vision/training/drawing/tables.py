@@ -20,12 +20,10 @@ from vision.training.drawing.prints import (
 
 
 def table_top(
-    dice: Dice, material: Material, side: int, card: float, colour: Colour | None = None
+    dice: Dice, material: Material, side: int, card: float, ground: Colour | None = None
 ) -> tuple[Picture, list[Box]]:
     """A table for cards `card` pixels wide, and the boxes on it that might be taken for one."""
-    top, decoys = (
-        (_plain(dice, side, colour), []) if colour else _surface(dice, material, side, card)
-    )
+    top, decoys = _surface(dice, material, side, card, ground)
     if dice.chance(0.25):
         # A mat, a sheet of paper, or the floor beyond the table's edge.
         left, above = (dice.randint(-side // 2, side // 2) for _ in "xy")
@@ -42,21 +40,27 @@ def corners_of(box: Box) -> Floats:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
 
 
-def _surface(dice: Dice, material: Material, side: int, card: float) -> tuple[Picture, list[Box]]:
-    kinds = {"plain": 6, "white": 3, "wood": 4, "checks": 2, "cloth": 3, "photo": 2, "print": 0.8}
+def _surface(
+    dice: Dice, material: Material, side: int, card: float, ground: Colour | None = None
+) -> tuple[Picture, list[Box]]:
+    kinds = {"plain": 5, "white": 2, "wood": 4, "checks": 3, "cloth": 3, "photo": 2, "print": 0.8}
     (kind,) = dice.choices(list(kinds), list(kinds.values()))
+    if ground:
+        kind, dimming = dice.choice(("plain", "checks", "cloth")), dice.uniform(0.85, 1)
+        blue, green, red = (round(level * dimming) for level in ground)
+        ground = blue, green, red
     if kind == "print":
         return _printed(dice, material, side, card), []
     if kind == "checks":
-        return _checks(dice, side, card)
+        return _checks(dice, side, card, ground or dice.pale())
     if kind == "wood":
         return _wood(dice, material, side), []
     if kind == "cloth":
-        return _cloth(dice, material, side, card), []
+        return _cloth(dice, material, side, card, ground), []
     if kind == "photo":
         return material.photo(dice, side, side), []
     colour = dice.pale if kind == "white" else dice.choice((dice.colour, dice.dark))
-    return _plain(dice, side, colour()), []
+    return _plain(dice, side, ground or colour()), []
 
 
 def _plain(dice: Dice, side: int, colour: Colour) -> Picture:
@@ -74,7 +78,7 @@ def _wood(dice: Dice, material: Material, side: int) -> Picture:
         hue, strength, light = (
             dice.uniform(0.03, 0.11),
             dice.uniform(0.25, 0.75),
-            dice.uniform(0.25, 0.95),
+            dice.uniform(0.25, 1),
         )
         grain = mottle(dice, side, side, dice.randint(2, 8), dice.randint(15, 150))
         darker = dice.shade(hue - 0.01, strength + 0.1, light * dice.uniform(0.5, 0.9))
@@ -84,25 +88,38 @@ def _wood(dice: Dice, material: Material, side: int) -> Picture:
     return top
 
 
-def _checks(dice: Dice, side: int, card: float) -> tuple[Picture, list[Box]]:
+def _checks(dice: Dice, side: int, card: float, ground: Colour) -> tuple[Picture, list[Box]]:
     check = max(4, int(card * dice.ratio(0.15, 1.05)))
-    bands = (np.arange(side) // check % 2).astype(np.uint8)
-    levels = (
-        np.add.outer(bands, bands) * 127 if dice.chance(0.75) else (bands[:, None] ^ bands) * 255
+    # A plaid or a fold makes some of the checks as oblong as a card.
+    uneven = dice.choice((0, 0, 0.1, 0.3))
+    down, across = (
+        np.cumsum(
+            [0, *(dice.ratio(1.3, 2) if dice.chance(uneven) else 1 for _ in range(side // 4))]
+        )
+        * check
+        for _ in "yx"
     )
-    top = tinted(levels.astype(np.uint8), dice.pale(), dice.choice((dice.ink, dice.muted))())
-    x, y = (check * dice.randrange(max(1, side // check - 2)) for _ in "xy")
-    return top, [(x, y, x + span * check, y + span * check) for span in (1, 3)]
+    rows, columns = (edges.searchsorted(np.arange(side), "right") % 2 for edges in (down, across))
+    levels = np.add.outer(rows, columns) * 127
+    levels = levels if dice.chance(0.75) else (levels == 127) * 255
+    top = tinted(levels.astype(np.uint8), ground, dice.choice((dice.ink, dice.muted))())
+    places = [[dice.randrange(max(1, side // check - 2)) for _ in "xy"] for _ in range(6)]
+    return top, [
+        (across[x], down[y], across[x + span], down[y + span])
+        for (x, y), span in zip(places, (1, 1, 1, 2, 3, 3), strict=True)
+    ]
 
 
-def _cloth(dice: Dice, material: Material, side: int, card: float) -> Picture:
-    if dice.chance(0.4):
+def _cloth(
+    dice: Dice, material: Material, side: int, card: float, ground: Colour | None
+) -> Picture:
+    if not ground and dice.chance(0.45):
         return pattern(dice, material, side, side, card * dice.ratio(0.08, 0.7))
-    top = blank(side, side, dice.pale() if dice.chance(0.6) else dice.colour())
+    top = blank(side, side, ground or (dice.pale() if dice.chance(0.6) else dice.colour()))
     flowers = [_flower(dice) for _ in range(3)]
-    glyphs = dice.sample(dice.choice((material.signs, material.things, flowers)), 3)
-    inks, size = [dice.colour() for _ in range(4)], card * dice.uniform(0.25, 0.8)
-    for _ in range(dice.randint(8, 50)):
+    glyphs = dice.sample(dice.choice((material.signs, material.things, flowers, flowers)), 3)
+    inks, size = [dice.colour() for _ in range(4)], card * dice.uniform(0.25, 0.85)
+    for _ in range(dice.randint(8, 60)):
         x, y = dice.uniform(0, side), dice.uniform(0, side)
         stamp(top, dice.choice(glyphs), x, y, size * dice.uniform(0.6, 1.2), dice.choice(inks))
     return top
