@@ -24,6 +24,18 @@ _MUCH = 0.3  # Of the picture's detail, and of its width. A bump changes more at
 _NEAR_HAND = 0.18  # Of the picture. The finder marks only part of a hand that fills it.
 _LEFT_OVER = 0.1  # Of a change: what a true bump leaves unexplained if only cards show it.
 _UPHEAVAL = 0.8  # Of the picture's forty blocks. No cards disturb so many.
+_BAR, _BLACK = ACROSS // 10, 20  # Cells across a black bar at least, and its level at most.
+
+
+def bars_changed(background: Background) -> bool:
+    """A camera app puts black bars beside the picture when its phone is turned upright."""
+    pictures = background.small, background.now
+    sides = [np.hstack([each[:, :_BAR], each[:, -_BAR:]]) for each in pictures]
+    if (sides[0].max() < _BLACK) == (sides[1].max() < _BLACK):
+        return False
+    middles = (each[:, 4 * _BAR : -4 * _BAR].mean() for each in pictures)
+    # Otherwise the lamp has changed, or the table is black.
+    return bool(min(*middles, max(side.mean() for side in sides)) > 2 * _BLACK)
 
 
 def camera_move(background: Background, frame: Picture, cards: list[Corners]) -> Matrix | None:

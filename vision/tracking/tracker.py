@@ -78,6 +78,8 @@ class _Table:
         ):
             return replace(self.scene, at=at)
         self._updated_at = at
+        if bumps.bars_changed(background):
+            return None
         if not background.follow_light(lambda: now.hands):
             return self._blind(at)
         background.measure_noise()
