@@ -114,7 +114,7 @@ def on_another_evening(shot: Shot, seed: int) -> Shot:
     warp[2, :2] = rng.uniform(-0.1, 0.1, 2) / size / zoom
 
     def seen(points: Sequence[Point]) -> np.ndarray:
-        return cv2.perspectiveTransform(np.array([points]) * size * zoom, warp)[0]
+        return np.asarray(cv2.perspectiveTransform(np.array([points]) * size * zoom, warp)[0])
 
     rim = seen([(0, 0), (1, 0), (1, 1), (0, 1)])
     (left, top), frame = rim.min(axis=0), np.ptp(rim, axis=0).astype(int)

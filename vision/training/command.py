@@ -21,6 +21,10 @@ def parser_for(description: str | None, out: Path, steps: int) -> argparse.Argum
     return parser
 
 
+def offer_bfloat16(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--bfloat16", action="store_true", help="quicker, if the processor has it")
+
+
 def run(
     parser: argparse.ArgumentParser, train: Callable[[Material, argparse.Namespace], None]
 ) -> None:

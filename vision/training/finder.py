@@ -1,4 +1,4 @@
-"""Train the card finder's two networks: `python -m vision.training.finder PHOTOS`.
+"""Train one of the finder's two networks: `python -m vision.training.finder PHOTOS NETWORK`.
 
 PHOTOS is a folder with `hands/*.webp` (cut-outs, the wrist at the left) and `tables/*.jpg`. It
 needs the `train` packages, and Debian's fonts-dejavu-core and fonts-noto-color-emoji.
@@ -8,92 +8,70 @@ import argparse
 import copy
 import warnings
 from collections import deque
-from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
-from vision.card import Picture
 from vision.finding import encoding
-from vision.finding.outline import Floats
-from vision.training.command import parser_for, run
+from vision.training.command import offer_bfloat16, parser_for, run
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.material import Material
-from vision.training.drawing.prints import blank
-from vision.training.drawing.scenes import Scene, draw_scene
+from vision.training.drawing.scenes import draw_scene
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
 from vision.training.samples import crop_sample, patch_sample
 
-STEPS = 18000
+STEPS = 16000
 KEPT_SCENES = 3000
-"""One new scene is drawn for each step, and the oldest is dropped."""
+"""One new scene is drawn for every second step, and the oldest is dropped."""
 REPORT_EVERY = 1000
 
-Sampler = Callable[[Sequence[Scene], Dice], tuple[Picture, Floats]]
-
-
-class Pupil:
-    """One network, with what it learns from."""
-
-    def __init__(
-        self,
-        network: Places | Corners,
-        sample: Sampler,
-        prepare: Callable[[Picture], Floats],
-        batch: int,
-    ) -> None:
-        self._network, self._sample, self._prepare, self._batch = network, sample, prepare, batch
-        self.name = type(network).__name__.lower()
-        _, *inner, _ = (weights for weights in network.parameters() if weights.ndim == 4)
-        self._muon = Muon(network, inner)
-        self.losses: deque[list[float]] = deque(maxlen=REPORT_EVERY)
-
-    def learn(self, scenes: Sequence[Scene], dice: Dice, pace: float) -> None:
-        pictures, answers = zip(
-            *(self._sample(scenes, dice) for _ in range(self._batch)), strict=True
-        )
-        shown = torch.from_numpy(self._prepare(np.stack(pictures)))
-        with torch.autocast("cpu", torch.bfloat16):
-            said = self._network(shown.contiguous(memory_format=torch.channels_last))
-        losses = self._network.losses(said.float(), torch.from_numpy(np.stack(answers)))
-        self._muon.step(losses.sum(), pace)
-        self.losses.append(losses.tolist())
-
-    def save(self, folder: Path) -> None:
-        free = {0: "batch"} if isinstance(self._network, Corners) else {2: "height", 3: "width"}
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                copy.deepcopy(self._network).eval(),
-                (
-                    torch.from_numpy(
-                        self._prepare(blank(encoding.PATCH, encoding.PATCH, (0, 0, 0))[None])
-                    ),
-                ),
-                folder / f"{self.name}.onnx",
-                input_names=["pictures"],
-                dynamic_axes={"pictures": free},
-                opset_version=13,
-                dynamo=False,
-            )
+LESSONS = {
+    "places": (Places, crop_sample, encoding.as_cells, 20, {2: "height", 3: "width"}),
+    "corners": (Corners, patch_sample, encoding.as_patches, 56, {0: "batch"}),
+}
+"""Each network, its samples and their encoding, its batch, and its input's axes that may vary."""
 
 
 def train(material: Material, options: argparse.Namespace) -> None:
+    kind, sample, prepare, batch, free = LESSONS[options.network]
+    network: Any = kind()
     dice, steps = Dice(options.seed), options.steps
-    pupils = (
-        Pupil(Places(), crop_sample, encoding.as_cells, batch=20),
-        Pupil(Corners(), patch_sample, encoding.as_patches, batch=56),
-    )
+    _, *inner, _ = (weights for weights in network.parameters() if weights.ndim == 4)
+    muon, recent = Muon(network, inner), deque[list[float]](maxlen=REPORT_EVERY)
     scenes = [draw_scene(dice, material) for _ in range(100)]
     for step in range(1, steps + 1):
-        scenes = [*scenes[-KEPT_SCENES:], draw_scene(dice, material)]
-        for pupil in pupils:
-            pupil.learn(scenes, dice, pace_at(step, steps))
-            if step % REPORT_EVERY == 0 or step == steps:
-                print(step, pupil.name, np.mean(pupil.losses, axis=0).round(3), flush=True)
-                pupil.save(options.out)
+        if step % 2:
+            scenes = [*scenes[-KEPT_SCENES:], draw_scene(dice, material)]
+        pictures, answers = zip(*(sample(scenes, dice) for _ in range(batch)), strict=True)
+        shown = torch.from_numpy(prepare(np.stack(pictures)))
+        with torch.autocast("cpu", torch.bfloat16, enabled=options.bfloat16):
+            said = network(shown.contiguous(memory_format=torch.channels_last))
+        losses = network.losses(said.float(), torch.from_numpy(np.stack(answers)))
+        muon.step(losses.sum(), pace_at(step, steps))
+        recent.append(losses.tolist())
+        if step % REPORT_EVERY == 0 or step == steps:
+            print(step, np.mean(recent, axis=0).round(3), flush=True)
+            _save(network, shown[:1], free, options.out / f"{options.network}.onnx")
+
+
+def _save(network: torch.nn.Module, shown: torch.Tensor, free: dict[int, str], path: Path) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            copy.deepcopy(network).eval(),
+            (shown,),
+            path,
+            input_names=["pictures"],
+            dynamic_axes={"pictures": free},
+            opset_version=13,
+            dynamo=False,
+        )
 
 
 if __name__ == "__main__":
-    run(parser_for(__doc__, Path(encoding.__file__).parent, STEPS), train)
+    parser = parser_for(__doc__, Path(encoding.__file__).parent, STEPS)
+    parser.add_argument("network", choices=LESSONS)
+    offer_bfloat16(parser)
+    run(parser, train)

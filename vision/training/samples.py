@@ -17,6 +17,7 @@ from vision.training.drawing.scenes import HAND, SIDE, Scene, widths
 CROP = 112
 FOUND_FROM, BURIED_BELOW = 0.45, 0.28
 """Shares in view. Between the two, either answer will do."""
+HALF_COVERED = 0.65
 MIDDLE, RIM = 0.28, 0.38
 """Of a card's sides, from its centre. Between the two, either answer will do."""
 TOO_WIDE = 46
@@ -61,7 +62,9 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
             inside & (in_view >= FOUND_FROM) & (width > 0.9 * NARROWEST) & (width < 1.1 * WIDEST)
         )
         none = (out > RIM) | (in_view < BURIED_BELOW) | (width > TOO_WIDE)
-        answers[encoding.CARD, on] = middle = sought & (out < MIDDLE)
+        # Little of a half-covered card's middle shows, so the rest of it votes too.
+        middle = sought & (out < np.where(in_view < HALF_COVERED, RIM, MIDDLE))
+        answers[encoding.CARD, on] = middle
         answers[encoding.NINE_CELLS, on] = scene.nine_cells[index]
         answers[encoding.SHAPE, on] = encoding.shape_numbers(offset, turn, stretch)
         answers[-2, on] = np.where(middle, 2, none)

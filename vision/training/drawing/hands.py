@@ -80,7 +80,7 @@ def _drawn(dice: Dice) -> tuple[Picture, Picture]:
         cv2.line(shape, *ends, 255, dice.randint(8, 11), cv2.LINE_AA)
     creases[:, : WRIST + 48] = 0
     depth = np.sqrt((cv2.distanceTransform(shape, cv2.DIST_L2, 3) / dice.uniform(6, 20)).clip(0, 1))
-    rim = dice.uniform(0.45, 0.85)
+    rim = dice.uniform(0.45, 1)
     blotches = (mottle(dice, LENGTH, BREADTH, 25, 7) / 255 - 1) * dice.uniform(0, 0.3) + 1
     levels = (255 - creases * dice.random()) * (rim + (1 - rim) * depth) * blotches
     return shape, levels.astype(np.uint8)

@@ -67,9 +67,11 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
         odd = bool(others) and not in_runs and dice.chance(0.25)
         face, painter = dice.choice(others if odd else faces)
         across = width * (dice.uniform(0.75, 1.25) if odd else 1)
-        flat = spot.corners(across, across * face.shape[0] / face.shape[1])
-        canvas.lay(face, _seen(flat, view) + dice.noise(4, 2) * np.float32(0.006 * width))
-        nine_cells.append(painter is grid_card)
+        corners = _seen(spot.corners(across, across * face.shape[0] / face.shape[1]), view)
+        # A card near a leaning camera's horizon would be drawn without end.
+        if abs(corners).max() < 3 * SIDE and cv2.isContourConvex(corners):
+            canvas.lay(face, corners + dice.noise(4, 2) * np.float32(0.006 * width))
+            nine_cells.append(painter is grid_card)
     for _ in range(dice.choice((0, 0, 0, 1, 1, 2))):
         target = dice.choice(canvas.cards).mean(axis=0) if canvas.cards else None
         skin = _like_skin(top, dice) if dice.chance(0.6) else None

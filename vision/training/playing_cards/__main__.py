@@ -16,7 +16,7 @@ import torch
 from vision.card import Picture
 from vision.finding.outline import Floats
 from vision.playing_cards import encoding
-from vision.training.command import parser_for, run
+from vision.training.command import offer_bfloat16, parser_for, run
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.material import Material
 from vision.training.muon import Muon, pace_at
@@ -83,5 +83,5 @@ def _from_material(material: Material, options: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     parser = parser_for(__doc__, Path(encoding.__file__).parent, STEPS)
-    parser.add_argument("--bfloat16", action="store_true", help="quicker, if the processor has it")
+    offer_bfloat16(parser)
     run(parser, _from_material)
