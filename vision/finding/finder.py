@@ -24,6 +24,8 @@ from vision.finding.sizes import (
 )
 
 LEAST_SCORE = 0.5
+UNDER_A_HAND = 0.6
+"""The score below which an outline with a hand on it is only of the fingers."""
 OTHER_SCALES = (0.8, 1.12)
 """Of a card's width. The networks err differently at each scale, so doubts are tried at these."""
 SURE_AT_ONE_SCALE = 0.88
@@ -270,6 +272,8 @@ def _checked(outlines: list[Outline], picture: Picture, found: Found) -> Iterato
         cut = near_edge and (
             shared(one, Outline.of_box(width, height)) < (1 - OUT_OF_PICTURE) * one.area
         )
+        if most > 0.5 and one.score < UNDER_A_HAND:
+            continue
         if cut or most > 0.5:
             one = replace(one, covered=one.covered or cut, hand=hand if most > 0.5 else None)
         yield one

@@ -120,6 +120,11 @@ class _Layout:
     def _is_unclear(self, card: Located) -> bool:
         if card.doubt > UNCLEAR or self._is_rivalled(card):
             return True
+        # A row of touching cards slips as one, so doubt of the next card is doubt of this.
+        next_door = [middle_of(card.lattice @ step) for step in _NEXT_DOOR]
+        unclear = (top for top in self._kept if top.doubt > UNCLEAR and card.doubt > 2 * CLEAN)
+        if any(_apart(top, place) < SAME_PLACE for top in unclear for place in next_door):
+            return True
         # With spare cells beside it, it may be put together from a card and the one beneath.
         beside = cells_beside(card, self._picture) if self._thorough else []
         return any(all(_apart(top, row) > 2 for top in self._kept) for row in beside)
