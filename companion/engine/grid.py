@@ -58,8 +58,7 @@ def fit_grid(
         for anchors in _anchors(held)
         for guess in _guesses(starts, anchors, held, points, weights, width)
     )
-    for guess, pitch in guesses:
-        found, error = _refined(guess, held, points, pitch)
+    for found, error in (fit for one in guesses for fit in _fits_from(*one, held, points)):
         on, large = found[found >= 0], len(held) > FOR_PERSPECTIVE
         if len(on) < fewest or (~backs[on]).sum() > most_faces:
             continue
@@ -155,6 +154,18 @@ def _guesses(
     merit = np.where(near <= ASTRAY, weights[apart.argmin(axis=2)] - near / 4, 0).sum(axis=1)
     for index in np.argsort(-merit)[:MOST_GUESSES]:
         yield grids[index], float(pitch[index])
+
+
+def _fits_from(
+    guess: Spots, pitch: float, held: Spots, points: Spots
+) -> Iterator[tuple[NDArray[np.intp], float]]:
+    """With an anchor's card unseen, a large grid may only be guessed a step from where it lies."""
+    found, error = _refined(guess, held, points, pitch)
+    yield found, error
+    on = found >= 0
+    if on.sum() > max(FOR_PERSPECTIVE, len(held) / 2) and not _reaches_every_edge(held, on):
+        for step in (1, 1j, -1, -1j):
+            yield _refined(_mapped(held[on], points[found[on]], held + step), held, points, pitch)
 
 
 def _refined(

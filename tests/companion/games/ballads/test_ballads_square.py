@@ -2,7 +2,7 @@ import cmath
 import math
 from random import Random
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from companion.engine.grid import fit_grid, turns
@@ -26,6 +26,7 @@ def seen(steps, turn, tilt, towards):
 
 
 @settings(max_examples=80)
+@example(seed=4, degrees=229, tilt=0, missing=3)
 @given(st.integers(0, 10**6), st.integers(0, 359), st.integers(0, 40), st.integers(0, 4))
 def test_an_untidy_board_is_found_at_any_turn_and_tilt(seed, degrees, tilt, missing):
     rng = Random(seed)
