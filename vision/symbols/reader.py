@@ -21,6 +21,8 @@ LEAST_EDGES = 0.55
 """Below that score, a colour is believed only if this share of its outline is seen."""
 SQUARE = 1.42
 """The aspect that a tilt can give a square. A longer thing may be a phone."""
+PLAINLY_SQUARE = 1.25
+"""A longer one may be a card that was outlined with its neighbour's border."""
 NEIGHBOURS, ODD_SIZE = 3, 1.75
 """A card's area is within this ratio of its nearest few neighbours', even under a tilted camera."""
 FAINTER = 0.06
@@ -60,8 +62,10 @@ class SymbolReader(LabelReader):
         return 0.3 if card.covered or card.doubt in (UNLIKE, STRANGE, NO_FACE, NO_EDGES) else 1
 
     def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
-        if card is None or card.doubt == NO_FACE:  # An untaught back is no clearer for it.
+        if card is None:
             return outline.score < WELL_PLACED
+        if card.doubt == NO_FACE:  # An untaught back is no clearer for it, if that is what it is.
+            return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
         return not card.sure
 
     def _other_outlines(
