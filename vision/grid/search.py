@@ -22,9 +22,9 @@ GLARE = "glare hides one of its cells"
 UNCLEAR_EDGE = "it is not clear where the card ends"
 
 WHOLE = (0.0, 0.0, 1.0, 1.0)
-LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.5, 0.8, 0.95
+LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.5, 0.8, 0.92
 """Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
-SURELY_NINE, HARDLY_NINE = 0.7, 0.01
+SURELY_NINE, HARDLY_NINE = 0.75, 0.05
 """Chances of a 3×3 face. Beside faces above the first, one below the second is not."""
 NEW_SIZE = 1.25
 """The ratio to the size that was sought beyond which the picture is searched again."""
@@ -145,7 +145,7 @@ class _Look:
 
     def _set_aside_backs(self) -> None:
         """The finder can take a small, dark face for a back, but then doubts the others too."""
-        nines = {one: one.nine_cells for one in self._found.outlines if one.score >= GOOD_SCORE}
+        nines = {one: one.nine_cells for one in self._found.outlines if one.score >= EASY_SCORE}
         others = {one for one, nine in nines.items() if nine < HARDLY_NINE}
         if min((nines[one] for one in nines.keys() - others), default=0) > SURELY_NINE:
             self._no_faces |= others

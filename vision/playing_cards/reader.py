@@ -9,7 +9,9 @@ from vision.card import Card, Picture
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.finding import Outline
+from vision.playing_cards.pack import JOKER
 from vision.playing_cards.recogniser import PackRecogniser
+from vision.symbols.reader import PLAINLY_A_CARD
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
 MOST_PILES = 13
@@ -31,6 +33,9 @@ class PackReader(LabelReader):
 
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)
+        # A joker has no index to vouch for its outline, and any scrap of print can pass for one.
+        if card and card.shows == (JOKER,) and outline.score < PLAINLY_A_CARD:
+            return None
         return card if card and (card.sure or outline.score >= LIKELY_A_CARD) else None
 
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
