@@ -37,27 +37,23 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 def annotate(picture: Picture, cards: list[Card] | tuple[Card, ...]) -> Picture:
     """Outline each card, green if sure and amber if not, and write on it what it shows."""
-    drawn = picture.copy()
-    for card in cards:
-        _draw(drawn, card, _outline(card, picture))
-    return drawn
+    return _drawn_on(picture.copy(), {card: _outline(card, picture) for card in cards})
 
 
 def cards_only(picture: Picture, cards: list[Card] | tuple[Card, ...]) -> Picture:
     """As `annotate`, cropped to the cards and with the rest of the room blanked out."""
+    outlines = {card: _outline(card, picture) for card in cards}
     kept = np.zeros(picture.shape[:2], np.uint8)
-    for card in cards:
-        outline = _outline(card, picture)
+    for outline in outlines.values():
         middle = outline.mean(axis=0)
         cv2.fillConvexPoly(kept, (middle + (outline - middle) * KEPT_MARGIN).astype(np.int32), 255)
-    blanked = np.full_like(picture, BLANK[0])
-    cv2.copyTo(picture, kept, blanked)
     left, top, width, height = cv2.boundingRect(kept)
     if not width:
-        return blanked
-    for card in cards:
-        _draw(blanked, card, _outline(card, picture))
-    return blanked[top : top + height, left : left + width].copy()
+        return np.full_like(picture, BLANK[0])
+    box, origin = np.s_[top : top + height, left : left + width], np.array([left, top], np.float32)
+    blanked = np.full_like(picture[box], BLANK[0])
+    cv2.copyTo(picture[box], kept[box], blanked)
+    return _drawn_on(blanked, {card: outline - origin for card, outline in outlines.items()})
 
 
 def contact_sheet(captioned: Sequence[tuple[Picture, str, bool]]) -> Picture:
@@ -82,6 +78,12 @@ def _outline(card: Card, picture: Picture) -> NDArray[np.float32]:
         return np.asarray(np.multiply(card.corners, (width, height)), np.float32)
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * OUTLINE_GUESS * min(width, height)
     return np.asarray(np.multiply(card.centre, (width, height)) + square, np.float32)
+
+
+def _drawn_on(picture: Picture, outlines: dict[Card, NDArray[np.float32]]) -> Picture:
+    for card, outline in outlines.items():
+        _draw(picture, card, outline)
+    return picture
 
 
 def _draw(picture: Picture, card: Card, outline: NDArray[np.float32]) -> None:

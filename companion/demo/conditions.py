@@ -1,5 +1,7 @@
 """The room, the table and the camera of a drawn scene."""
 
+from __future__ import annotations  # Naming `np.random` would load it in every table.
+
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, get_args
@@ -39,7 +41,7 @@ class Conditions:
     """The stream's JPEG quality, if it is compressed."""
 
     @classmethod
-    def hard(cls, rng: Random | np.random.Generator) -> "Conditions":
+    def hard(cls, rng: Random | np.random.Generator) -> Conditions:
         """A random family table, with several things wrong at once."""
 
         def between(low: float, high: float) -> float:

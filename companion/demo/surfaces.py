@@ -1,5 +1,7 @@
 """Table tops, and the things that families leave on them."""
 
+from __future__ import annotations  # Naming `np.random` would load it in every table.
+
 from collections.abc import Callable
 
 import cv2

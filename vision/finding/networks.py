@@ -1,12 +1,11 @@
 """Running the finder's two networks at one scale: where cards lie, then exactly where they end."""
 
 import math
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.card import Picture
 from vision.finding import encoding
@@ -23,15 +22,17 @@ LEAST_SUPPORT = 1.0
 MOST_CARDS = 250
 LEAST_IN_VIEW = 0.72
 """The share of a card that must show for it not to count as covered."""
-_STRIDE = 16
+MOST_PIXELS = 90_000
+"""The first network takes 60 bytes for each, and keeps them, so more are shown to it in parts."""
+_STRIDE, _OVERLAP = 16, 32
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
 
-@cache
-def _model(name: str) -> NDArray[np.uint8]:
-    return np.fromfile(FOLDER / f"{name}.onnx", np.uint8)
+def load_network(path: Path) -> cv2.dnn.Net:
+    """Read by NumPy, since OpenCV cannot open every path on Windows."""
+    return cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
 
 
 def chances(log_odds: Floats) -> Floats:
@@ -62,9 +63,13 @@ class Pyramid:
 class Networks:
     """OpenCV's networks hold their own buffers, so each thread needs its own."""
 
-    def __init__(self) -> None:
-        self._places = cv2.dnn.readNetFromONNX(_model("places"))
-        self._corners = cv2.dnn.readNetFromONNX(_model("corners"))
+    @cached_property
+    def _places(self) -> cv2.dnn.Net:
+        return load_network(FOLDER / "places.onnx")
+
+    @cached_property
+    def _corners(self) -> cv2.dnn.Net:
+        return load_network(FOLDER / "corners.onnx")
 
     def survey(self, pyramid: Pyramid, card_width: float) -> Floats:
         """The first network's answers, for cells `CELL * card_width / CARD_WIDTH` pixels wide."""
@@ -77,9 +82,22 @@ class Networks:
         padded = cv2.copyMakeBorder(
             small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE
         )
-        self._places.setInput(encoding.as_cells(np.asarray(padded, np.uint8)[None]))
-        answers = np.asarray(self._places.forward()[0], np.float32)
+        answers = self._in_parts(np.asarray(padded, np.uint8))
         return answers[:, : round(height / CELL), : round(width / CELL)]
+
+    def _in_parts(self, picture: Picture) -> Floats:
+        if picture.shape[0] * picture.shape[1] <= MOST_PIXELS:
+            self._places.setInput(encoding.as_cells(picture[None]))
+            return np.asarray(self._places.forward()[0], np.float32)
+        axis = int(picture.shape[1] > picture.shape[0])
+        middle = picture.shape[axis] // (2 * _STRIDE) * _STRIDE
+        first = self._in_parts(np.split(picture, [middle + _OVERLAP], axis)[0])
+        second = self._in_parts(np.split(picture, [middle - _OVERLAP], axis)[1])
+        kept = (
+            np.split(first, [middle // CELL], axis + 1)[0],
+            np.split(second, [_OVERLAP // CELL], axis + 1)[1],
+        )
+        return np.concatenate(kept, axis + 1)
 
     def look_closely(self, pyramid: Pyramid, rough: list[Floats]) -> list[Outline]:
         """A truer outline near each rough one, with the chance that it is a card's."""

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
-from vision.finding.networks import chances
+from vision.finding.networks import chances, load_network
 from vision.finding.outline import Floats
 from vision.grid.arrays import Reals
 from vision.grid.lattice import (
@@ -112,7 +112,7 @@ def as_crops(crops: Picture) -> Floats:
 
 class Locator:
     def __init__(self) -> None:
-        self._network = cv2.dnn.readNetFromONNX(np.fromfile(TRAINED, np.uint8))
+        self._network = load_network(TRAINED)
 
     def locate(self, picture: Picture, guess: Reals) -> Located:
         """The top card near a guessed lattice, which may be a whole cell off."""

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
+from vision.finding.networks import load_network
 from vision.grid.arrays import Flags, Reals
 from vision.grid.lattice import PLACES
 from vision.grid.palette import DARKEST, Swatches
@@ -73,7 +73,7 @@ class ColourNetwork:
 
     def __init__(self, weights: Weights | None = None) -> None:
         self._weights = weights
-        self._shipped = cv2.dnn.readNetFromONNX(np.fromfile(EXPORTED, np.uint8))
+        self._shipped = load_network(EXPORTED)
 
     def log_chances(self, clues: Clues) -> Reals:
         if self._weights:

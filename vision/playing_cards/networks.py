@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
+from vision.finding.networks import load_network
 from vision.finding.outline import Floats
 from vision.playing_cards import encoding
 from vision.playing_cards.evidence import Evidence
@@ -17,10 +18,8 @@ class Networks:
     """OpenCV's networks hold their own buffers, so each thread needs its own."""
 
     def __init__(self) -> None:
-        self._face, self._index = (
-            cv2.dnn.readNetFromONNX(np.fromfile(FOLDER / f"{name}.onnx", np.uint8))
-            for name in ("face", "index")
-        )
+        self._face = load_network(FOLDER / "face.onnx")
+        self._index = load_network(FOLDER / "index.onnx")
 
     def look(self, picture: Picture, corners: Floats) -> Evidence:
         """What the card shows, if its top runs from the first corner to the second."""

@@ -74,7 +74,7 @@ _DOWN, _ACROSS = (
 )
 _RING = np.flatnonzero(np.maximum(abs(_DOWN), abs(_ACROSS)) > 0.42)
 _PLANE = np.stack([np.ones_like(_DOWN), _DOWN, _ACROSS], axis=1).astype(np.float32)
-_PLANE_FROM_RING = np.linalg.pinv(_PLANE[_RING])
+_PLANE_FROM_RING = np.linalg.inv(_PLANE[_RING].T @ _PLANE[_RING]) @ _PLANE[_RING].T
 _CHROMA = np.array([(-0.5, -0.5, 1), (-math.sqrt(0.75), math.sqrt(0.75), 0)], np.float32)
 
 

@@ -51,6 +51,10 @@ class Background:
         self.moving = self._differs(self._before)
         return bool(self.moving.any())
 
+    def finish(self) -> None:
+        """Let go of the frame before, whose room the next one will need."""
+        self._frame_before = self._frame
+
     def follow_light(self, hands: Callable[[], Mask]) -> bool:
         """Allow for a change of lamp or exposure. Returns False if there is nothing to see."""
         gain = _gain(self.small, self.now)
@@ -60,9 +64,10 @@ class Background:
                 return False  # The lamp is off, or something is over the lens.
             gain = _gain(self.small[~hands()], self.now[~hands()])
         if np.abs(gain - 1).max() > _LIGHT_SLACK / 3:
-            self.picture = _scaled(self.picture, gain)
+            cv2.LUT(self.picture, _levels(gain), self.picture)
             self.small = self.cells.shrink(self.picture)
-            self._before = _scaled(self._before, _gain(self._before, self.now))
+            levels = _levels(_gain(self._before, self.now))
+            self._before = np.asarray(cv2.LUT(self._before, levels), np.uint8)
             self.moving = self._differs(self._before)
         return True
 
@@ -152,6 +157,7 @@ def _gain(before: Picture, now: Picture) -> NDArray[np.float32]:
     return np.asarray(ratios[4 * tenth : len(ratios) - 4 * tenth].mean(axis=0), np.float32)
 
 
-def _scaled(picture: Picture, gain: NDArray[np.float32]) -> Picture:
-    levels = (np.arange(1, 257)[:, None, None] * gain - 1).round().clip(0, 255).astype(np.uint8)
-    return np.asarray(cv2.LUT(picture, levels), np.uint8)
+def _levels(gain: NDArray[np.float32]) -> Picture:
+    """What each level of each channel becomes."""
+    levels = np.arange(1, 257)[:, None, None] * gain - 1
+    return np.asarray(levels.round().clip(0, 255), np.uint8)

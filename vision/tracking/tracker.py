@@ -41,6 +41,7 @@ class Tracker:
         if self._table:
             now = Frame(at, picture, self._table.background, self._finder)
             if scene := self._table.update(now, self._reader):
+                self._table.background.finish()
                 return replace(scene, picture=picture)
             self._finder.card_width = None  # The camera may be nearer or further now.
         self._table = _Table(self._reader, self._ids, picture, at)
