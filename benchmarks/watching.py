@@ -26,7 +26,7 @@ from companion.games.rubiks_battle import art
 from companion.store import Preferences
 
 FPS = 20
-WARMING = 2.0
+WARMING, BASELINE_S = 4.0, 3
 TABLES = {
     "good light": Conditions(noise=2),
     "dim, noisy, checked cloth": Conditions(surface="checked", brightness=0.5, noise=6),
@@ -78,10 +78,11 @@ def measure(jpegs: list[bytes], seconds: float) -> tuple[float, float, float]:
 
 
 def decoding(jpegs: list[bytes]) -> float:
+    """The share of a core that a second's frames take."""
     start = time.process_time()
-    for jpeg in itertools.islice(itertools.cycle(jpegs), FPS):
+    for jpeg in itertools.islice(itertools.cycle(jpegs), BASELINE_S * FPS):
         cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    return time.process_time() - start
+    return (time.process_time() - start) / BASELINE_S
 
 
 @click.command()

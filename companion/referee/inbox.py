@@ -2,10 +2,11 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from companion.devices.status import DeviceStatus
@@ -38,6 +39,9 @@ class Inbox:
         self.commands: deque[Command] = deque()
         self.statuses: dict[str, DeviceStatus] = {}
         self.blinded = threading.Event()
+        self.stirred_at = time.monotonic()
+        """When anything last came, but for another frame of the same scene."""
+        self._last_scene = Scene(0)
         self._news = threading.Event()
 
     def press(self, press: Press) -> None:
@@ -47,7 +51,11 @@ class Inbox:
 
     def see(self, scene: Scene) -> None:
         self.scenes.append(scene)
-        self.wake()
+        last, self._last_scene = self._last_scene, replace(scene, at=0, picture=None)
+        if self._last_scene == last:
+            self._news.set()
+        else:
+            self.wake()
 
     def lose_sight(self) -> None:
         self.scenes.clear()
@@ -72,6 +80,7 @@ class Inbox:
         self.submit(run).add_done_callback(_log_refusal)
 
     def wake(self, *_: object) -> None:
+        self.stirred_at = time.monotonic()
         self._news.set()
 
     def wait(self, timeout: float) -> None:

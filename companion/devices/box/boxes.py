@@ -15,7 +15,7 @@ from companion.worker import Worker
 log = logging.getLogger(__name__)
 
 NAME = "buzzer box"
-LOOK_EVERY = 0.1
+LOOK_EVERY = 0.25
 """Seconds between looks at the links."""
 SEARCH_EVERY = 0.5
 """Seconds between searches for a box, which read through /sys."""
@@ -49,6 +49,11 @@ class Boxes:
         self._worker.close()
         for link in self._links.values():
             link.stop()
+
+    def wake(self) -> None:
+        """Look at the lamps now."""
+        for link in self._links.values():
+            link.wake()
 
     def expecting_press(self) -> bool:
         now = time.monotonic()

@@ -68,6 +68,11 @@ class Conversation:
         """The box's name, or "" until it has given one."""
         return self.hello.box if self.hello else ""
 
+    @property
+    def hurried(self) -> bool:
+        """Whether something falls due within milliseconds, even if the box says nothing."""
+        return bool(self._quick_pings or self._awaited)
+
     def problem(self, now: float) -> str | None:
         if self.hello and self.hello.protocol != PROTOCOL:
             return f"speaks protocol {self.hello.protocol}, not {PROTOCOL}; {how_to_flash()}"

@@ -4,6 +4,7 @@ import errno
 import logging
 import os
 import sys
+import threading
 import time
 
 import serial
@@ -16,8 +17,9 @@ log = logging.getLogger(__name__)
 
 BAUD = 115_200
 """A Pico's USB ignores it. It matters to a box behind a serial adapter."""
-LOOK_EVERY = 0.015
-"""Seconds between looks at the lamps and pings. A line that arrives does not wait for one."""
+LOOK_EVERY, REST = 0.015, 0.25
+"""Seconds between looks at the lamps and pings, in a hurry and at rest. A line that arrives, or a
+`wake`, does not wait for one."""
 WRITE_WITHIN = 1.0
 """Seconds. A box that takes nothing for so long is connected afresh."""
 PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)
@@ -52,7 +54,8 @@ class Link:
     def __init__(self, port: serial.Serial, conversation: Conversation) -> None:
         self.conversation = conversation
         self._port = port
-        self._worker = Worker("box", self._run)
+        self._closing = threading.Lock()
+        self._worker = Worker("box", self._run, self.wake)
         self._worker.start()
 
     @property
@@ -61,6 +64,14 @@ class Link:
 
     def stop(self) -> None:
         self._worker.close()
+
+    def wake(self) -> None:
+        """Look at the lamps now. It never waits, since closing a stuck port can take seconds."""
+        if self._closing.acquire(blocking=False):
+            try:
+                self._port.cancel_read()
+            finally:
+                self._closing.release()
 
     def _run(self) -> None:
         try:
@@ -73,11 +84,15 @@ class Link:
             log.exception("The link to the box on %s failed", self._port.port)
         finally:
             self.conversation.close()
-            self._port.close()
+            with self._closing:
+                self._port.close()
 
     def _exchange(self) -> None:
         if output := self.conversation.speak(time.monotonic()):
             self._port.write(output)
+        patience = LOOK_EVERY if self.conversation.hurried else REST
+        if self._port.timeout != patience:
+            self._port.timeout = patience
         data = self._port.read(1)
         if data:
             data += self._port.read(self._port.in_waiting)

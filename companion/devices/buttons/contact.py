@@ -25,7 +25,7 @@ class Contact:
 
     def __init__(self, down: bool, now: float, debounce: float, long_press: float) -> None:
         self._debounce, self._long_press = debounce, long_press
-        self._down, self._down_since = down, now
+        self.down, self._down_since = down, now
         self._may_become_long = False
         self._last_edge = self._last_movement = self._last_restless = -math.inf
         self._movements: list[float] = []
@@ -34,7 +34,7 @@ class Contact:
     def edge(self, down: bool, at: float) -> bool:
         """True if this edge is a press."""
         rested = at - self._last_edge >= self._debounce
-        self._down, self._last_edge = down, at
+        self.down, self._last_edge = down, at
         self._count_movement(at)
         if not (down and rested):
             return False
@@ -44,7 +44,7 @@ class Contact:
 
     def became_long(self, now: float) -> bool:
         """True once for each press that is held long enough."""
-        if not (self._may_become_long and self._down):
+        if not (self._may_become_long and self.down):
             return False
         self._may_become_long = now - self._down_since < self._long_press
         return not self._may_become_long
@@ -52,7 +52,7 @@ class Contact:
     def fault(self, now: float) -> Fault | None:
         if self._chattering and now - self._last_restless < CALM_FOR:
             return "chatter"
-        return "stuck" if self._down and now - self._down_since >= STUCK_AFTER else None
+        return "stuck" if self.down and now - self._down_since >= STUCK_AFTER else None
 
     def _count_movement(self, at: float) -> None:
         if at - self._last_movement < MOVEMENT:

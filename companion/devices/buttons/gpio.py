@@ -21,8 +21,9 @@ log = logging.getLogger(__name__)
 
 BANK = "gpio"
 HEADER_PINS = range(28)
-LOOK_EVERY = 0.05
-"""Seconds between looks for long presses, faults and blinks. An edge does not wait for one."""
+LOOK_EVERY, REST = 0.05, 0.25
+"""Seconds between looks while a button is down or a lamp blinks, and otherwise. An edge, or a
+`wake`, does not wait for one."""
 RETRY_AFTER = 5.0
 """Seconds before a pin that would not open is tried again."""
 BLINK = 0.25
@@ -69,7 +70,7 @@ class GpioBank:
         self._faults: dict[int, Fault | None] = {}
         self._lamps: dict[int, Any] = {}
         self._edges: queue.Queue[Edge | None] = queue.Queue(EDGES_KEPT)
-        self._origin = 0.0
+        self._origin, self._blinking = 0.0, False
         self._status: DeviceStatus | None = None
         self._retry_at = 0.0
         self._worker = Worker("gpio", self._run, self.wake)
@@ -156,8 +157,9 @@ class GpioBank:
                 self._tell([f"the buttons failed: {error}"])
 
     def _step(self) -> None:
+        busy = self._blinking or any(contact.down for contact in self._contacts.values())
         with suppress(queue.Empty):
-            if edge := self._edges.get(timeout=LOOK_EVERY):
+            if edge := self._edges.get(timeout=LOOK_EVERY if busy else REST):
                 self._take(*edge)
         now = time.monotonic()
         if not self._edges.empty():
@@ -185,6 +187,7 @@ class GpioBank:
 
     def _light(self, now: float) -> None:
         wanted = self._listener.lamps(BANK)
+        self._blinking = "blink" in wanted.values()
         bright = ("on", "blink") if int(now / BLINK) % 2 else ("on",)
         for number, lamp in self._lamps.items():
             if lamp.is_active != (wanted.get(number) in bright):

@@ -67,3 +67,4 @@ class Panel:
         """Light these seats' lamps and no others. Never blocks."""
         self.switchboard.show_lamps(lamps)
         self._gpio.wake()
+        self._boxes.wake()

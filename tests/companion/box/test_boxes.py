@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 from serial.tools import list_ports
 
-from companion.devices.box import boxes
+from companion.devices.box import boxes, link
+from companion.devices.box.conversation import ANSWER_WITHIN, FIRST_PINGS
 from companion.devices.box.finding import Finder
 from companion.devices.box.link import open_port
 from companion.errors import DeviceError
@@ -46,6 +47,17 @@ def test_two_boxes_share_the_tables_clock_and_light_their_lamps(tmp_path):
             eventually(lambda: {"ACK 1", "LAMP 2 blink"} <= set(two.heard))
         eventually(lambda: two.heard[-1] == "LAMP 2 off")
     assert one.heard[0] == "WHO"
+
+
+def test_a_resting_link_wakes_for_a_lamp_and_to_close(tmp_path, monkeypatch):
+    monkeypatch.setattr(link, "REST", 600)
+    with PlainBox(tmp_path / "box") as box:
+        with WatchedPanel(tmp_path, ports=[tmp_path / "box"]) as panel:
+            eventually(lambda: sum(line.startswith("PING") for line in box.heard) >= FIRST_PINGS)
+            time.sleep(2 * ANSWER_WITHIN)
+            panel.show_lamps({1: "on"})
+            eventually(lambda: "LAMP 1 on" in box.heard)
+        eventually(lambda: box.heard[-1] == "LAMP 1 off")
 
 
 def test_a_box_replugged_under_another_name_has_its_seats(tmp_path):

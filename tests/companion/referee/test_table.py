@@ -7,9 +7,12 @@ import pytest
 
 from companion.errors import StoreError
 from companion.records import parse_record
+from companion.referee import owner, views
+from companion.referee.inbox import Inbox
 from companion.testing.served import PATIENCE_S, Served
 from tests.support import race
 from tests.support.battle import GREEN, RED
+from vision.scene import Scene
 
 
 @pytest.fixture
@@ -139,6 +142,24 @@ def test_a_fault_in_a_watcher_does_not_stop_the_table(tmp_path, caplog):
         state = table.until(lambda state: state["scores"] == [0, 1])
         assert "had a fault" in state["questions"][0]["text"]
         assert table.assembly.alive
+
+
+def test_what_time_alone_changes_reaches_the_page_of_a_quiet_table(table, monkeypatch):
+    monkeypatch.setattr(owner, "LIVELY_S", 0)
+    monkeypatch.setattr(views, "FALSE_START_SHOWN_S", 1)
+    table.start("buzzer")
+    table.press(1)
+    table.until(lambda state: state["false_starts"] == [1])
+    table.until(lambda state: not state["false_starts"])
+
+
+def test_only_a_scene_that_differs_stirs_the_table():
+    inbox = Inbox()
+    inbox.stirred_at = 0
+    inbox.see(Scene(1))
+    assert inbox.stirred_at == 0 and len(inbox.scenes) == 1
+    inbox.see(Scene(2, busy=((0, 0, 1, 1),)))
+    assert inbox.stirred_at > 0
 
 
 def test_the_first_pressers_lamp_lights(flipped):
