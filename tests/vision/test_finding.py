@@ -15,7 +15,7 @@ from companion.testing.shots import real_sets
 from tests.support.shared import needs_shared
 from vision.finding import Finder, Outline, encoding
 from vision.finding.edges import snapped
-from vision.finding.networks import Networks
+from vision.finding.networks import MOST_PIXELS, Networks, Pyramid, chances
 from vision.finding.outline import clockwise
 from vision.spread import Spread
 
@@ -98,6 +98,19 @@ def test_a_hand_of_any_tone_is_seen_and_is_no_card(tone):
     palm, card, bare = found.hand_at(np.float32([(0.6, 0.5), (0.2, 0.4), (0.9, 0.2)]) * SIZE)
     assert palm > 0.5 > max(card, bare)
     assert len(found.outlines) == 1
+
+
+def test_a_picture_that_is_surveyed_in_parts_has_no_seams():
+    table = DrawnTable(Conditions("pale wood"), size=SIZE)
+    for row, column in np.ndindex(5, 11):
+        table.put(art(column % 6), (0.06 + 0.088 * column, 0.1 + 0.2 * row), 0.04, 30 * column)
+    pyramid, width = Pyramid(table.frame(), (0, 0, *SIZE)), 0.04 * SIZE[0]
+    in_parts = chances(Networks().survey(pyramid, width)[encoding.CARD])
+    assert in_parts.size * encoding.CELL**2 > MOST_PIXELS
+    with patch("vision.finding.networks.MOST_PIXELS", SIZE[0] * SIZE[1]):
+        whole = chances(Networks().survey(pyramid, width)[encoding.CARD])
+    assert (whole > 0.5).sum() > 300
+    assert in_parts == pytest.approx(whole, abs=0.2)
 
 
 def test_the_card_size_is_learnt_once_and_again_when_it_changes():

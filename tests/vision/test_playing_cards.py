@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -24,7 +26,7 @@ from tests.support.shared import SHARED, needs_shared
 from vision import Deck, load_deck, read_cards, save_deck, teaching
 from vision.card import BACK
 from vision.deck import Example
-from vision.finding import Outline
+from vision.finding import Found, Outline
 from vision.playing_cards import encoding
 from vision.playing_cards.evidence import Evidence
 from vision.playing_cards.pack import DECK, LABELS, RANKS, SUITS
@@ -99,6 +101,20 @@ def test_a_card_that_a_leaning_camera_makes_wider_than_long_is_read():
     assert outline.size[0] > outline.size[1]
     card = untaught().read(picture, outline)
     assert (card.shows, card.sure) == (("qd",), True)
+
+
+@pytest.mark.parametrize(
+    ("label", "score", "read"), [("joker", 0.99, True), ("joker", 0.8, False), ("7s", 0.8, True)]
+)
+def test_a_faint_outline_needs_an_index_to_vouch_for_it(label, score, read):
+    picture, outline = lying(art_of(label))
+    found = Found([replace(outline, score=score)], np.zeros((1, 1)), (0, 0, 320, 240))
+    reader = reader_for(load_deck(DECK))
+    with (
+        patch.object(reader.finder, "find", return_value=found),
+        patch.object(reader.finder, "second_looks", return_value=[]),
+    ):
+        assert [card.shows for card in reader.find(picture)] == [(label,)] * read
 
 
 def test_the_top_cards_of_untidy_piles_are_read():

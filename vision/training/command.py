@@ -1,6 +1,8 @@
 """The command line of each trainer that draws its scenes from `Material`."""
 
 import argparse
+import copy
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -23,6 +25,20 @@ def parser_for(description: str | None, out: Path, steps: int) -> argparse.Argum
 
 def offer_bfloat16(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bfloat16", action="store_true", help="quicker, if the processor has it")
+
+
+def save(network: torch.nn.Module, shown: torch.Tensor, free: dict[int, str], path: Path) -> None:
+    """For OpenCV. `shown` is a sample input, whose `free` axes may vary in length."""
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            copy.deepcopy(network).eval(),
+            (shown,),
+            path,
+            input_names=["pictures"],
+            dynamic_axes={"pictures": free},
+            opset_version=13,
+            dynamo=False,
+        )
 
 
 def run(

@@ -5,8 +5,6 @@ needs the `train` packages, and Debian's fonts-dejavu-core and fonts-noto-color-
 """
 
 import argparse
-import copy
-import warnings
 from collections import deque
 from pathlib import Path
 from typing import Any
@@ -15,7 +13,7 @@ import numpy as np
 import torch
 
 from vision.finding import encoding
-from vision.training.command import offer_bfloat16, parser_for, run
+from vision.training.command import offer_bfloat16, parser_for, run, save
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.material import Material
 from vision.training.drawing.scenes import draw_scene
@@ -54,20 +52,7 @@ def train(material: Material, options: argparse.Namespace) -> None:
         recent.append(losses.tolist())
         if step % REPORT_EVERY == 0 or step == steps:
             print(step, np.mean(recent, axis=0).round(3), flush=True)
-            _save(network, shown[:1], free, options.out / f"{options.network}.onnx")
-
-
-def _save(network: torch.nn.Module, shown: torch.Tensor, free: dict[int, str], path: Path) -> None:
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            copy.deepcopy(network).eval(),
-            (shown,),
-            path,
-            input_names=["pictures"],
-            dynamic_axes={"pictures": free},
-            opset_version=13,
-            dynamo=False,
-        )
+            save(network, shown[:1], free, options.out / f"{options.network}.onnx")
 
 
 if __name__ == "__main__":

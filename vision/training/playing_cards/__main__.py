@@ -5,8 +5,6 @@ and the fonts that docs/playing-cards.md lists.
 """
 
 import argparse
-import copy
-import warnings
 from collections import deque
 from pathlib import Path
 
@@ -16,7 +14,7 @@ import torch
 from vision.card import Picture
 from vision.finding.outline import Floats
 from vision.playing_cards import encoding
-from vision.training.command import offer_bfloat16, parser_for, run
+from vision.training.command import offer_bfloat16, parser_for, run, save
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.material import Material
 from vision.training.muon import Muon, pace_at
@@ -49,16 +47,8 @@ class Learner:
     def save(self, folder: Path) -> str:
         """Its name and its recent losses."""
         name = type(self._network).__name__.lower()
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                copy.deepcopy(self._network).eval(),
-                (torch.zeros(1, 3, *self._size[::-1]),),
-                folder / f"{name}.onnx",
-                input_names=["pictures"],
-                dynamic_axes={"pictures": {0: "batch"}},
-                opset_version=13,
-                dynamo=False,
-            )
+        shown = torch.zeros(1, 3, *self._size[::-1])
+        save(self._network, shown, {0: "batch"}, folder / f"{name}.onnx")
         return f"{name} {np.mean(self._losses, axis=0).round(3)}"
 
 
