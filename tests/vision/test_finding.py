@@ -1,5 +1,6 @@
 """The finder: outlines of any card, covered cards, hands and the card size."""
 
+from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
@@ -78,6 +79,29 @@ def test_white_cards_that_touch_on_a_white_table_are_outlined_apart():
     outlines = sorted(Finder().find(table.frame()).outlines, key=lambda one: one.centre[0])
     for outline, piece in zip(outlines, pieces, strict=True):
         assert corner_error(outline, true_corners(table, piece)) < 0.1
+
+
+def test_every_tile_of_a_board_that_looks_like_a_checked_cloth_is_outlined():
+    table, blue = DrawnTable(Conditions("white")), np.full((100, 100, 3), (160, 70, 30), np.uint8)
+    for row, column in np.ndindex(6, 6):
+        table.put(blue, (0.34 + column * 82 / 1280, 0.21 + row * 82 / 720), 70 / 1280)
+    finder = Finder()
+    finder.card_width = 70
+    widths = [one.width for one in finder.find(table.frame()).outlines]
+    assert widths == pytest.approx([70] * 36, rel=0.15)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_tiles_are_told_from_checks_of_their_size(seed):
+    table = DrawnTable(replace(Conditions.hard(Random(seed)), surface="checked"), seed)
+    tile = DESIGNS["tiles"].draw("tile-yellow", Random())
+    pieces = [table.put(tile, (0.3 + 0.1 * place, 0.5), 0.034, 20 * place) for place in range(5)]
+    finder = Finder()
+    finder.card_width = 40
+    outlines = finder.find(table.frame(), (0.15, 0.15, 0.85, 0.85)).outlines
+    for piece in pieces:
+        assert any(one.holds(np.multiply(table.locate(piece), table.size)) for one in outlines)
+    assert len(outlines) < 15  # The networks alone outline about 180.
 
 
 def test_a_card_under_another_is_covered_and_the_top_one_is_not():

@@ -1,5 +1,8 @@
 """The drawn scenes that the finder learns from, and the answers that go with them."""
 
+from dataclasses import replace
+from unittest.mock import patch
+
 import cv2
 import numpy as np
 import pytest
@@ -9,13 +12,13 @@ from vision.finding import encoding
 from vision.finding.outline import Outline
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.scenes import draw_scene
-from vision.training.samples import CROP, crop_sample, patch_sample
+from vision.training.samples import CROP, crop_sample, patch_sample, with_mistakes
 
 
 @pytest.fixture(scope="module")
 def scenes():
     dice = Dice(1)
-    return [draw_scene(dice, small_material()) for _ in range(12)]
+    return [with_mistakes(draw_scene(dice, small_material()), dice) for _ in range(12)]
 
 
 def test_one_seed_draws_the_same_scenes(scenes):
@@ -58,3 +61,12 @@ def test_patches_show_both_cards_and_things_that_are_not(scenes):
     assert 50 < real.sum() < 90
     assert 0.1 < np.abs(answers[real, encoding.MOVES]).mean() < 1
     assert not answers[~real].any()
+
+
+def test_only_outlines_that_miss_every_card_are_kept_as_mistakes(scenes):
+    scene = max(scenes, key=lambda one: (one.in_view > 0.99).sum())
+    bare = replace(scene, cards=scene.cards[:0], in_view=scene.in_view[:0])
+    rough = [Outline(corners + 2) for corners in scene.cards[scene.in_view > 0.99]]
+    with patch("vision.training.samples.rough_outlines", return_value=rough):
+        assert with_mistakes(scene, Dice(4)).mistakes == ()
+        assert len(with_mistakes(bare, Dice(4)).mistakes) > 2

@@ -13,8 +13,8 @@ NARROWEST, WIDEST = 13.5, 33.0
 """The short sides that the first network is trained to find."""
 CELL = 4
 """Pixels for each cell of its answer."""
-CARD, HAND, NINE_CELLS, SHAPE, ANSWERS = 0, 1, 2, slice(3, 10), 10
-"""Its channels: the log odds of a card's middle, a hand and a 3×3 face, then `shape_numbers`."""
+CARD, HAND, SHAPE, ANSWERS = 0, 1, slice(2, 9), 9
+"""Its channels: the log odds of a card's middle and of a hand, then `shape_numbers`."""
 
 PATCH, SPAN = 64, 46
 """Pixels across what the second network sees, and across the rough outline in its middle."""
@@ -26,33 +26,36 @@ ROUGH = (np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) * SPAN + PAT
 
 Complex = NDArray[np.complexfloating]
 _UNIT_SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
-_LEVELS = (np.sqrt(np.arange(256) / 255) * 4 - 2.5).astype(np.float32)
+_ROOTS = np.round(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
+_EDGE_GAIN, _EDGE_SHARE = 32, 0.65
+_CENTRED = (np.arange(256, dtype=np.float32) - 140) / 50
 
 
-def as_input(pictures: Picture) -> Floats:
-    """N × height × width × 3 bytes as a network takes them. The root lifts a dim picture."""
-    planes = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2))
-    levels = cv2.LUT(planes.reshape(-1, planes.shape[-1]), _LEVELS)
-    return np.asarray(levels, np.float32).reshape(planes.shape)
+def edges_of(roots: Picture, gain: int) -> Picture:
+    """A faint edge made as plain as a strong one, so that a white card shows on a white cloth."""
+    return np.asarray(cv2.addWeighted(roots, gain, cv2.blur(roots, (5, 5)), -gain, 128), np.uint8)
+
+
+def roots_of(picture: Picture) -> Picture:
+    """The square root of each level, which lifts a dim picture."""
+    return np.asarray(cv2.LUT(picture, _ROOTS), np.uint8)
+
+
+def folded(picture: cv2.typing.MatLike) -> cv2.typing.MatLike:
+    """With each cell's pixels as its channels, since OpenCV is slow over just three."""
+    height, width, _ = picture.shape
+    return picture.reshape(height // CELL, CELL, width // CELL, 3 * CELL).transpose(3, 1, 0, 2)
 
 
 def as_cells(pictures: Picture) -> Floats:
-    """The same, with each cell's pixels as its channels, since OpenCV is slow over just three."""
+    """N × height × width × 3 bytes as both networks take them."""
     count, height, width, _ = pictures.shape
-    cells = pictures.reshape(count, height // CELL, CELL, width // CELL, 3 * CELL)
-    planes = cells.transpose(0, 2, 4, 1, 3).reshape(count * 3 * CELL**2, -1)
-    levels = np.asarray(cv2.LUT(planes, _LEVELS), np.float32)
+    planes = np.empty((count, 3 * CELL, CELL, height // CELL, width // CELL), np.uint8)
+    for roots, own in zip(map(roots_of, pictures), planes, strict=True):
+        edges = edges_of(roots, _EDGE_GAIN)
+        own[:] = folded(cv2.addWeighted(roots, 1 - _EDGE_SHARE, edges, _EDGE_SHARE, 0))
+    levels = np.asarray(cv2.LUT(planes.reshape(count * 3 * CELL**2, -1), _CENTRED), np.float32)
     return levels.reshape(count, -1, height // CELL, width // CELL)
-
-
-def as_patches(patches: Picture) -> Floats:
-    """As `as_input`, with each patch brought to the same brightness and contrast."""
-    levels = as_input(patches)
-    for patch in levels:
-        mean, spread = cv2.meanStdDev(patch.reshape(-1, PATCH))
-        patch -= float(mean[0, 0])
-        patch /= float(spread[0, 0]) + 0.1
-    return levels
 
 
 def patch_warp(corners: Floats) -> cv2.typing.MatLike:

@@ -11,9 +11,10 @@ import numpy as np
 from vision.card import Picture, Region
 from vision.finding import encoding
 from vision.finding.boards import filled_in
+from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
-from vision.finding.outline import Floats, Outline, clockwise
+from vision.finding.outline import Floats, Outline, clockwise, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
 from vision.finding.sizes import (
     Accept,
@@ -47,11 +48,7 @@ TOP_OF_A_PILE = 0.9
 """The most of an untidy pile's area that its top card has."""
 
 _STEPS = (np.arange(7) + 0.5) / 7
-_GRID = np.array(
-    [((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y) for y in _STEPS for x in _STEPS],
-    np.float32,
-)
-"""Each corner's part in each place of a grid over a card."""
+_GRID = grid_over(_STEPS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +172,7 @@ class Finder:
     ) -> Found:
         answers = self._networks.survey(pyramid, width)
         found = Found([], chances(answers[encoding.HAND]), pyramid.box)
-        rough = rough_outlines(answers, pyramid.origin, width)
+        rough = without_checks(rough_outlines(answers, pyramid.origin, width), pyramid, width)
         rough = [one for one in rough if not any(clash(one, old) for old in known)]
         # A card in the margin matters only if it may lie on one that is wanted.
         inside = [one for one in rough if _is_in(one, wanted, STRAY * width)]

@@ -105,7 +105,7 @@ class Networks:
         for corners in rough:
             level, zoom = pyramid.at_least(0.85 * encoding.SPAN / max(Outline(corners).width, 1))
             patches.append(encoding.cut_patch(level, (corners - pyramid.origin) * zoom))
-        self._corners.setInput(encoding.as_patches(np.stack(patches)))
+        self._corners.setInput(encoding.as_cells(np.stack(patches)))
         answers = np.asarray(self._corners.forward(), np.float32)
         moves = answers[:, encoding.MOVES].reshape(-1, 4, 2) * encoding.MOVE_UNIT
         outlines = []
@@ -138,9 +138,8 @@ def rough_outlines(answers: Floats, origin: Floats, card_width: float) -> list[O
     _, turn, stretch = encoding.shape_from(numbers @ shares.T)
     corners = encoding.corners_from(shares @ centres, turn, stretch)
     sought = abs(abs(turn) - abs(stretch) - (NARROWEST + WIDEST) / 2) < 0.65 * (WIDEST - NARROWEST)
-    nines = (shares @ chances(answers[encoding.NINE_CELLS, rows, columns])).tolist()
     return [
-        Outline(each * np.float32(card_width / CARD_WIDTH) + origin, score, nine_cells=nine)
-        for each, (_, score), nine, keep in zip(corners, groups, nines, sought, strict=True)
+        Outline(each * np.float32(card_width / CARD_WIDTH) + origin, score)
+        for each, (_, score), keep in zip(corners, groups, sought, strict=True)
         if keep
     ]

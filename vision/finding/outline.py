@@ -27,8 +27,6 @@ class Outline:
     """The share of it along which the picture shows an edge."""
     hand: Floats | None = None
     """If a hand lies on it, the chance of one at each place of a square grid over the card."""
-    nine_cells: float = 1.0
-    """For an outline that is not exact, the chance that it is of a 3×3 face."""
 
     @classmethod
     def of_box(cls, width: int, height: int) -> "Outline":
@@ -84,6 +82,12 @@ def clockwise(corners: Floats) -> Floats:
     ring = sorted(points, key=lambda point: cmath.phase(point - middle))
     first = min(range(4), key=lambda place: ring[place].real + ring[place].imag)
     return np.array([(point.real, point.imag) for point in ring[first:] + ring[:first]], np.float32)
+
+
+def grid_over(steps: NDArray[np.float64]) -> Floats:
+    """Each corner's part in each place of a square grid, whose steps run from 0 to 1 on a card."""
+    parts = [((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y) for y in steps for x in steps]
+    return np.array(parts, np.float32)
 
 
 def straighten(picture: Picture, corners: Floats, size: tuple[int, int]) -> Picture:

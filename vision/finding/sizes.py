@@ -47,9 +47,6 @@ def likeliest_width(
     Each counts by its width, so that a card outweighs its pips, and many cards outweigh their mat.
     It counts for less where no edge shows, as round a card and the bare table beside it.
     """
-    cards = [one for one in outlines if not one.covered and (not accept or accept(one) == 1)]
-    parts = {one for card in cards for one in _parts(card, outlines)}
-    outlines = [one for one in outlines if one not in parts]
     if not outlines:
         return None
     weights = np.array([one.width * one.edges**2 * (1 - 0.8 * one.covered) for one in outlines])
@@ -69,13 +66,6 @@ def confirmed_width(outlines: list[Outline], weight: Accept, sought: float | Non
         return None
     width = _middle_width(outlines, weights)
     return width if 1 / SAME_SIZE < width / sought < SAME_SIZE else None
-
-
-def _parts(card: Outline, outlines: list[Outline]) -> list[Outline]:
-    """The marks in a row on one card look like a run of tiles, though less than it does a card."""
-    narrower = (one for one in outlines if SAME_SIZE < card.width / one.width < 2)
-    within = [one for one in narrower if one.score <= card.score and card.holds(one.centre)]
-    return within if sum(not one.covered for one in within) > 1 else []
 
 
 def _middle_width(outlines: list[Outline], weights: list[float]) -> float:

@@ -126,14 +126,15 @@ class _Layout:
         if any(_apart(top, place) < SAME_PLACE for top in unclear for place in next_door):
             return True
         # With spare cells beside it, it may be put together from a card and the one beneath.
-        beside = cells_beside(card, self._picture) if self._thorough else []
+        beside = cells_beside(card, self._picture) if self._thorough and card.stock == DARK else []
         return any(all(_apart(top, row) > 2 for top in self._kept) for row in beside)
 
     def _is_odd(self, card: Located) -> bool:
         """Whether it is in doubt, and unlike every card so far. A table has one deck."""
         alike = (
-            1 / SAME_SIZE < card.pitch / top.pitch < SAME_SIZE and card.stock == top.stock
+            1 / SAME_SIZE < card.pitch / top.pitch < SAME_SIZE
             for top in self._kept
+            if top.stock in (card.stock, GAPLESS)  # Blur can hide a card's thin gaps.
         )
         return card.flaws > UNCLEAR / 2 and bool(self._kept) and not any(alike)
 

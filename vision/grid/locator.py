@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
+from vision.finding.encoding import CELL, edges_of, folded, roots_of
 from vision.finding.networks import chances, load_network
 from vision.finding.outline import Floats
 from vision.grid.arrays import Reals
@@ -27,10 +28,10 @@ from vision.grid.lattice import (
 )
 
 TRAINED = Path(__file__).with_name("locator.onnx")
-CROP, CROP_PITCH, MAP = 40, 9, 10
+CROP, CROP_PITCH, MAP = 40, 9, 40 // CELL
 """Pixels across the network's input and from cell to cell in it, and across its output maps."""
-BLOCK = CROP // MAP
-CHANNELS = 3 * BLOCK**2
+CHANNELS = 3 * CELL**2
+EDGE_GAIN, EDGE_SHARE = 12, 0.4
 STOCKS = DARK, WHITE, GAPLESS = range(3)
 """What lies between a card's cells."""
 USUAL_EDGE = 1.65
@@ -50,7 +51,6 @@ _CELL_CORNERS = 1.5 * np.c_[CORNERS.real, CORNERS.imag]
 _SPOTS = np.append(PLACES, 1.5 * CORNERS)
 _TO_MAP = posed((MAP - 1) * (0.5 + 0.5j), CROP_PITCH * MAP / CROP)
 _UPSIDE_DOWN = posed(0, -0.93)
-_ROOTS = np.sqrt(np.arange(256, dtype=np.float32) + 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,15 +99,14 @@ def lattice_within(edge: Reals) -> Reals:
 
 
 def as_crops(crops: Picture) -> Floats:
-    """The root of each level beside its crop's mean, which shows dark cells and bright alike.
-
-    Each block of pixels becomes one place's channels, since OpenCV is slow over just three.
-    """
-    blocks = crops.reshape(-1, MAP, BLOCK, MAP, 3 * BLOCK).transpose(0, 2, 4, 1, 3)
-    roots = np.asarray(cv2.LUT(blocks.reshape(len(crops), -1), _ROOTS), np.float32)
-    roots *= len(roots.T) / roots.sum(axis=1, keepdims=True)
-    roots -= 1
-    return roots.reshape(-1, CHANNELS, MAP, MAP)
+    """The root of each level beside its crop's mean, which shows dark cells and bright alike."""
+    planes = np.empty((2, len(crops), 3 * CELL, CELL, MAP, MAP), np.uint8)
+    for number, roots in enumerate(map(roots_of, crops)):
+        planes[0, number], planes[1, number] = folded(roots), folded(edges_of(roots, EDGE_GAIN))
+    levels, edges = planes.reshape(2, len(crops), -1).astype(np.float32)
+    levels /= levels.mean(axis=1, keepdims=True) + 8
+    levels += edges * (EDGE_SHARE / 128) - (1 + EDGE_SHARE)
+    return np.asarray(levels.reshape(-1, CHANNELS, MAP, MAP))
 
 
 class Locator:

@@ -23,6 +23,8 @@ BOLD_INK = 0.35
 """The share of some channel that a logo takes from white, and a pale yellow does not."""
 RINGED = np.array([0] * 8 + [0.3] * 2 + [1] * 3)
 """The chance that bold ink is a logo, by how many of the twelve samples round it are white."""
+UNSEEN_LOGO, MINOR_COLOUR = 0.3, 0.65
+"""The chance of one on a cell that is mostly white, with this share unlike its richest colour."""
 BOLD_GAP = 0.7
 """A gap this bright beside its cells is so dark that only glare could hide it."""
 SPILL = 0.4
@@ -87,8 +89,11 @@ def measure(picture: Picture, cards: Sequence[Located]) -> list[Cells]:
     patches = np.array([patch_of(picture, card.lattice) for card in cards])
     fills = np.array([card.fill for card in cards])
     samples = _samples(patches, fills)
-    logos = _logos(samples, np.array([card.logo for card in cards]))
+    whites = _whites(samples)
+    logos = _logos(samples, whites, np.array([card.logo for card in cards]))
     colours, sheen, uneven = _colours(samples, logos > 0.5)
+    whiteness = whites[..., :_BODY].mean(axis=2) + sheen
+    logos = np.maximum(logos, UNSEEN_LOGO * ((whiteness > 1) & (uneven > MINOR_COLOUR)))
     row, stock = np.arange(len(cards))[:, None], np.array([card.stock for card in cards])[:, None]
     gaps = _pick(patches, row[..., None], _GAPS).mean(axis=3)
     # Black gaps show a reflection where it lies. White stock shows it only over the whole card.
@@ -114,17 +119,21 @@ def _samples(patches: Picture, fills: Reals) -> Reals:
     return _pick(patches, np.arange(len(patches))[:, None, None], _SAMPLES[_size(fills)])
 
 
-def _logos(samples: Reals, said: Reals) -> Reals:
+def _whites(samples: Reals) -> Flags:
+    most = samples.max(axis=0)
+    return np.asarray(is_pale(samples) & (most > 0.6 * most.max(axis=(1, 2), keepdims=True)))
+
+
+def _logos(samples: Reals, whites: Flags, said: Reals) -> Reals:
     """The locator's chances of a logo, checked at full size. A logo is darker than its rim."""
-    least, most = samples.min(axis=0), samples.max(axis=0)
+    least = samples.min(axis=0)
     rim = np.sort(least[..., _BODY:])[..., 2 * _SPOKES // 3]
     faint, bold = (
         (least[..., :_BODY] < (1 - depth) * rim[..., None] - NOISE / 2).sum(axis=2)
         for depth in (SHADING, BOLD_INK)
     )
     # Bold ink with white all round it is a logo, however much it looks like a small cell...
-    white = is_pale(samples) & (most > 0.6 * most.max(axis=(1, 2), keepdims=True))
-    ringed = RINGED[white[..., _BODY:].sum(axis=2)] * (bold >= _SPOKES / 2)
+    ringed = RINGED[whites[..., _BODY:].sum(axis=2)] * (bold >= _SPOKES / 2)
     # ...unless several cells are so, which are just smaller than the locator thought.
     ringed *= (ringed[:, None] >= ringed[..., None]).sum(axis=2) == 1
     return np.asarray(np.maximum(said * (faint >= _SPOKES / 3), ringed))

@@ -7,7 +7,7 @@ import numpy as np
 from vision.card import Picture
 from vision.grid.arrays import Reals
 from vision.grid.lattice import project, straighten
-from vision.grid.locator import DARK, HIDDEN, Located
+from vision.grid.locator import DARK, GAPLESS, HIDDEN, Located
 
 PITCH = 20
 EVEN, UNEVEN = 0.15, 0.5
@@ -31,9 +31,9 @@ def with_seams_checked(card: Located, picture: Picture) -> Located:
 
 def cells_beside(card: Located, picture: Picture) -> list[complex]:
     """The middle of each row of cells that lies beside it, beyond a gap just like its own."""
-    if card.stock != DARK:
+    if card.stock == GAPLESS:
         return []
-    lines = _lines(picture, card.lattice, 5)
+    lines = _lines(picture, card.lattice, 5) * (1 if card.stock == DARK else -1)
     gap = float(np.median(lines[:, 1:4, 1:3]))
     # The line between must be as thick all along, and the card's own lines must go on beyond it.
     between, within = abs(lines[:, 1:4, ::3] - gap), abs(lines[::-1, ::4, 1:3] - gap)

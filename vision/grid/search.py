@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,12 +24,12 @@ UNCLEAR_EDGE = "it is not clear where the card ends"
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.5, 0.8, 0.92
 """Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
-SURELY_NINE, HARDLY_NINE = 0.75, 0.05
-"""Chances of a 3×3 face. Beside faces above the first, one below the second is not."""
 NEW_SIZE = 1.25
 """The ratio to the size that was sought beyond which the picture is searched again."""
 BETWEEN = 0.3
 """Pitches from a card's middle beyond which its outline may have been meant for another."""
+AGREED = 0.5
+"""The share of its doubt that is left to a card which both networks see in one place."""
 MOST_CELLS, MOST_BLOCKS = 12, 4
 """Outlines that are tried as one cell, and as a block, in a picture that seems to hold no card."""
 HAND = 0.9
@@ -84,6 +84,11 @@ def _overlap(first: Outline, second: Outline) -> bool:
     return abs(first.spot - second.spot) < second.width
 
 
+def _vouched_for(face: Located, outline: Outline) -> Located:
+    agreed = outline.score >= EASY_SCORE and abs(outline.spot - face.middle) < BETWEEN * face.pitch
+    return replace(face, doubt=face.doubt * AGREED) if agreed and face.doubt < UNCLEAR else face
+
+
 class _Look:
     """What has been found in one picture so far."""
 
@@ -92,7 +97,6 @@ class _Look:
     def __init__(self, search: Search, picture: Picture, known: dict[Outline, Card]) -> None:
         self._search, self._picture, self._known = search, picture, known
         self._as_backs: dict[Outline, Card | None] = dict(known)
-        self._no_faces = set(known)
         self._faces: dict[Outline, Located] = {}
         self._cards: list[Laid] = []
         self.backs: dict[Outline, Card] = {}
@@ -105,7 +109,6 @@ class _Look:
 
     def at_known_size(self, region: Region) -> None:
         self._found = self._search.finder.find(self._picture, region, known=self._known)
-        self._set_aside_backs()
         outlines = self._found.outlines
         likely = [one for one in outlines if one.score >= GOOD_SCORE]
         faces = self._located(likely)
@@ -143,13 +146,6 @@ class _Look:
         company = len(grids) == len(places) or any(one.place.doubt < UNCLEAR for one in grids)
         return grids if company else []
 
-    def _set_aside_backs(self) -> None:
-        """The finder can take a small, dark face for a back, but then doubts the others too."""
-        nines = {one: one.nine_cells for one in self._found.outlines if one.score >= EASY_SCORE}
-        others = {one for one, nine in nines.items() if nine < HARDLY_NINE}
-        if min((nines[one] for one in nines.keys() - others), default=0) > SURELY_NINE:
-            self._no_faces |= others
-
     def _settle(
         self, outlines: list[Outline], more: Sequence[Located] = (), thorough: bool = True
     ) -> None:
@@ -162,13 +158,12 @@ class _Look:
         self._cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
 
     def _located(self, outlines: list[Outline]) -> dict[Outline, Located]:
-        """What the locator makes of each, but for those that are known to be no face."""
-        outlines = [one for one in outlines if one not in self._no_faces]
+        """What the locator makes of each, but for those that are known to be backs."""
+        outlines = [one for one in outlines if one not in self._known]
         new = [one for one in outlines if one not in self._faces]
         guesses = [lattice_within(one.corners) for one in new]
-        self._faces |= zip(
-            new, self._search.locator.locate_all(self._picture, guesses), strict=True
-        )
+        faces = self._search.locator.locate_all(self._picture, guesses)
+        self._faces |= zip(new, map(_vouched_for, faces, new), strict=True)
         return {one: self._faces[one] for one in outlines}
 
     def _rival(self, outline: Outline) -> Located | None:

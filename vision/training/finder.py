@@ -1,50 +1,64 @@
 """Train one of the finder's two networks: `python -m vision.training.finder PHOTOS NETWORK`.
 
-PHOTOS is a folder with `hands/*.webp` (cut-outs, the wrist at the left) and `tables/*.jpg`. It
-needs the `train` packages, and Debian's fonts-dejavu-core and fonts-noto-color-emoji.
+`corners` learns from the mistakes of the `places` that is in the package. PHOTOS is a
+folder with `hands/*.webp` (cut-outs, the wrist at the left) and `tables/*.jpg`. It needs the
+`train` packages, and Debian's fonts-dejavu-core and fonts-noto-color-emoji.
 """
 
 import argparse
 from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 
+from vision.card import Picture
 from vision.finding import encoding
+from vision.finding.outline import Floats
 from vision.training.command import offer_bfloat16, parser_for, run, save
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.material import Material
-from vision.training.drawing.scenes import draw_scene
+from vision.training.drawing.scenes import Scene, draw_scene
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
-from vision.training.samples import crop_sample, patch_sample
+from vision.training.samples import crop_sample, patch_sample, with_mistakes
 
-STEPS = 16000
+STEPS = 48000
 KEPT_SCENES = 3000
 """One new scene is drawn for every second step, and the oldest is dropped."""
 REPORT_EVERY = 1000
 
-LESSONS = {
-    "places": (Places, crop_sample, encoding.as_cells, 20, {2: "height", 3: "width"}),
-    "corners": (Corners, patch_sample, encoding.as_patches, 56, {0: "batch"}),
+
+@dataclass(frozen=True)
+class Course:
+    network: type[Places] | type[Corners]
+    sample: Callable[[Sequence[Scene], Dice], tuple[Picture, Floats]]
+    batch: int
+    free_axes: dict[int, str]
+    """Those of its input that may vary in length."""
+    prepare: Callable[[Scene, Dice], Scene] = lambda scene, dice: scene
+
+
+COURSES = {
+    "places": Course(Places, crop_sample, 20, {2: "height", 3: "width"}),
+    "corners": Course(Corners, patch_sample, 56, {0: "batch"}, with_mistakes),
 }
-"""Each network, its samples and their encoding, its batch, and its input's axes that may vary."""
 
 
 def train(material: Material, options: argparse.Namespace) -> None:
-    kind, sample, prepare, batch, free = LESSONS[options.network]
-    network: Any = kind()
-    dice, steps = Dice(options.seed), options.steps
+    course, path = COURSES[options.network], options.out / f"{options.network}.onnx"
+    network, dice, steps = course.network(), Dice(options.seed), options.steps
     _, *inner, _ = (weights for weights in network.parameters() if weights.ndim == 4)
     muon, recent = Muon(network, inner), deque[list[float]](maxlen=REPORT_EVERY)
-    scenes = [draw_scene(dice, material) for _ in range(100)]
+    scenes = [course.prepare(draw_scene(dice, material), dice) for _ in range(100)]
     for step in range(1, steps + 1):
         if step % 2:
-            scenes = [*scenes[-KEPT_SCENES:], draw_scene(dice, material)]
-        pictures, answers = zip(*(sample(scenes, dice) for _ in range(batch)), strict=True)
-        shown = torch.from_numpy(prepare(np.stack(pictures)))
+            scenes = [*scenes[-KEPT_SCENES:], course.prepare(draw_scene(dice, material), dice)]
+        samples = [course.sample(scenes, dice) for _ in range(course.batch)]
+        pictures, answers = zip(*samples, strict=True)
+        shown = torch.from_numpy(encoding.as_cells(np.stack(pictures)))
         with torch.autocast("cpu", torch.bfloat16, enabled=options.bfloat16):
             said = network(shown.contiguous(memory_format=torch.channels_last))
         losses = network.losses(said.float(), torch.from_numpy(np.stack(answers)))
@@ -52,11 +66,11 @@ def train(material: Material, options: argparse.Namespace) -> None:
         recent.append(losses.tolist())
         if step % REPORT_EVERY == 0 or step == steps:
             print(step, np.mean(recent, axis=0).round(3), flush=True)
-            save(network, shown[:1], free, options.out / f"{options.network}.onnx")
+            save(network, shown[:1], course.free_axes, path)
 
 
 if __name__ == "__main__":
     parser = parser_for(__doc__, Path(encoding.__file__).parent, STEPS)
-    parser.add_argument("network", choices=LESSONS)
+    parser.add_argument("network", choices=COURSES)
     offer_bfloat16(parser)
     run(parser, train)

@@ -11,12 +11,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.grid.locator import CHANNELS, CROP, MAP, TRAINED, as_crops
+from vision.training.command import offer_bfloat16
 from vision.training.locator_crops import Cropper
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import layer
 
 PHOTOS = Path(__file__).resolve().parents[3] / "shared" / "photos"
-BATCH, STEPS, RATE = 96, 9000, 0.01
+BATCH, STEPS, RATE = 96, 20000, 0.01
 MISPLACED = 0.4
 """Pitches by which a corner must be wrong for the network to learn to doubt its answer."""
 
@@ -62,8 +63,7 @@ def _error(found: Tensor, truth: Tensor) -> Tensor:
     return _known_mean((found - truth.nan_to_num()).abs(), truth)
 
 
-def losses(network: Network, crops: Tensor, answers: Tensor, maps: Tensor) -> dict[str, Tensor]:
-    found, drawn = network(crops.contiguous(memory_format=torch.channels_last))
+def losses(found: Tensor, drawn: Tensor, answers: Tensor, maps: Tensor) -> dict[str, Tensor]:
     is_card, corners, side, kind = answers[:, 0], answers[:, 1:9], answers[:, 9], answers[:, 10]
     worst = (found[:, 1:9].detach() - corners).abs().amax(dim=1)
     stocks = functional.cross_entropy(found[:, 11:], kind.nan_to_num().long(), reduction="none")
@@ -81,13 +81,16 @@ def losses(network: Network, crops: Tensor, answers: Tensor, maps: Tensor) -> di
     }
 
 
-def train(network: Network, crops: Cropper, steps: int) -> None:
+def train(network: Network, crops: Cropper, steps: int, bfloat16: bool) -> None:
     network.train().to(memory_format=torch.channels_last)
     hidden = [one for one in network.parameters() if one.dim() > 1 and len(one) > 14]
     muon, history = Muon(network, hidden, RATE, RATE / 3), []
     for step in range(1, steps + 1):
         pictures, answers, maps = crops.batch(BATCH)
-        parts = losses(network, *map(torch.from_numpy, (as_crops(pictures), answers, maps)))
+        shown = torch.from_numpy(as_crops(pictures)).contiguous(memory_format=torch.channels_last)
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            found, drawn = network(shown)
+        parts = losses(found.float(), drawn.float(), *map(torch.from_numpy, (answers, maps)))
         muon.step(torch.stack(list(parts.values())).sum(), pace_at(step, steps))
         history.append([part.item() for part in parts.values()])
         if step % 500 == 0:
@@ -116,12 +119,13 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=TRAINED)
+    offer_bfloat16(parser)
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     network = Network()
-    train(network, Cropper(options.photos, options.seed), options.steps)
+    train(network, Cropper(options.photos, options.seed), options.steps, options.bfloat16)
     export(network, options.out)
 
 

@@ -45,12 +45,9 @@ class Places(nn.Module):
         odds, on_card = functional.binary_cross_entropy_with_logits, true[:, -1]
         card = odds(said[:, encoding.CARD], true[:, encoding.CARD], true[:, -2])
         hand = odds(said[:, encoding.HAND], true[:, encoding.HAND])
-        nine = odds(said[:, encoding.NINE_CELLS], true[:, encoding.NINE_CELLS], on_card)
         slips = (said[:, encoding.SHAPE] - true[:, encoding.SHAPE]).abs()
         slip = (slips * _SHAPE_WEIGHTS).mean(dim=1)
-        return torch.stack(
-            [5 * card, 2 * hand, nine, 2 * (slip * on_card).sum() / (on_card.sum() + 1)]
-        )
+        return torch.stack([8 * card, 2 * hand, 2 * (slip * on_card).sum() / (on_card.sum() + 1)])
 
 
 class Corners(nn.Module):
@@ -59,8 +56,8 @@ class Corners(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            *(layer(3, 16, 2), layer(16, 32, 2), layer(32, 32)),
-            *(layer(32, 48, 2), layer(48, 48), layer(48, 64, 2)),
+            *(layer(3 * encoding.CELL**2, 48, side=1), layer(48, 32)),
+            *(layer(32, 48, 2), layer(48, 48), layer(48, 64, 2), layer(64, 64)),
             *(nn.Conv2d(64, 128, 4, bias=False), nn.BatchNorm2d(128), nn.ReLU()),
             nn.Conv2d(128, 10, 1),
         )

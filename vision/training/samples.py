@@ -1,6 +1,8 @@
 """Scenes cut into what each of the finder's networks should see and answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from vision.card import Picture
 from vision.finding import encoding
 from vision.finding.encoding import CELL, NARROWEST, WIDEST, corners_from, parallelograms
+from vision.finding.networks import Networks, Pyramid, rough_outlines
 from vision.finding.outline import Floats
 from vision.training.drawing.camera import exposed
 from vision.training.drawing.dice import Dice
@@ -22,6 +25,8 @@ MIDDLE, RIM = 0.28, 0.38
 """Of a card's sides, from its centre. Between the two, either answer will do."""
 TOO_WIDE = 46
 """Pixels from which a card is to be passed over, with all that is printed on it."""
+CREDULITY = 0.6
+"""Added to the first network's log odds, so that its near mistakes are learnt from too."""
 _CELLS = CROP // CELL
 _PLACES = np.add.outer(1j * (np.arange(_CELLS) + 0.5), np.arange(_CELLS) + 0.5) * CELL
 
@@ -58,24 +63,37 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
         )
         out = np.maximum(abs(within.real), abs(within.imag))
         inside = np.maximum(abs(centre.real - CROP / 2), abs(centre.imag - CROP / 2)) < CROP / 2
-        sought = (
-            inside & (in_view >= FOUND_FROM) & (width > 0.9 * NARROWEST) & (width < 1.1 * WIDEST)
-        )
+        whole = inside & (in_view >= FOUND_FROM) & (width > 0.9 * NARROWEST)
+        sought = whole & (width < 1.1 * WIDEST)
         none = (out > RIM) | (in_view < BURIED_BELOW) | (width > TOO_WIDE)
         # Little of a half-covered card's middle shows, so the rest of it votes too.
         middle = sought & (out < np.where(in_view < HALF_COVERED, RIM, MIDDLE))
         answers[encoding.CARD, on] = middle
-        answers[encoding.NINE_CELLS, on] = scene.nine_cells[index]
         answers[encoding.SHAPE, on] = encoding.shape_numbers(offset, turn, stretch)
         answers[-2, on] = np.where(middle, 2, none)
-        answers[-1, on] = sought & (out < RIM)
+        # A card that is rather too wide may be missed, but must not be taken for a run of tiles.
+        answers[-1, on] = whole & (out < RIM) & (width < TOO_WIDE)
     return exposed(picture, dice), answers
+
+
+def with_mistakes(scene: Scene, dice: Dice) -> Scene:
+    """The second network must reject what fools the first, whether or not it knows the size."""
+    pyramid = Pyramid(exposed(scene.picture, dice), (0, 0, SIDE, SIDE))
+    known = scene.card_width < 100 and dice.chance(0.7)
+    width = scene.card_width * dice.ratio(0.8, 1.25) if known else dice.ratio(35, 110)
+    answers = _first_network().survey(pyramid, width)
+    answers[encoding.CARD] += CREDULITY
+    found = [one.corners for one in rough_outlines(answers, pyramid.origin, width)]
+    return replace(scene, mistakes=tuple(one for one in found if _is_no_card(one, scene)))
+
+
+_first_network = cache(Networks)
 
 
 def patch_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
     """A patch round a rough outline, and its ten answers."""
     answers = np.zeros(10, np.float32)
-    real = dice.chance(0.72)
+    real, mistaken = dice.chance(0.68), dice.chance(0.55)
     while True:
         scene = dice.choice(scenes)
         centres = scene.cards.mean(axis=1)
@@ -85,7 +103,7 @@ def patch_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
             # A crowded scene is worth more than one with a single card.
             if dice.chance(0.3 + len(cards) / 12):
                 break
-        elif not real and (rough := _no_card(scene, dice)) is not None:
+        elif not real and (rough := _no_card(scene, dice, mistaken)) is not None:
             return exposed(encoding.cut_patch(scene.picture, _any_way(rough, dice)), dice), answers
     card = dice.choice(cards)
     corners = _any_way(scene.cards[card], dice)
@@ -98,10 +116,15 @@ def patch_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
     return exposed(encoding.cut_patch(scene.picture, rough), dice), answers
 
 
-def _no_card(scene: Scene, dice: Dice) -> Floats | None:
-    """The corners of a decoy, of part of a card, of two cards, or of nothing much."""
+def _no_card(scene: Scene, dice: Dice, mistaken: bool) -> Floats | None:
+    """The corners of a mistake, a decoy, part of a card, two cards, or nothing much."""
     kind = dice.random()
-    if kind < 0.2 and scene.decoys:
+    if mistaken:
+        # A cloth that fools it many times is worth more than a scene with one mistake.
+        if not dice.chance(len(scene.mistakes) / 8):
+            return None
+        corners = dice.choice(scene.mistakes)
+    elif kind < 0.2 and scene.decoys:
         corners = dice.choice(scene.decoys)
     elif kind < 0.85 and len(scene.cards):
         third, half = dice.choice((-1, 0, 1)) / 3, dice.choice((-0.5, 0.5))
@@ -133,15 +156,20 @@ def _no_card(scene: Scene, dice: Dice) -> Floats | None:
             *(np.array([z]) for z in (centre, turn, turn * dice.uniform(0, 0.25)))
         )[0]
     corners = _roughly(corners, dice, 0.5)
+    return corners if _is_no_card(corners, scene) else None
+
+
+def _is_no_card(corners: Floats, scene: Scene) -> bool:
+    """Whether it is in the picture, and too far from every card to be moved on to one."""
     area, middle = cv2.contourArea(corners), corners.mean(axis=0)
     if not 22**2 < area < 190**2 or (abs(middle - SIDE / 2) > SIDE / 2).any():
-        return None
+        return False
     near = np.linalg.norm(scene.cards.mean(axis=1) - middle, axis=1) < area**0.5 / 2
     for card in scene.cards[near & (scene.in_view > BURIED_BELOW)]:
         shared, _ = cv2.intersectConvexConvex(card, corners)
         if shared > 0.53 * (area + cv2.contourArea(card) - shared):
-            return None
-    return corners
+            return False
+    return True
 
 
 def _any_way(corners: Floats, dice: Dice) -> Floats:

@@ -21,8 +21,8 @@ READ_IN_FULL = {
     "pale yellow discs, which are no logos": (10, "apart"),
     "a cell with no edge, of the same ink as another": (1014, "stack"),
     "small discs of like hues on black": (2029, "stack"),
+    "borderless cards that touch": (1008, "touching"),
 }
-ALL_BUT_ONE = {"borderless cards that touch": (1008, "touching")}
 NEVER_MISREAD = {
     "a bare line, and the line of the card beneath": (1044, "stack"),
     "a white stack on a white table": (1056, "stack"),
@@ -43,21 +43,6 @@ def tally_of(number, layout):
 def test_every_card_is_sure_and_right(kind):
     tally = tally_of(*READ_IN_FULL[kind])
     assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
-
-
-@needs_shared
-@pytest.mark.xfail(reason="a known miss: one of these six cards is unsure")
-@pytest.mark.parametrize("kind", ALL_BUT_ONE)
-def test_every_card_of_the_hardest_tables_is_sure_and_right(kind):
-    assert tally_of(*ALL_BUT_ONE[kind]).sure_and_right == 6
-
-
-@needs_shared
-@pytest.mark.parametrize("kind", ALL_BUT_ONE)
-def test_at_most_one_card_is_unsure_and_none_is_misread(kind):
-    tally = tally_of(*ALL_BUT_ONE[kind])
-    assert tally.sure_and_right >= 5
-    assert tally.sure_but_wrong == 0
 
 
 @needs_shared

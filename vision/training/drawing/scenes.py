@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.card import Picture
 from vision.finding.outline import Floats
 from vision.training.drawing import hands
 from vision.training.drawing.camera import filmed, lit
-from vision.training.drawing.cards import deck_of, grid_card, numbered_tile, plain_tile
+from vision.training.drawing.cards import deck_of, numbered_tile, plain_tile
 from vision.training.drawing.dice import Colour, Dice
 from vision.training.drawing.layouts import Spot, board, layout, runs
 from vision.training.drawing.material import Material
@@ -34,11 +33,11 @@ class Scene:
     """N × 4 × 2: each card's corners, clockwise."""
     in_view: Floats
     """The share of each card, of what is in the picture, that nothing lies on."""
-    nine_cells: NDArray[np.bool_]
-    """Whether each card is a 3×3 face."""
     decoys: list[Floats]
     """The corners of things that are not cards."""
     card_width: float
+    mistakes: tuple[Floats, ...] = ()
+    """The corners of what the finder's first network wrongly takes for cards."""
 
 
 def draw_scene(dice: Dice, material: Material) -> Scene:
@@ -50,7 +49,7 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
     # A border in the table's colour cannot be seen, so only cards with none lie on their own stock.
     borderless = np.array_equal(first[1, 1], first[len(first) // 2, 13])
     plain = faces[0].painter is plain_tile
-    stock = first[1, 1].tolist() if borderless and not plain and dice.chance(0.25) else None
+    stock = first[1, 1].tolist() if borderless and not plain and dice.chance(0.18) else None
     top, decoys = table_top(dice, material, SIDE, width, stock)
     picture = cv2.warpPerspective(top, view, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT)
     tiles = faces[0].painter is numbered_tile
@@ -61,17 +60,15 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
         canvas.reach(hands.hand_sprite(dice, material), width, None)
     others = deck_of(dice, material, 1) if dice.chance(0.15) else []
     others = [face for face in others if face.painter is not plain_tile]
-    nine_cells = []
     arrange = board if plain else runs if in_runs else layout
     for spot in arrange(dice, SIDE, width, width * len(first) / first.shape[1])[:200]:
         odd = bool(others) and not in_runs and dice.chance(0.25)
-        face, painter = dice.choice(others if odd else faces)
+        face = dice.choice(others if odd else faces).picture
         across = width * (dice.uniform(0.75, 1.25) if odd else 1)
         corners = _seen(spot.corners(across, across * face.shape[0] / face.shape[1]), view)
         # A card near a leaning camera's horizon would be drawn without end.
         if abs(corners).max() < 3 * SIDE and cv2.isContourConvex(corners):
             canvas.lay(face, corners + dice.noise(4, 2) * np.float32(0.006 * width))
-            nine_cells.append(painter is grid_card)
     for _ in range(dice.choice((0, 0, 0, 1, 1, 2))):
         target = dice.choice(canvas.cards).mean(axis=0) if canvas.cards else None
         skin = _like_skin(top, dice) if dice.chance(0.6) else None
@@ -83,7 +80,6 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
         canvas.owners,
         cards,
         (seen / np.maximum(canvas.areas, 1)).astype(np.float32),
-        np.array(nine_cells, bool),
         [_seen(corners_of(box), view) for box in decoys],
         float(np.median(widths(cards))) if len(cards) else width,
     )

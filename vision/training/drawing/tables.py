@@ -43,12 +43,14 @@ def corners_of(box: Box) -> Floats:
 def _surface(
     dice: Dice, material: Material, side: int, card: float, ground: Colour | None = None
 ) -> tuple[Picture, list[Box]]:
-    kinds = {"plain": 5, "white": 2, "wood": 4, "checks": 3, "cloth": 3, "photo": 2, "print": 0.8}
-    (kind,) = dice.choices(list(kinds), list(kinds.values()))
+    kinds = {"plain": 5.0, "checks": 4, "cloth": 4}
     if ground:
-        kind, dimming = dice.choice(("plain", "checks", "cloth")), dice.uniform(0.85, 1)
+        dimming = dice.uniform(0.8, 0.98)
         blue, green, red = (round(level * dimming) for level in ground)
         ground = blue, green, red
+    else:
+        kinds |= {"white": 2, "wood": 4, "photo": 2.5, "print": 0.8}
+    (kind,) = dice.choices(list(kinds), list(kinds.values()))
     if kind == "print":
         return _printed(dice, material, side, card), []
     if kind == "checks":
@@ -113,7 +115,7 @@ def _checks(dice: Dice, side: int, card: float, ground: Colour) -> tuple[Picture
 def _cloth(
     dice: Dice, material: Material, side: int, card: float, ground: Colour | None
 ) -> Picture:
-    if not ground and dice.chance(0.45):
+    if not ground and dice.chance(0.35):
         return pattern(dice, material, side, side, card * dice.ratio(0.08, 0.7))
     top = blank(side, side, ground or (dice.pale() if dice.chance(0.6) else dice.colour()))
     flowers = [_flower(dice) for _ in range(3)]
