@@ -42,6 +42,7 @@ def drag(page, handle, across, down):
     for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
         points = [{"x": x + share * across, "y": y + share * down}]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    page.wait_for_timeout(200)  # Lifted while moving, it is a fling, which swallows the next tap.
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 

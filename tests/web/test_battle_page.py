@@ -48,6 +48,7 @@ def test_a_host_runs_a_whole_game_with_no_camera_or_buttons(table, screens):
     button(page, "Call").click()
     choose(page, "Bo", "Blue")
     expect(page.locator(".notices")).to_contain_text("Bo was wrong to call blue")
+    expect(dialog(page)).to_be_hidden()
     button(page, "Ann").click()
     expect(headline(page)).to_contain_text("Ann takes 2 cards")
     assert table.record()[0]["cards"] == [["red", "blue"], ["green", "blue"]]

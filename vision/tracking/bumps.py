@@ -131,9 +131,9 @@ def _fit(before: Picture, now: Picture) -> Matrix | None:
     if points is None:
         return None
     # Following points alone would slip by one check on a checked cloth.
-    halves = [cv2.pyrDown(each).astype(np.float32) for each in (before, now)]
-    window = cv2.createHanningWindow(halves[0].shape[::-1], cv2.CV_32F) ** 0.25
-    guess = 2 * np.array(cv2.phaseCorrelate(*halves, window)[0])
+    first, second = (cv2.pyrDown(each).astype(np.float32) for each in (before, now))
+    window = cv2.createHanningWindow(first.shape[::-1], cv2.CV_32F) ** 0.25
+    guess = 2 * np.array(cv2.phaseCorrelate(first, second, window)[0])
     best, most = None, max(8, _MUCH * len(points)) - 1
     for start in (guess, (0.0, 0.0)):
         followed, found, _ = cv2.calcOpticalFlowPyrLK(
