@@ -27,8 +27,8 @@ _MEANS = np.array([(kind == _KINDS) / (kind == _KINDS).sum() for kind in range(4
 
 def without_checks(outlines: list[Outline], pyramid: Pyramid, width: float) -> list[Outline]:
     """A plain check is blank, amid blanks that alternate both ways."""
-    if not outlines:
-        return []
+    if len(outlines) < LEAST_CHECKS:
+        return outlines
     picture, zoom = pyramid.at_least(PIXELS / width)
     corners = np.array([one.corners for one in outlines]) - pyramid.origin
     across, down = cv2.split(_GRID @ corners * np.float32(zoom) - np.float32(0.5))

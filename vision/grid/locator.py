@@ -28,8 +28,10 @@ from vision.grid.lattice import (
 )
 
 TRAINED = Path(__file__).with_name("locator.onnx")
-CROP, CROP_PITCH, MAP = 40, 9, 40 // CELL
-"""Pixels across the network's input and from cell to cell in it, and across its output maps."""
+CROP, CROP_PITCH = 40, 9
+"""Pixels across the network's input, and from cell to cell in it."""
+MAP = CROP // CELL
+"""Places across its output maps."""
 CHANNELS = 3 * CELL**2
 EDGE_GAIN, EDGE_SHARE = 12, 0.4
 STOCKS = DARK, WHITE, GAPLESS = range(3)
