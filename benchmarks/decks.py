@@ -86,16 +86,17 @@ def evening_row() -> symbols.Row:
 
 
 def never_taught() -> str:
-    """Each deck learns every other label. None of its other later cards should be sure."""
+    """Each deck learns every other label by name, which parts twins, and then the rest instead."""
     cards = sure = 0
     for shots in real_sets("decks").values():
-        examples = taught_from(shots).examples[::2]
-        reader, known = SymbolReader(Deck("face", examples)), {one.shows[0] for one in examples}
-        for shot in later_cards(shots):
-            read = [card.centre for card in reader.find(shot.picture) if card.sure]
-            strangers = [centre for label, centre in shot.cards if label not in known]
-            cards += len(strangers)
-            sure += sum(any(shot.near(at, centre) for at in read) for centre in strangers)
+        examples = sorted(taught_from(shots).examples, key=lambda one: one.shows)
+        for half in (examples[::2], examples[1::2]):
+            reader, known = SymbolReader(Deck("face", tuple(half))), {one.shows[0] for one in half}
+            for shot in later_cards(shots):
+                read = [card.centre for card in reader.find(shot.picture) if card.sure]
+                strangers = [centre for label, centre in shot.cards if label not in known]
+                cards += len(strangers)
+                sure += sum(any(shot.near(at, centre) for at in read) for centre in strangers)
     return f"Real cards that were never taught, beside their deck: {sure} of {cards} sure"
 
 

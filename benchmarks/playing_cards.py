@@ -21,8 +21,8 @@ from vision import load_deck
 from vision.card import Card, Picture
 from vision.finding.outline import Outline, clockwise, straighten
 from vision.playing_cards.pack import DECK, RANKS, SUITS
-from vision.playing_cards.recogniser import PackRecogniser
 from vision.reader import face_up, reader_for
+from vision.symbols.pack_recogniser import PackRecogniser
 
 SMALL = 48
 """Pixels across a card, as when a 720p camera sees a table 1.7 m wide."""
@@ -120,7 +120,7 @@ def film_rows() -> Iterator[str]:
 
 def speed_rows(repeats: int = 200) -> Iterator[str]:
     picture, recogniser = playing_cards.face("7h", 100), PackRecogniser(())
-    outline, times = Outline.of_box(*picture.shape[1::-1]), []
+    outline, times = Outline.of_picture(picture), []
     for _ in range(repeats):
         start = time.process_time()
         recogniser.read(picture, outline)

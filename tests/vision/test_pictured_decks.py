@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.demo import Conditions, DrawnTable
+from companion.demo import Conditions, DrawnTable, playing_cards
 from companion.demo.brush import PIPS, WHITE, Brush
 from companion.testing.designs import OBLONG_MM, numbered_pictures
 from companion.testing.shots import later_cards, real_sets, taught_from
@@ -18,9 +18,11 @@ from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
 from vision import Deck, load_deck
 from vision.deck import Example
+from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
 from vision.symbols import Recogniser, SymbolReader, matching
 from vision.symbols.colour_names import is_colour
+from vision.symbols.recogniser import OTHER_INDEX
 
 DESIGN = numbered_pictures(206)
 
@@ -81,6 +83,23 @@ def test_one_more_pip_or_another_ink_is_another_card():
 def test_a_twin_in_an_ink_that_was_never_taught_is_not_sure(ink):
     red = SymbolReader(Deck("face", (Example(("4h",), pips(4, (210, 30, 40))),)))
     assert not [card for card in red.find(alone(pips(4, ink))) if card.sure]
+
+
+@pytest.mark.parametrize(("taught", "twin"), [("9c", "9s"), ("4s", "4c"), ("7h", "7d")])
+def test_a_playing_card_is_not_taken_for_its_taught_twin_in_the_other_suit(taught, twin):
+    one = SymbolReader(Deck("face", (Example(("lucky",), playing_cards.face(taught, 150)),)))
+    (card,) = one.find(alone(playing_cards.face(taught, 150)))
+    assert (card.shows, card.sure) == (("lucky",), True)
+    (card,) = one.find(alone(playing_cards.face(twin, 150)))
+    assert (card.sure, card.doubt) == (False, OTHER_INDEX)
+
+
+def test_twins_that_were_both_taught_need_no_look_at_their_corners():
+    nines = tuple(Example((label,), playing_cards.face(label, 150)) for label in ("9c", "9s"))
+    both, picture = SymbolReader(Deck("face", nines)), alone(nines[0].picture)
+    both.find(picture)
+    with patch.object(Networks, "look", side_effect=AssertionError):
+        assert [(card.shows, card.sure) for card in both.find(picture)] == [(("9c",), True)]
 
 
 def test_only_a_card_that_has_changed_is_read_again():

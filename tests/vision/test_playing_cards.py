@@ -30,8 +30,8 @@ from vision.finding import Found, Outline
 from vision.playing_cards import encoding
 from vision.playing_cards.evidence import Evidence
 from vision.playing_cards.pack import DECK, LABELS, RANKS, SUITS
-from vision.playing_cards.recogniser import PackRecogniser
 from vision.reader import face_up, reader_for
+from vision.symbols.pack_recogniser import PackRecogniser
 
 DIM = Conditions("dark wood", warmth=0.8, brightness=0.45, shadows=1, noise=3, jpeg=75)
 

@@ -267,7 +267,7 @@ def _checked(outlines: list[Outline], picture: Picture, found: Found) -> Iterato
     for one, hand, most in zip(outlines, hands, hands.max(axis=(1, 2)).tolist(), strict=True):
         near_edge = not _is_in(one, (0, 0, width, height), -one.reach)
         cut = near_edge and (
-            shared(one, Outline.of_box(width, height)) < (1 - OUT_OF_PICTURE) * one.area
+            shared(one, Outline.of_picture(picture)) < (1 - OUT_OF_PICTURE) * one.area
         )
         if most > 0.5 and one.score < UNDER_A_HAND:
             continue

@@ -32,6 +32,10 @@ class Outline:
     def of_box(cls, width: int, height: int) -> "Outline":
         return cls(np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32))
 
+    @classmethod
+    def of_picture(cls, picture: Picture) -> "Outline":
+        return cls.of_box(picture.shape[1], picture.shape[0])
+
     @cached_property
     def _points(self) -> list[complex]:
         """The corners. Python does sums of four numbers several times quicker than NumPy."""

@@ -76,7 +76,7 @@ class Search:
         return look.grids(region or WHOLE), list(look.backs.values())
 
     def _is_like_a_face(self, back: Picture) -> bool:
-        edge = Outline.of_box(*back.shape[1::-1]).corners
+        edge = Outline.of_picture(back).corners
         return self.locator.locate(back, lattice_within(edge)).doubt < 1
 
 

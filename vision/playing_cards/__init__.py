@@ -1,5 +1,5 @@
-"""Reading ordinary playing cards with no teaching.
+"""Naming an ordinary playing card with no teaching.
 
-`reader` is the way in. `encoding` cuts each outline into a face and two index corners, `networks`
-reads those apart, and `evidence` weighs what they say. `pack` lists the cards.
+`networks` is the way in. `encoding` cuts an outline into a face and two index corners, which are
+read apart, and `evidence` weighs what they say. `pack` lists the cards.
 """

@@ -7,6 +7,8 @@ SUITS = ("c", "d", "h", "s")
 RED_SUITS = ("d", "h")
 JOKER = "joker"
 LABELS = (*(rank + suit for suit in SUITS for rank in RANKS), JOKER)
+TWINS = {rank + a: rank + b for a, b in zip(SUITS, SUITS[::-1], strict=True) for rank in RANKS}
+"""Each card's rank in the other suit of its colour."""
 
 _FOUR = tuple((x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0))
 _SIX = (*_FOUR, (-1, 0), (1, 0))

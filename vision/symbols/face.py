@@ -38,8 +38,7 @@ class Face:
 
     @classmethod
     def of(cls, example: Picture) -> "Face":
-        height, width = example.shape[:2]
-        return cls.at(example, Outline.of_box(width, height))
+        return cls.at(example, Outline.of_picture(example))
 
     @cached_property
     def half(self) -> Floats:

@@ -10,7 +10,7 @@ from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.finding.boards import alike
 from vision.symbols.colour_names import is_colour
-from vision.symbols.recogniser import STRANGE, UNLIKE, Guess, Recogniser, card_at
+from vision.symbols.recogniser import OTHER_INDEX, STRANGE, UNLIKE, Guess, Recogniser, card_at
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
 PLAINLY_A_CARD = 0.86
@@ -37,7 +37,7 @@ class SymbolReader(LabelReader):
 
     def __init__(self, deck: Deck) -> None:
         super().__init__()
-        self._recogniser = Recogniser(all_examples(deck))
+        self._recogniser = Recogniser(all_examples(deck), deck.builtin is None)
         # A built-in deck also meets cards from other printers, whose backs it has never seen.
         self._any_back = deck.builtin is not None
 
@@ -66,7 +66,7 @@ class SymbolReader(LabelReader):
             return outline.score < WELL_PLACED
         if card.doubt == NO_FACE:  # An untaught back is no clearer for it, if that is what it is.
             return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
-        return not card.sure
+        return not card.sure and card.doubt != OTHER_INDEX
 
     def _other_outlines(
         self, picture: Picture, outline: Outline, rest: list[Outline], read: Read

@@ -8,6 +8,7 @@ from vision.deck import Example
 from vision.finding.outline import Outline
 from vision.symbols.colour_names import is_colour
 from vision.symbols.face import Face
+from vision.symbols.indices import Indices
 from vision.symbols.inks import Nearness, Palette
 from vision.symbols.matching import Album
 
@@ -30,6 +31,7 @@ MOST_ALTERNATIVES = 3
 
 UNLIKE = "It does not look quite like any card that I know."
 STRANGE = "It is only a little like any card that I know."
+OTHER_INDEX = "Its corners show a rank or a suit that I was not taught."
 IN_PART = "Part of it is covered, or out of the picture."
 
 
@@ -43,7 +45,8 @@ class Guess:
 class Recogniser:
     """Knows the labels of one deck. A colour is known by its ink, and all else by its picture."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], may_be_playing_cards: bool = False) -> None:
+        self._indices = Indices(examples) if may_be_playing_cards else None
         self._faces = [(example.shows[0], Face.of(example.picture)) for example in examples]
         pictured = [pair for pair in self._faces if not is_colour(pair[0])]
         self._album = Album([label for label, _ in pictured], [face for _, face in pictured])
@@ -64,6 +67,8 @@ class Recogniser:
         guess = self._guess(face, LIKE_IN_PART if outline.covered else LIKE)
         if (guess is None or guess.doubt) and self._has_the_backs_pattern(face):
             guess = Guess([BACK])
+        elif guess and self._is_disputed(picture, outline, guess):
+            guess = Guess(guess.labels, OTHER_INDEX)
         return card_at(picture, outline, guess) if guess else None
 
     def knows_by_colour_alone(self, label: str) -> bool:
@@ -81,6 +86,11 @@ class Recogniser:
                 twins = [fit.label for fit in self._album.fits(face, 0.9) if fit.likeness > 0.985]
             pairs |= {(min(label, twin), max(label, twin)) for twin in twins if twin != label}
         return sorted(pairs)
+
+    def _is_disputed(self, picture: Picture, outline: Outline, guess: Guess) -> bool:
+        if self._indices is None or guess.doubt or is_colour(guess.labels[0]):
+            return False
+        return self._indices.dispute(picture, outline, guess.labels)
 
     def _has_the_backs_pattern(self, face: Face) -> bool:
         if self._patterns is None or not face.finely_patterned:

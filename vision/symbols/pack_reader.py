@@ -10,7 +10,7 @@ from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.playing_cards.pack import JOKER
-from vision.playing_cards.recogniser import PackRecogniser
+from vision.symbols.pack_recogniser import PackRecogniser
 from vision.symbols.reader import PLAINLY_A_CARD
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 

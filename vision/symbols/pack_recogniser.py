@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from vision.card import BACK, Card, Picture
 from vision.deck import Example
 from vision.finding.outline import Outline
@@ -13,8 +11,6 @@ from vision.playing_cards.networks import Networks
 from vision.symbols.reader import NO_FACE
 from vision.symbols.recogniser import UNLIKE, Guess, Recogniser, card_at
 
-TILTED = 1.35
-"""A card that looks no longer than this may be lying across the view of a leaning camera."""
 LIKELY = 0.5
 FAINT = "I cannot make out its corners."
 
@@ -28,7 +24,7 @@ class PackRecogniser:
         self._taken_for: dict[str, set[str | None]] = defaultdict(set)
         """What the networks make of each label's examples. None is no playing card."""
         for example in examples:
-            seen = self._look(example.picture, Outline.of_box(*example.picture.shape[1::-1]))
+            seen = self._networks.look(example.picture, Outline.of_picture(example.picture))
             self._taken_for[example.shows[0]] |= _might_be(seen)
         self._suspect = {
             seen for label, all_seen in self._taken_for.items() for seen in all_seen - {label}
@@ -36,7 +32,7 @@ class PackRecogniser:
 
     def read(self, picture: Picture, outline: Outline) -> Card | None:
         """The card, or None if it is no playing card."""
-        seen = self._look(picture, outline)
+        seen = self._networks.look(picture, outline)
         guess = _guess(seen)
         own = card_at(picture, outline, guess) if guess else None
         if self._taught is None or (seen.sure and seen.labels[0] not in self._suspect):
@@ -59,15 +55,6 @@ class PackRecogniser:
         """Pairs of taught labels that neither the pictures nor the networks tell apart."""
         pairs = self._taught.confusable() if self._taught else []
         return [(a, b) for a, b in pairs if self._taken_for[a] & self._taken_for[b]]
-
-    def _look(self, picture: Picture, outline: Outline) -> Evidence:
-        across, down = outline.size
-        upright = np.roll(outline.corners, int(across > down), axis=0)
-        seen = self._networks.look(picture, upright)
-        if seen.sure or max(across, down) > TILTED * outline.width:
-            return seen
-        turned = self._networks.look(picture, np.roll(upright, 1, axis=0))
-        return max(seen, turned, key=lambda one: (one.sure, one.strength))
 
 
 def _might_be(seen: Evidence) -> set[str | None]:

@@ -1,0 +1,44 @@
+"""A second opinion on taught playing cards, from the ranks and suits in their corners.
+
+A nine of clubs is more like a nine of spades than like itself under another lamp, so its picture
+alone cannot say that it was never taught.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from vision.card import Picture
+from vision.deck import Example
+from vision.finding.outline import Outline
+from vision.playing_cards.networks import Networks
+from vision.playing_cards.pack import TWINS
+
+
+class Indices:
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._examples = examples
+        self._cards: dict[str, set[str | None]] = {}
+
+    def dispute(self, picture: Picture, outline: Outline, labels: Sequence[str]) -> bool:
+        """Whether this is surely another playing card than the first label's examples show."""
+        taught, *rivals = map(self._cards_of, labels)
+        # If it has been told from its twin, the picture is enough, and quicker.
+        weighed = {TWINS[card] for rival in rivals for card in rival if card}
+        if None in taught or taught <= weighed:
+            return False
+        return self._card_in(picture, outline) not in {None, *taught}
+
+    @cached_property
+    def _networks(self) -> Networks:
+        return Networks()
+
+    def _cards_of(self, label: str) -> set[str | None]:
+        if label not in self._cards:
+            pictures = (one.picture for one in self._examples if one.shows == (label,))
+            self._cards[label] = {self._card_in(one, Outline.of_picture(one)) for one in pictures}
+        return self._cards[label]
+
+    def _card_in(self, picture: Picture, outline: Outline) -> str | None:
+        """Any scrap of print can pass for a joker, so that counts as no playing card."""
+        seen = self._networks.look(picture, outline)
+        return seen.labels[0] if seen.sure and seen.labels[0] in TWINS else None
