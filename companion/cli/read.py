@@ -40,6 +40,8 @@ DECIMALS = 4
 def command(images: tuple[str, ...], deck: str, folder: Path | None, as_json: bool) -> None:
     """Find the face-up cards in pictures."""
     keep_room_for_pictures()
+    # The steps are so short that more threads only spin between them.
+    cv2.setNumThreads(1)
     reader = reader_for(load_deck(deck))
     copies = Copies(folder) if folder else None
 
