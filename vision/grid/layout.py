@@ -121,9 +121,11 @@ class _Layout:
         if card.doubt > UNCLEAR or self._is_rivalled(card):
             return True
         # A row of touching cards slips as one, so doubt of the next card is doubt of this.
-        next_door = [middle_of(card.lattice @ step) for step in _NEXT_DOOR]
         unclear = (top for top in self._kept if top.doubt > UNCLEAR and card.doubt > 2 * CLEAN)
-        if any(_apart(top, place) < SAME_PLACE for top in unclear for place in next_door):
+        beside_unclear = (
+            _apart(top, middle_of(card.lattice @ step)) for top in unclear for step in _NEXT_DOOR
+        )
+        if any(apart < SAME_PLACE for apart in beside_unclear):
             return True
         # With spare cells beside it, it may be put together from a card and the one beneath.
         beside = cells_beside(card, self._picture) if self._thorough and card.stock == DARK else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.card import COVERED, Card, Picture, Region
+from vision.card import BACK, COVERED, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
 from vision.grid.decoys import is_decoy, is_marked
@@ -16,7 +16,7 @@ from vision.grid.layout import CLEAN, NO_CARD, UNCLEAR, Laid, cards_on_top
 from vision.grid.locator import HIDDEN, USUAL_EDGE, Located, Locator, lattice_within
 from vision.grid.patch import Cells, measure
 from vision.labels import CELLS
-from vision.symbols import Recogniser
+from vision.symbols.recogniser import Guess, Recogniser, card_at
 
 GLARE = "glare hides one of its cells"
 UNCLEAR_EDGE = "it is not clear where the card ends"
@@ -32,6 +32,8 @@ AGREED = 0.5
 """The share of its doubt that is left to a card which both networks see in one place."""
 MOST_CELLS, MOST_BLOCKS = 12, 4
 """Outlines that are tried as one cell, and as a block, in a picture that seems to hold no card."""
+PLAINLY_A_BACK = 0.72
+"""The likeness at a glance from which a thing with no cells needs no closer look."""
 HAND = 0.9
 """The finder's chance of a hand on a cell from which that alone makes it covered."""
 STRADDLING = 0.4
@@ -84,9 +86,14 @@ def _overlap(first: Outline, second: Outline) -> bool:
     return abs(first.spot - second.spot) < second.width
 
 
+def _agree(face: Located, outline: Outline) -> bool:
+    """Whether the finder saw this card with ease, and where the locator did."""
+    return outline.score >= EASY_SCORE and abs(outline.spot - face.middle) < BETWEEN * face.pitch
+
+
 def _vouched_for(face: Located, outline: Outline) -> Located:
-    agreed = outline.score >= EASY_SCORE and abs(outline.spot - face.middle) < BETWEEN * face.pitch
-    return replace(face, doubt=face.doubt * AGREED) if agreed and face.doubt < UNCLEAR else face
+    vouched = _agree(face, outline) and face.doubt < UNCLEAR
+    return replace(face, doubt=face.doubt * AGREED) if vouched else face
 
 
 class _Look:
@@ -112,10 +119,10 @@ class _Look:
         outlines = self._found.outlines
         likely = [one for one in outlines if one.score >= GOOD_SCORE]
         faces = self._located(likely)
-        scores = [one.score for one, face in faces.items() if face.doubt < CLEAN]
+        agreed = [_agree(face, one) for one, face in faces.items() if face.doubt < CLEAN]
         # Where the finder sees the deck with ease, its faint outlines are only the cloth's pattern.
         widest = NEW_SIZE * (self._search.finder.card_width or 0)
-        easy = min(scores, default=0) >= EASY_SCORE and all(one.width < widest for one in likely)
+        easy = min(agreed, default=False) and all(one.width < widest for one in likely)
         # But a card that is heaped under another is faint too.
         heaped = [one for one in outlines if any(_overlap(one, top) for top in likely)]
         self._settle(heaped if easy else outlines, thorough=not easy)
@@ -185,8 +192,12 @@ class _Look:
         face = self._faces.get(outline)
         if backs is None or (not cube and face and face.doubt < NO_CARD):
             return None
-        exact = self._search.finder.sharpened(self._picture, outline)
-        card = exact and backs.read(self._picture, exact)
+        card: Card | None
+        if not cube and backs.likeness_at_a_glance(self._picture, outline) > PLAINLY_A_BACK:
+            card = card_at(self._picture, outline, Guess([BACK]))
+        else:
+            exact = self._search.finder.sharpened(self._picture, outline)
+            card = exact and backs.read(self._picture, exact)
         return card if card and card.sure else None
 
     def _hints(self) -> list[Located]:

@@ -143,13 +143,7 @@ class Album:
         if not self._prints:
             return []
         seen = Print(face)
-        turned = _glance(seen.thumbnail)[_TURNED]
-        stretched = abs(self._stretches - seen.stretch * np.array([1, -1, 1, -1])) - TILT_SLACK
-        tinted = np.ptp(self._casts - seen.cast, axis=1, keepdims=True) - CAST_SLACK
-        # The less that is printed on a card, the more the colour of its stock must tell.
-        costs = stretched.clip(0) + tinted.clip(0) * (turned[0, -1] ** 2 + 0.04)
-        glances = (self._glances @ turned.T).reshape(-1, len(ZOOMS), 4) - costs[:, None]
-        glances[:, 1:] -= ZOOM_COST
+        glances, costs = self._glanced(seen)
         by_turn = glances.max(axis=1)
         likely = _leaders(by_turn.ravel(), SHORTLIST, GLANCE_REACH, least)
         poses = [
@@ -168,6 +162,21 @@ class Album:
         for fit in sorted(fits, key=lambda fit: -fit.likeness):
             best.setdefault(fit.label, fit)
         return list(best.values())
+
+    def likeness_at_a_glance(self, face: Face) -> float:
+        """Of the nearest example, with no aligning."""
+        return float(self._glanced(Print(face))[0].max(initial=0))
+
+    def _glanced(self, seen: Print) -> tuple[Floats, Floats]:
+        """The likeness by example, zoom and turn, and what shape and stock have taken off it."""
+        turned = _glance(seen.thumbnail)[_TURNED]
+        stretched = abs(self._stretches - seen.stretch * np.array([1, -1, 1, -1])) - TILT_SLACK
+        tinted = np.ptp(self._casts - seen.cast, axis=1, keepdims=True) - CAST_SLACK
+        # The less that is printed on a card, the more the colour of its stock must tell.
+        costs = stretched.clip(0) + tinted.clip(0) * (turned[0, -1] ** 2 + 0.04)
+        glances = (self._glances @ turned.T).reshape(-1, len(ZOOMS), 4) - costs[:, None]
+        glances[:, 1:] -= ZOOM_COST
+        return glances, costs
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,6 +71,10 @@ class Recogniser:
             guess = Guess(guess.labels, OTHER_INDEX)
         return card_at(picture, outline, guess) if guess else None
 
+    def likeness_at_a_glance(self, picture: Picture, outline: Outline) -> float:
+        """To the nearest example. It is quick, and needs only a rough outline."""
+        return self._album.likeness_at_a_glance(Face.at(picture, outline))
+
     def knows_by_colour_alone(self, label: str) -> bool:
         """Whether any shape in the right ink would pass for this label."""
         return self._palette is not None and label in self._palette.shapeless

@@ -3,6 +3,7 @@
 import json
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from companion.testing.grid_scenes import Shot, Style, score, turns
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
 from vision import Deck, read_cards
+from vision.finding import Finder
 from vision.grid import GridReader
 from vision.grid.examples import cut_at
 from vision.grid.network import trained
@@ -178,8 +180,11 @@ def test_a_taught_back_is_found_but_is_not_a_face_up_card():
     table.put(art.back(300), RIGHT, 0.2, 15)
     picture = table.frame()
     deck = teach([Lesson(picture, LEFT, EVERY), Lesson(picture, RIGHT, ("back",))])
-    assert {card.shows for card in GridReader(deck).find(picture)} == {EVERY, ("back",)}
+    reader = GridReader(deck)
+    assert {card.shows for card in reader.find(picture)} == {EVERY, ("back",)}
     assert reading(picture, deck) == [(EVERY, True)]
+    with patch.object(Finder, "sharpened", side_effect=AssertionError("a glance is enough")):
+        assert any(card.face_down for card in reader.find(picture))
 
 
 @needs_shared

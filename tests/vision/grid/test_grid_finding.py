@@ -1,6 +1,7 @@
 """Where 3×3 cards are found, and where they are not."""
 
 from random import Random
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from companion.games.rubiks_battle import art
 from companion.testing.grid_scenes import Style, turns
 from tests.support.shared import SHARED, needs_shared
 from vision import Deck, load_picture, read_cards
+from vision.finding import Found, Outline
 from vision.grid import GridReader
 
 NAMES = {colour[0]: colour for colour in art.PALETTE}
@@ -114,6 +116,19 @@ def test_touching_cards_are_told_apart(style):
     for n, shows in enumerate(faces):
         table.put(STYLES[style].face(shows), (0.25 + 0.25 * n, 0.5), 0.25)
     assert sure_faces(table.frame()) == only(*faces)
+
+
+def test_a_block_is_read_whole_though_the_finder_outlines_only_what_lies_between_its_cards():
+    table, faces = DrawnTable(size=SIZE), [FACE, OTHER, cells("oorgbgyrb")]
+    for n, shows in enumerate(faces):
+        table.put(STYLES["no border"].face(shows), (0.25 + 0.25 * n, 0.5), 0.25)
+    reader, width = GridReader(Deck("grid")), SIZE[0] / 4
+    corner = np.array([0.8 * width, (SIZE[1] - width) / 2], np.float32)
+    astray = Outline(Outline.of_box(width, width).corners + corner)
+    reader.finder.card_width = width
+    found = Found([astray], np.zeros((1, 1), np.float32), (0, 0, *SIZE))
+    with patch.object(reader.finder, "find", return_value=found):
+        assert len(reader.find(table.frame())) == len(faces)
 
 
 @pytest.mark.parametrize("style", ["black stock", "white stock"])
