@@ -4,7 +4,8 @@ Real cube faces are read untaught, then by a palette and a network that never sa
 then so again after being turned, shrunk, dimmed, tinted, blurred and compressed, then with a drawn
 finger or logo on a cell, and then taught from the fewest photos of their table. Drawn cards are
 painted in measured colours on random hard tables, lie apart, on untidy stacks or touching, and are
-taught from one picture of three cards on that table.
+taught from one picture of three cards on that table. Each is then read again at the one scale that
+play uses.
 
 The baseline for accuracy is edges, contours and fixed HSV ranges. Times are median CPU times on one
 core with the card size known, beside the faster baseline: an adaptive threshold, contours and fixed
@@ -40,9 +41,11 @@ from companion.testing.grid_scenes import (
 from companion.testing.shots import fewest_showing_all
 from companion.testing.tally import HEADING, PHOTOS, Tally
 from vision import Deck, DeckError
+from vision.card import Region
 from vision.grid import GridReader
 from vision.grid.network import trained
 from vision.grid.palette import parse_palette
+from vision.grid.search import WHOLE
 from vision.labels import COLOURS
 from vision.teaching import Lesson, teach
 from vision.tracking import Tracker
@@ -60,8 +63,8 @@ class Row:
         for shot, reader in readings:
             self.add(shot, reader)
 
-    def add(self, shot: Shot, reader: GridReader) -> None:
-        score(self.ours, shot, reader.find(shot.picture))
+    def add(self, shot: Shot, reader: GridReader, region: Region | None = None) -> None:
+        score(self.ours, shot, reader.find(shot.picture, region))
         score(self.baseline, shot, textbook(shot.picture))
 
     def __str__(self) -> str:
@@ -104,6 +107,7 @@ def real_rows() -> Iterator[Row]:
 def drawn_rows(tables: int = 112, seed: int = 0) -> list[Row]:
     """With 112 tables, the three rows hold just over 2,000 cards."""
     rows = [Row(f"Drawn 3×3 cards, taught: {layout}") for layout in LAYOUTS]
+    in_play = Row("  all three again, at the size learnt")
     for lesson, shots in hard_tables(tables, measured_inks(), seed):
         try:
             reader = GridReader(taught_from([lesson]))
@@ -111,7 +115,8 @@ def drawn_rows(tables: int = 112, seed: int = 0) -> list[Row]:
             reader = GridReader(UNTAUGHT)  # The table still counts, as it would for its family.
         for row, shot in zip(rows, shots, strict=True):
             row.add(shot, reader)
-    return rows
+            in_play.add(shot, reader, WHOLE)
+    return [*rows, in_play]
 
 
 def _table(

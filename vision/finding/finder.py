@@ -73,13 +73,15 @@ class Finder:
     """Outlines cards and tiles of any deck. Give each thread its own.
 
     A reader that checks outlines by its own means may lower `least_score`, or do without the
-    close look that makes corners `exact`.
+    close look that makes corners `exact`. One whose cards are finely printed may `zoom` in.
     """
 
-    def __init__(self, least_score: float = LEAST_SCORE, exact: bool = True) -> None:
+    def __init__(
+        self, least_score: float = LEAST_SCORE, exact: bool = True, zoom: float = 1
+    ) -> None:
         self.card_width: float | None = None
         """Pixels across the table's cards, once some have been seen."""
-        self._least_score, self._exact = least_score, exact
+        self._least_score, self._exact, self._zoom = least_score, exact, zoom
         self._networks = Networks()
 
     def find(
@@ -103,7 +105,7 @@ class Finder:
             return outline.score**2 * (accept(outline) if accept else 1) / (1 + outline.covered)
 
         width = self.card_width
-        found = self._at_scale(pyramid, width, wanted, known) if width else None
+        found = self._at_scale(pyramid, width / self._zoom, wanted, known) if width else None
         # A few cards in one corner say little of a leaning camera's others.
         if found is None or region is None:
             learnt = found and confirmed_width(found.outlines, weight, width)

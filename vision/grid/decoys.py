@@ -4,7 +4,8 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.lattice import PLACES, WAYS, middle_of, posed
-from vision.grid.locator import HIDDEN, WHITE, Located, Locator
+from vision.grid.layout import CHECKS, CLEAN, NO_CARD
+from vision.grid.locator import DARK, HIDDEN, WHITE, Located, Locator
 from vision.grid.patch import Cells, differ
 from vision.grid.seams import cells_beside
 from vision.labels import CELLS
@@ -45,13 +46,16 @@ def is_marked(card: Located, cells: Cells) -> bool:
 
 def _is_tiling(card: Located, cells: Cells, picture: Picture, locator: Locator) -> bool:
     """Cells that repeat, as tiles and checks do, and make as good a card one place along."""
-    if np.count_nonzero(differ(*cells.colours[_TWO_APART].transpose(0, 2, 1))) > 1:
+    # Gingham that passes for a doubtful, pale card may have a fold, or a real card's corner on it.
+    unlike = np.count_nonzero(differ(*cells.colours[_TWO_APART].transpose(0, 2, 1)))
+    if unlike > (1 if card.doubt < CHECKS or card.stock == DARK else 3):
         return False
     if len(cells_beside(card, picture)) > 1:
         return True
     for way in WAYS:
         guess = card.lattice @ posed(way, 1)
         found = locator.locate(picture, guess)
-        if found.promising and abs(found.middle - middle_of(guess)) < card.pitch / 2:
+        as_good = found.doubt < NO_CARD if card.doubt < CLEAN else found.promising
+        if as_good and abs(found.middle - middle_of(guess)) < card.pitch / 2:
             return True
     return False

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.card import Picture
-from vision.grid.lattice import PLACES, project
+from vision.grid.lattice import PLACES, pixels_at, project
 from vision.grid.locator import TORN, Located
 from vision.grid.patch import Cells, differ
 
@@ -15,12 +15,10 @@ _RAYS = np.outer(np.exp(1j * np.radians(np.linspace(-72, 72, 9))), np.linspace(0
 
 def has_a_finger(card: Located, cells: Cells, picture: Picture) -> bool:
     """Whether a cell of which the locator is unsure runs out of the card unbroken."""
-    height, width = picture.shape[:2]
     for cell in np.flatnonzero((card.hidden > TORN[0]) & (PLACES != 0)):
         place = PLACES[cell]
         spots = project(card.lattice, place + place / abs(place) * _RAYS.ravel())
-        x, y = spots.real.clip(0, width - 1), spots.imag.clip(0, height - 1)
-        along = picture[y.round().astype(int), x.round().astype(int)].T
+        along = pixels_at(picture, spots)
         alike = ~differ(along, cells.colours[cell, :, None]).reshape(_RAYS.shape)
         if alike.all(axis=1).any() and alike[:, -1].sum() <= MOST_RAYS:
             return True

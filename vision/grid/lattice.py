@@ -38,6 +38,13 @@ def project(homographies: Reals, spots: Spots) -> Spots:
     return moved
 
 
+def pixels_at(picture: Picture, spots: Spots) -> Picture:
+    """Channel × spot. One beyond the picture takes the colour of its edge."""
+    height, width = picture.shape[:2]
+    x, y = spots.real.clip(0, width - 1), spots.imag.clip(0, height - 1)
+    return np.asarray(picture[y.round().astype(int), x.round().astype(int)].T)
+
+
 def first_corner(corners: Iterable[complex]) -> int:
     """Which of four corners, in pixels, is nearest the picture's top left."""
     return min(enumerate(corners), key=lambda corner: abs(corner[1]))[0]

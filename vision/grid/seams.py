@@ -6,8 +6,9 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.arrays import Reals
-from vision.grid.lattice import project, straighten
+from vision.grid.lattice import WAYS, pixels_at, project, straighten
 from vision.grid.locator import DARK, GAPLESS, HIDDEN, Located
+from vision.grid.patch import differ
 
 PITCH = 20
 EVEN, UNEVEN = 0.15, 0.5
@@ -16,7 +17,10 @@ FACTORS = (0.3, 4.0)
 """What each of those does to a lattice's doubt."""
 SAME_GAP = 0.15
 """The share by which one card's gaps differ in thickness."""
+OFF_COLOUR = 0.25
+"""The share of a border that a shadow or a blurred cell may tint."""
 
+_BORDER = np.outer(WAYS, (1.54 - 0.5j, 1.54 + 0.5j)).ravel()
 _BESIDE = np.array([(-2, 2), (-2j, 2j)])
 _GREY = np.ones(3, np.float32)
 
@@ -39,6 +43,15 @@ def cells_beside(card: Located, picture: Picture) -> list[complex]:
     between, within = abs(lines[:, 1:4, ::3] - gap), abs(lines[::-1, ::4, 1:3] - gap)
     alike = (between.mean(axis=1) < SAME_GAP * gap) & (within.max(axis=2) < 2 * SAME_GAP * gap)
     return list(project(card.lattice, _BESIDE[alike]).tolist())
+
+
+def share_a_border_colour(card: Located, other: Located, picture: Picture) -> bool:
+    """Whether most of its border is of the colour that the other's is."""
+    own, theirs = (
+        pixels_at(picture, project(one.lattice, _BORDER)).astype(np.float32)
+        for one in (card, other)
+    )
+    return bool(differ(own, np.median(theirs, axis=1, keepdims=True)).mean() <= OFF_COLOUR)
 
 
 def _unevenness(picture: Picture, lattice: Reals) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from vision.card import BACK, COVERED, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
+from vision.finding.sizes import guessed_width
 from vision.grid.decoys import is_decoy, is_marked
 from vision.grid.fingers import has_a_finger
 from vision.grid.lattice import WAYS, posed, project
@@ -22,10 +23,12 @@ GLARE = "glare hides one of its cells"
 UNCLEAR_EDGE = "it is not clear where the card ends"
 
 WHOLE = (0.0, 0.0, 1.0, 1.0)
-LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.5, 0.8, 0.92
-"""Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
-NEW_SIZE = 1.25
-"""The ratio to the size that was sought beyond which the picture is searched again."""
+LEAST_SCORE, EASY_SCORE = 0.3, 0.92
+"""Of the finder's outlines: any that may be a card, and one that is found with ease."""
+ZOOM = 1.2
+"""At the finder's usual scale, nine small cells can pass for a flowered cloth."""
+NEW_SIZE, SLIGHTLY_NEW = 1.25, 1.1
+"""The ratio to the size sought beyond which a picture is searched again: if easy, and if not."""
 BETWEEN = 0.3
 """Pitches from a card's middle beyond which its outline may have been meant for another."""
 AGREED = 0.5
@@ -53,7 +56,8 @@ class Search:
     """`backs` are the examples of the deck's back, if it was taught."""
 
     def __init__(self, backs: list[Example]) -> None:
-        self.finder = Finder(LEAST_SCORE, exact=False)  # The locator needs only rough outlines.
+        # The locator needs only rough outlines.
+        self.finder = Finder(LEAST_SCORE, exact=False, zoom=ZOOM)
         self._memory = Memory()
         self.locator = Locator()
         self.backs = Recogniser(backs) if backs else None
@@ -65,25 +69,24 @@ class Search:
         With no region, a picture that has no card of the known size is searched at every size.
         """
         look = _Look(self, picture, self._memory.recall(picture, region))
-        sought = self.finder.card_width
-        if sought:
-            look.at_known_size(region or WHOLE)
-        if not sought or (region is None and not (look.width or look.backs)):
+        known = self.finder.card_width
+        # A game's first flip should not wait for every size to be tried, so the usual one is first.
+        sought = self.finder.card_width = known or guessed_width(picture)
+        look.at_known_size(region or WHOLE)
+        self.finder.card_width = known
+        size_holds = (region or look.width or look.backs) if known else look.easy
+        if not size_holds:
             look.at_any_size(region)
-        if look.width and (region is None or not sought):
-            self.finder.card_width = look.width
-            if sought and not 1 / NEW_SIZE < look.width / sought < NEW_SIZE:
-                look.at_known_size(WHOLE)
+        if look.width and not (known and region):
+            self.finder.card_width, slack = look.width, NEW_SIZE if look.easy else SLIGHTLY_NEW
+            if not 1 / slack < look.width / sought < slack:
+                look.at_known_size(region or WHOLE)
         self._memory.keep(picture, look.backs)
         return look.grids(region or WHOLE), list(look.backs.values())
 
     def _is_like_a_face(self, back: Picture) -> bool:
         edge = Outline.of_picture(back).corners
         return self.locator.locate(back, lattice_within(edge)).doubt < 1
-
-
-def _overlap(first: Outline, second: Outline) -> bool:
-    return abs(first.spot - second.spot) < second.width
 
 
 def _agree(face: Located, outline: Outline) -> bool:
@@ -107,6 +110,8 @@ class _Look:
         self._faces: dict[Outline, Located] = {}
         self._cards: list[Laid] = []
         self.backs: dict[Outline, Card] = {}
+        self.easy = False
+        """Whether the finder saw cards at the size sought, and each just where it lies."""
 
     @property
     def width(self) -> float | None:
@@ -117,15 +122,12 @@ class _Look:
     def at_known_size(self, region: Region) -> None:
         self._found = self._search.finder.find(self._picture, region, known=self._known)
         outlines = self._found.outlines
-        likely = [one for one in outlines if one.score >= GOOD_SCORE]
-        faces = self._located(likely)
+        faces = self._located(outlines)
         agreed = [_agree(face, one) for one, face in faces.items() if face.doubt < CLEAN]
-        # Where the finder sees the deck with ease, its faint outlines are only the cloth's pattern.
+        # An outline that is astray, or too wide, may be of cards that touch.
         widest = NEW_SIZE * (self._search.finder.card_width or 0)
-        easy = min(agreed, default=False) and all(one.width < widest for one in likely)
-        # But a card that is heaped under another is faint too.
-        heaped = [one for one in outlines if any(_overlap(one, top) for top in likely)]
-        self._settle(heaped if easy else outlines, thorough=not easy)
+        self.easy = min(agreed, default=False) and all(one.width < widest for one in outlines)
+        self._settle(outlines, thorough=not self.easy)
 
     def at_any_size(self, region: Region | None) -> None:
         def suits(outline: Outline) -> float:

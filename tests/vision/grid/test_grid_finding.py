@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from companion.demo import Conditions, DrawnTable, Hand
 from companion.games.rubiks_battle import art
-from companion.testing.grid_scenes import Style, turns
+from companion.testing.grid_scenes import Style, hard_table, measured_inks, turns
 from tests.support.shared import SHARED, needs_shared
 from vision import Deck, load_picture, read_cards
 from vision.finding import Found, Outline
+from vision.finding.networks import Networks
 from vision.grid import GridReader
 
 NAMES = {colour[0]: colour for colour in art.PALETTE}
@@ -116,6 +117,24 @@ def test_touching_cards_are_told_apart(style):
     for n, shows in enumerate(faces):
         table.put(STYLES[style].face(shows), (0.25 + 0.25 * n, 0.5), 0.25)
     assert sure_faces(table.frame()) == only(*faces)
+
+
+@needs_shared
+@pytest.mark.parametrize("number", [59, 86])
+def test_cards_amid_flowers_are_found_at_the_one_scale_that_play_uses(number):
+    shot, reader = hard_table(number, measured_inks())[1][0], GridReader(Deck("grid"))
+    reader.find(shot.picture)
+    found = reader.find(shot.picture, (0, 0, 1, 1))
+    assert all(shot.at(centre, found) for _, centre in shot.cards)
+
+
+def test_a_first_flip_of_the_usual_size_does_not_wait_for_every_size_to_be_tried():
+    table, reader = DrawnTable(), GridReader(Deck("grid"))
+    table.put(Style().face(FACE), (0.4, 0.5), 0.09, 10)
+    with patch.object(Networks, "survey", autospec=True, side_effect=Networks.survey) as survey:
+        assert [card.sure for card in reader.find(table.frame())] == [True]
+    assert survey.call_count == 1
+    assert reader.finder.card_width == pytest.approx(0.09 * table.size[0], rel=0.1)
 
 
 def test_a_block_is_read_whole_though_the_finder_outlines_only_what_lies_between_its_cards():

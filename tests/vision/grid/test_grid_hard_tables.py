@@ -26,6 +26,7 @@ READ_IN_FULL = {
 NEVER_MISREAD = {
     "a bare line, and the line of the card beneath": (1044, "stack"),
     "a white stack on a white table": (1056, "stack"),
+    "gingham beside a white stack, where the next card would lie": (99, "stack"),
     "dim, blurred borderless cards that touch": (1034, "touching"),
 }
 
