@@ -26,7 +26,7 @@ def reader_for(deck: Deck) -> Reader:
 
         return GridReader(deck)
     if is_playing_cards(deck):
-        from vision.playing_cards.reader import PackReader
+        from vision.symbols.pack_reader import PackReader
 
         return PackReader(deck)
     from vision.symbols import SymbolReader
