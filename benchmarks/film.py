@@ -37,6 +37,7 @@ def _dim(number: int, picture: Picture) -> Picture:
 CAMERAS: dict[str, Camera] = {
     "as-filmed": lambda number, picture: picture,
     "slow": lambda number, picture: None if number % 2 else picture,
+    "stalling": lambda number, picture: None if 7 <= number % 20 < 14 else picture,
     "large": lambda number, picture: cv2.resize(picture, None, fx=2, fy=2),
     "shaken": _shaken,
     "dim": _dim,

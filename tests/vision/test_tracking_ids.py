@@ -361,6 +361,17 @@ def scripted():
     return watched, reader.as_read
 
 
+def test_a_doubtful_card_at_the_edge_is_not_settled_by_a_repeated_frame():
+    watched, as_read = scripted()
+    watched.settle()
+    coming_in = watched.table.put(RED, (0.5, 0.95), WIDTH)
+    as_read[coming_in] = {"shows": ("red",), "sure": False, "covered": True}
+    watched.settle(3)
+    assert [card.settled for card in watched.scene.cards] == [False]
+    watched.settle(5)
+    assert [card.settled for card in watched.scene.cards] == [True]
+
+
 def test_a_card_tucked_under_another_is_covered_until_that_one_goes():
     watched, as_read = scripted()
     over = watched.table.put(RED, LEFT, WIDTH)

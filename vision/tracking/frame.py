@@ -13,6 +13,8 @@ from vision.tracking.cells import Mask
 from vision.tracking.patches import Place
 from vision.tracking.tracks import Sighting, Track
 
+REPEATING = 0.2
+"""Seconds for which a slow camera may show one frame."""
 MOMENT = 0.3
 """Seconds. Something that stays still for less may only have paused."""
 PATIENCE = 1.0

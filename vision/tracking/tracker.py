@@ -10,14 +10,12 @@ from vision.scene import Scene
 from vision.tracking import bumps
 from vision.tracking.background import Background
 from vision.tracking.cells import Mask, is_stirred, widened
-from vision.tracking.frame import MOMENT, Frame
+from vision.tracking.frame import MOMENT, REPEATING, Frame
 from vision.tracking.identities import Identities
 from vision.tracking.patches import RIM
 from vision.tracking.searching import WHOLE, CardSource, Searcher
 from vision.tracking.tracks import Sighting, Track
 from vision.tracking.update import Update
-
-_REPEATING = 0.2  # Seconds for which a slow camera may show one frame.
 
 
 class Tracker:
@@ -73,7 +71,7 @@ class _Table:
         # Some changes are too slow to show from one frame to the next.
         due = at - self._updated_at >= 2 * MOMENT or self._searcher.review_is_due(at)
         # Streams repeat frames, so a hand that seems to have stopped dead may be in mid-air.
-        paused = at - self._updated_at < _REPEATING and self._reaching.any()
+        paused = at - self._updated_at < REPEATING and self._reaching.any()
         if not moved and (
             not (due or self._restless) or (paused and is_stirred(self._reaching, now.hands))
         ):

@@ -3,9 +3,9 @@
 from statistics import median
 
 from vision.card import Region
-from vision.tracking.cells import Mask, count, is_stirred, parts, widened
+from vision.tracking.cells import Mask, count, is_stirred, parts, reaches_edge, widened
 from vision.tracking.changes import Blob, blobs
-from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, Frame
+from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, REPEATING, Frame
 from vision.tracking.identities import SAME_PLACE, STACKED, Identities, overlapping
 from vision.tracking.patches import RIM, Fate
 from vision.tracking.tracks import Sighting, Track
@@ -143,8 +143,10 @@ class Update:
         if seen.card.covered and overlapping(self._known.buried, seen, SAME_PLACE):
             return  # Another of the arrivals has just been laid on it.
         spare_id = waited.id if waited else None
-        # A doubtful card is often a hand or a blur, so it must be seen twice.
-        ready = not held and (seen.card.sure or waited is not None)
+        # A doubtful card is often a hand or a blur, so it must be seen twice. At the picture's
+        # edge its hand may be out of view, so twice in one repeated frame will not do.
+        passing = reaches_edge(seen.cells) and self._now.still_for(seen.cells) < REPEATING
+        ready = not held and (seen.card.sure or (waited is not None and not passing))
         if ready and (track := self._known.identify(seen, self._now, spare_id)):
             self._accept(track)
         else:
