@@ -137,10 +137,12 @@ def test_only_what_has_changed_is_read():
     assert 0 < sum(map(area, reader.regions)) < 0.3
 
 
-@pytest.mark.parametrize(("game", "seed"), [("rubiks-battle", 0), ("rookie", 8)])
+@pytest.mark.parametrize(
+    ("game", "seed"), [("rubiks-battle", 0), ("rookie", 8), ("rubiks-battle", 1013)]
+)
 def test_random_play_on_a_hard_table_has_no_fault(game, seed):
     soak = Soak(game, seed)
-    soak.play(12)
+    soak.play(14)
     assert soak.faults == []
     assert soak.counts["checks"] > 20
 

@@ -5,7 +5,7 @@ import numpy as np
 from vision.card import Picture
 from vision.grid.lattice import PLACES, WAYS, middle_of, posed
 from vision.grid.layout import CHECKS, CLEAN, NO_CARD
-from vision.grid.locator import DARK, HIDDEN, WHITE, Located, Locator
+from vision.grid.locator import HIDDEN, WHITE, Located, Locator
 from vision.grid.patch import Cells, differ
 from vision.grid.seams import cells_beside
 from vision.labels import CELLS
@@ -48,7 +48,7 @@ def _is_tiling(card: Located, cells: Cells, picture: Picture, locator: Locator) 
     """Cells that repeat, as tiles and checks do, and make as good a card one place along."""
     # Gingham that passes for a doubtful, pale card may have a fold, or a real card's corner on it.
     unlike = np.count_nonzero(differ(*cells.colours[_TWO_APART].transpose(0, 2, 1)))
-    if unlike > (1 if card.doubt < CHECKS or card.stock == DARK else 3):
+    if unlike > (1 if card.doubt < CHECKS or card.stock != WHITE else 3):
         return False
     if len(cells_beside(card, picture)) > 1:
         return True

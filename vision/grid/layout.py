@@ -14,7 +14,7 @@ from vision.card import Picture
 from vision.grid.arrays import Flags, Reals
 from vision.grid.lattice import CORNERS, PLACES, WAYS, distance_out, middle_of, posed, project
 from vision.grid.locator import DARK, GAPLESS, HIDDEN, USUAL_EDGE, Located, Locator
-from vision.grid.seams import cells_beside, share_a_border_colour, with_seams_checked
+from vision.grid.seams import cells_beside, shows_the_stock_of, with_seams_checked
 
 CLEAN, UNCLEAR, NO_CARD = 0.008, 0.15, 0.28
 """A lattice's `doubt` up to which it is taken as it is, may be sure, and is reported at all."""
@@ -86,10 +86,8 @@ def _most_doubt(card: Located, alone: bool) -> float:
 def _is_expected(card: Located, place: complex, neighbour: Located, picture: Picture) -> bool:
     """Whether it is whole, of a sure neighbour's kind, and where that one says."""
     alike = card.stock == neighbour.stock != GAPLESS and card.most_hidden < HIDDEN
-    if not (alike and neighbour.doubt < UNCLEAR and _apart(card, place) < 1.5 * SAME_PLACE):
-        return False
-    # Gingham can pass for cells on white stock, but has no border.
-    return card.stock == DARK or share_a_border_colour(card, neighbour, picture)
+    there = neighbour.doubt < UNCLEAR and _apart(card, place) < 1.5 * SAME_PLACE
+    return alike and there and shows_the_stock_of(card, neighbour, picture)
 
 
 class _Layout:

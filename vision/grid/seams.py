@@ -1,4 +1,4 @@
-"""Where two cards with no border touch, the line between their cells is thinner than a gap."""
+"""The stock between cells. Where cards with no border touch, their seam is thinner than a gap."""
 
 from dataclasses import replace
 
@@ -17,6 +17,8 @@ FACTORS = (0.3, 4.0)
 """What each of those does to a lattice's doubt."""
 SAME_GAP = 0.15
 """The share by which one card's gaps differ in thickness."""
+FAINTEST_LINES = 0.4
+"""Of their neighbour's, under glare."""
 OFF_COLOUR = 0.25
 """The share of a border that a shadow or a blurred cell may tint."""
 
@@ -45,8 +47,11 @@ def cells_beside(card: Located, picture: Picture) -> list[complex]:
     return list(project(card.lattice, _BESIDE[alike]).tolist())
 
 
-def share_a_border_colour(card: Located, other: Located, picture: Picture) -> bool:
-    """Whether most of its border is of the colour that the other's is."""
+def shows_the_stock_of(card: Located, other: Located, picture: Picture) -> bool:
+    """Whether it has the other's dark lines, or its pale border. Gingham has neither."""
+    if card.stock == DARK:
+        thick, usual = (np.median(_lines(picture, one.lattice, 3)) for one in (card, other))
+        return bool(thick > FAINTEST_LINES * usual)
     own, theirs = (
         pixels_at(picture, project(one.lattice, _BORDER)).astype(np.float32)
         for one in (card, other)
