@@ -23,8 +23,8 @@ GLARE = "glare hides one of its cells"
 UNCLEAR_EDGE = "it is not clear where the card ends"
 
 WHOLE = (0.0, 0.0, 1.0, 1.0)
-LEAST_SCORE, EASY_SCORE = 0.3, 0.92
-"""Of the finder's outlines: any that may be a card, and one that is found with ease."""
+LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.3, 0.8, 0.92
+"""Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
 ZOOM = 1.2
 """At the finder's usual scale, nine small cells can pass for a flowered cloth."""
 NEW_SIZE, SLIGHTLY_NEW = 1.25, 1.1
@@ -125,8 +125,9 @@ class _Look:
         faces = self._located(outlines)
         agreed = [_agree(face, one) for one, face in faces.items() if face.doubt < CLEAN]
         # An outline that is astray, or too wide, may be of cards that touch.
-        widest = NEW_SIZE * (self._search.finder.card_width or 0)
-        self.easy = min(agreed, default=False) and all(one.width < widest for one in outlines)
+        widest = max((one.width for one in outlines if one.score >= GOOD_SCORE), default=0)
+        fitting = widest < NEW_SIZE * (self._search.finder.card_width or 0)
+        self.easy = min(agreed, default=False) and fitting
         self._settle(outlines, thorough=not self.easy)
 
     def at_any_size(self, region: Region | None) -> None:
