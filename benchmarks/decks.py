@@ -18,7 +18,14 @@ from benchmarks.parts import Rows, print_parts
 from benchmarks.timing import milliseconds
 from companion.demo import Conditions
 from companion.testing.designs import numbered_pictures
-from companion.testing.shots import Shot, later_cards, on_another_evening, real_sets, taught_from
+from companion.testing.shots import (
+    Shot,
+    later_cards,
+    on_another_evening,
+    real_sets,
+    strangers_sure,
+    taught_from,
+)
 from companion.testing.symbol_scenes import laid_out
 from vision.card import Card, Picture, Point
 from vision.deck import Deck, Example
@@ -86,18 +93,8 @@ def evening_row() -> symbols.Row:
 
 
 def never_taught() -> str:
-    """Each deck learns every other label by name, which parts twins, and then the rest instead."""
-    cards = sure = 0
-    for shots in real_sets("decks").values():
-        examples = sorted(taught_from(shots).examples, key=lambda one: one.shows)
-        for half in (examples[::2], examples[1::2]):
-            reader, known = SymbolReader(Deck("face", tuple(half))), {one.shows[0] for one in half}
-            for shot in later_cards(shots):
-                read = [card.centre for card in reader.find(shot.picture) if card.sure]
-                strangers = [centre for label, centre in shot.cards if label not in known]
-                cards += len(strangers)
-                sure += sum(any(shot.near(at, centre) for at in read) for centre in strangers)
-    return f"Real cards that were never taught, beside their deck: {sure} of {cards} sure"
+    sure = [one for shots in real_sets("decks").values() for one in strangers_sure(shots)]
+    return f"Real cards that were never taught, beside their deck: {sum(sure)} of {len(sure)} sure"
 
 
 def deck_size_times() -> Iterator[tuple[int, float, float]]:

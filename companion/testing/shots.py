@@ -104,6 +104,21 @@ def later_cards(shots: Sequence[Shot]) -> Iterator[Shot]:
         seen |= {label for label, _ in shot.cards}
 
 
+def strangers_sure(shots: Sequence[Shot]) -> Iterator[bool]:
+    """Whether each later card is sure for a deck that lacks it.
+
+    One deck learns every other label by name, which parts look-alikes, and another the rest.
+    """
+    examples = sorted(taught_from(shots).examples, key=lambda one: one.shows)
+    for half in (examples[::2], examples[1::2]):
+        reader, known = SymbolReader(Deck("face", tuple(half))), {one.shows[0] for one in half}
+        for shot in later_cards(shots):
+            read = [card.centre for card in reader.find(shot.picture) if card.sure]
+            for label, centre in shot.cards:
+                if label not in known:
+                    yield any(shot.near(at, centre) for at in read)
+
+
 def on_another_evening(shot: Shot, seed: int) -> Shot:
     """As a webcam in another room would see it: turned, leaning, smaller, tinted and noisy."""
     rng, size = np.random.default_rng(seed), np.array(shot.picture.shape[1::-1])

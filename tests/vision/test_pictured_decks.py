@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from companion.demo import Conditions, DrawnTable, playing_cards
 from companion.demo.brush import PIPS, WHITE, Brush
 from companion.testing.designs import OBLONG_MM, numbered_pictures
-from companion.testing.shots import later_cards, real_sets, taught_from
+from companion.testing.shots import later_cards, real_sets, strangers_sure, taught_from
 from companion.testing.symbol_scenes import laid_out
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
@@ -154,3 +154,9 @@ def test_real_decks_meet_their_target():
     assert tally.right >= 0.99 * tally.cards
     assert tally.sure_and_right >= 0.96 * tally.cards
     assert tally.sure_but_wrong <= 1
+
+
+@needs_shared
+def test_a_real_tile_that_was_never_taught_is_not_taken_for_a_like_number():
+    (shots,) = real_sets("decks", "rummikub").values()
+    assert list(strangers_sure(shots)) == [False] * 57

@@ -17,7 +17,7 @@ LIKE, LIKE_IN_PART = 0.5, 0.27
 RIVALS_INK = 0.82
 """The same where its ink already says that it is one of the colours."""
 GLANCE_SHORTFALL = 0.22
-SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42), (0.8, 0.22)
+SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42), (0.8, 0.18)
 """The least likeness and the worst blemish of a sure card. A deck with look-alikes may well have
 more that were never taught, so there a card must be nearer to its example."""
 PICTURE_LEAD = 0.16
