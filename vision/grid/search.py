@@ -200,7 +200,7 @@ class _Look:
             card = card_at(self._picture, outline, Guess([BACK]))
         else:
             exact = self._search.finder.sharpened(self._picture, outline)
-            card = exact and backs.read(self._picture, exact)
+            card = backs.read(self._picture, exact) if exact else None
         return card if card and card.sure else None
 
     def _hints(self) -> list[Located]:

@@ -21,7 +21,7 @@ WARM_UP_S = 3.0
 """A camera that has just started may take this long to show the cards lying there."""
 CLEARED_S = 1.0
 """Cards gone this long were taken, and not just lost for a frame."""
-ALIKE_CELLS = 7
+ALIKE_CELLS, ALIKE_IF_COVERED = 7, 5
 """An unsure reading and a sure one that share this many cells are taken for one card."""
 MOST_WAITING = 8
 """Flips that wait for the host's answer. Each holds a frame."""
@@ -32,7 +32,8 @@ def alike(face: Face, card: Card) -> bool:
     if len(face) < CELLS or card.sure:
         return matches(face, card.shows) or sorted(face) == sorted(card.shows)
     turns = (zip(turn, card.shows, strict=False) for turn in quarter_turns(face))
-    return max(sum(a == b for a, b in pairs) for pairs in turns) >= ALIKE_CELLS
+    same = max(sum(a == b for a, b in pairs) for pairs in turns)
+    return same >= (ALIKE_IF_COVERED if card.covered else ALIKE_CELLS)
 
 
 class Flips:

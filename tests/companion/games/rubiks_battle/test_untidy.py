@@ -100,6 +100,18 @@ def test_everyone_is_told_whose_card_is_covered(table):
     assert (table.moves, table.shown()["view"]["spread"]) == (["flip", "call 2 green"], None)
 
 
+def test_a_covered_card_that_is_pulled_out_is_known_by_the_cells_that_showed(table):
+    table.lay(1, RED)
+    table.lay(2, ("orange",) * 3 + GREEN[3:], sure=False)
+    table.alter(2, covered=True)
+    table.film(2)
+    del table.lying[2]
+    table.lay(2, GREEN)
+    table.film(0.5)
+    table.buzz(2, "green")
+    assert (table.moves, table.shown()["view"]["spread"]) == (["flip", "call 2 green"], None)
+
+
 @pytest.mark.parametrize(("thrown", "moves"), [(True, ["flip", "call 1 red"]), (False, ["flip"])])
 def test_a_press_on_a_buried_card_counts_but_not_one_before_a_late_flip(table, thrown, moves):
     table.hands = {2} if thrown else set()
