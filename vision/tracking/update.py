@@ -118,8 +118,16 @@ class Update:
             self._at_rest |= cells
         elif not self._is_under_something(track) and place.glimpse() is not Fate.STAYED:
             self.doubtful |= waited < MOMENT
-            if waited > PATIENCE or not place.may_be_there():
+            if waited > PATIENCE or self._has_plainly_gone(track):
                 self._known.take_away(track, self._now.at, alone=False)
+
+    def _has_plainly_gone(self, track: Track) -> bool:
+        # What lies across its edge may be a hand of the table's colour, which the finder missed.
+        if self._has_company(track.seen):
+            return False
+        pile = overlapping(self._known.buried, track.seen, STACKED)
+        swept = any(self._now.place(one).is_bare() for one in pile if one.covers is None)
+        return swept or not self._now.place(track).may_be_there()
 
     def _is_under_something(self, track: Track) -> bool:
         cells, place = track.seen.cells, self._now.place(track)

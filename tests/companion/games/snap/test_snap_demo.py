@@ -1,3 +1,5 @@
+import pytest
+
 from companion.testing.snap_trial import CallTally, SnapTrial
 
 
@@ -6,6 +8,17 @@ def test_the_demos_slaps_are_ruled_by_the_camera():
     SnapTrial(0, False, tally, calls=2).run()
     assert (tally.calls, tally.faults) == (2, [])
     assert tally.delays_ms
+
+
+@pytest.mark.parametrize(
+    ("seed", "calls"),
+    [(70, 3), (75, 7)],
+    ids=["a white pile swept off a white cloth", "a slap by a hand of the wood's colour"],
+)
+def test_a_card_is_gone_only_once_it_has_gone(seed, calls):
+    tally = CallTally()
+    SnapTrial(seed, True, tally, calls).run()
+    assert (tally.calls, tally.faults) == (calls, [])
 
 
 def test_the_demos_host_does_not_give_a_win_to_a_press_behind_the_call_before():
