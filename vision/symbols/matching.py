@@ -45,6 +45,7 @@ FADED, STRAY_COLOUR = 0.38, 0.1
 """The least share of its colour that a camera leaves to print, and how much it lends to black."""
 
 _HALF, _QUARTER = SIDE // 2, SIDE // 4
+_INNER = slice(SIDE // 5, -SIDE // 5)
 _TURNED = quarter_turns(_QUARTER, _QUARTER, 3)
 _GLANCE_WINDOW = np.dstack([window(_QUARTER)] * 3)
 _OPPONENTS = np.array([(0, -1, 1), (-1, 0.5, 0.5)], np.float32)
@@ -97,12 +98,13 @@ class Fit:
     """The two as unit vectors, which begin with their detail."""
 
     @property
-    def blemish(self) -> float:
-        """How much they differ where they differ most, against the print that is there."""
+    def blemishes(self) -> tuple[float, float]:
+        """The most that they differ, against the print there: anywhere, and clear of the rim."""
         seen, known = (each[: SIDE**2].reshape(SIDE, SIDE) for each in (self.seen, self.known))
         apart = cv2.blur((seen - known) ** 2, (BLOCK, BLOCK))
         printed = cv2.blur(seen**2 + known**2, (BLOCK, BLOCK))
-        return float((apart / (printed + 3 / SIDE**2)).max())
+        shares = apart / (printed + 3 / SIDE**2)
+        return float(shares.max()), float(shares[_INNER, _INNER].max())
 
     @property
     def in_another_ink(self) -> bool:

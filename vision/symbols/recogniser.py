@@ -1,5 +1,6 @@
 """Naming the card within an outline, and saying how sure that is."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,9 +18,10 @@ LIKE, LIKE_IN_PART = 0.5, 0.27
 RIVALS_INK = 0.82
 """The same where its ink already says that it is one of the colours."""
 GLANCE_SHORTFALL = 0.22
-SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42), (0.8, 0.18)
-"""The least likeness and the worst blemish of a sure card. A deck with look-alikes may well have
-more that were never taught, so there a card must be nearer to its example."""
+SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
+"""A sure card's least likeness, and its worst blemish: anywhere, and clear of the rim, where the
+table may show. A deck with look-alikes may well have more that were never taught, so there a card
+must be nearer to its example."""
 PICTURE_LEAD = 0.16
 NEAR_INK, FAR_INK = 1.0, 1.7
 """Tolerances from an example's ink: to be sure of it, and to be offered at all."""
@@ -121,8 +123,9 @@ class Recogniser:
             return None
         best, *rivals = fits
         labels = [fit.label for fit in fits]
-        least, worst = SURE_AMONG_TWINS if best.label in self._album.twinned else SURE_ALONE
-        if best.likeness < least or best.blemish > worst or best.in_another_ink:
+        least, *worst = SURE_AMONG_TWINS if best.label in self._album.twinned else SURE_ALONE
+        marred = any(map(operator.gt, best.blemishes, worst))
+        if best.likeness < least or marred or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]
         return Guess(labels, f"It could be {best.label} or {close[0]}." if close else "")
