@@ -21,10 +21,12 @@ class Indices:
 
     def dispute(self, picture: Picture, outline: Outline, labels: Sequence[str]) -> bool:
         """Whether this is surely another playing card than the first label's examples show."""
-        taught, *rivals = map(self._cards_of, labels)
+        taught = self._cards_of(labels[0])
+        if None in taught:
+            return False
         # If it has been told from its twin, the picture is enough, and quicker.
-        weighed = {TWINS[card] for rival in rivals for card in rival if card}
-        if None in taught or taught <= weighed:
+        rivals = (card for label in labels[1:] for card in self._cards_of(label) if card)
+        if taught <= {TWINS[card] for card in rivals}:
             return False
         return self._card_in(picture, outline) not in {None, *taught}
 

@@ -94,7 +94,7 @@ class Recogniser:
         return sorted(pairs)
 
     def _is_disputed(self, picture: Picture, outline: Outline, guess: Guess) -> bool:
-        if self._indices is None or guess.doubt or is_colour(guess.labels[0]):
+        if self._indices is None or guess.doubt or outline.covered or is_colour(guess.labels[0]):
             return False
         return self._indices.dispute(picture, outline, guess.labels)
 
