@@ -89,9 +89,13 @@ class Search:
         return self.locator.locate(back, lattice_within(edge)).doubt < 1
 
 
+def _in_one_place(face: Located, outline: Outline) -> bool:
+    return abs(outline.spot - face.middle) < BETWEEN * face.pitch
+
+
 def _agree(face: Located, outline: Outline) -> bool:
     """Whether the finder saw this card with ease, and where the locator did."""
-    return outline.score >= EASY_SCORE and abs(outline.spot - face.middle) < BETWEEN * face.pitch
+    return outline.score >= EASY_SCORE and _in_one_place(face, outline)
 
 
 def _vouched_for(face: Located, outline: Outline) -> Located:
@@ -179,7 +183,7 @@ class _Look:
     def _rival(self, outline: Outline) -> Located | None:
         """An outline that lies between two rows of cells may be of a card on either side."""
         face = self._faces[outline]
-        if face.doubt > CLEAN or abs(outline.spot - face.middle) < BETWEEN * face.pitch:
+        if face.doubt > CLEAN or _in_one_place(face, outline):
             return None
         (off,) = project(np.linalg.inv(face.lattice), np.array([outline.spot]))
         way = WAYS[np.abs(WAYS - off).argmin()]

@@ -1,6 +1,5 @@
 """Naming the card within an outline, and saying how sure that is."""
 
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -123,8 +122,10 @@ class Recogniser:
             return None
         best, *rivals = fits
         labels = [fit.label for fit in fits]
-        least, *worst = SURE_AMONG_TWINS if best.label in self._album.twinned else SURE_ALONE
-        marred = any(map(operator.gt, best.blemishes, worst))
+        twinned = best.label in self._album.twinned
+        least, worst, worst_inner = SURE_AMONG_TWINS if twinned else SURE_ALONE
+        blemish, inner_blemish = best.blemishes
+        marred = blemish > worst or inner_blemish > worst_inner
         if best.likeness < least or marred or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]
