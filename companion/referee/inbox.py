@@ -20,6 +20,8 @@ PRESSES = 1024
 SCENES = 16
 """Each holds a frame. A disk that stalls for longer than these last loses the oldest."""
 COMMANDS = 128
+LIVELY_S = 3.0
+"""So long after anything has happened, more frames of the same scene no longer wake the owner."""
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +46,10 @@ class Inbox:
         self._last_scene = Scene(0)
         self._news = threading.Event()
 
+    @property
+    def quiet(self) -> bool:
+        return time.monotonic() >= self.stirred_at + LIVELY_S
+
     def press(self, press: Press) -> None:
         if len(self.presses) < PRESSES:
             self.presses.append(press)
@@ -52,10 +58,10 @@ class Inbox:
     def see(self, scene: Scene) -> None:
         self.scenes.append(scene)
         last, self._last_scene = self._last_scene, replace(scene, at=0, picture=None)
-        if self._last_scene == last:
-            self._news.set()
-        else:
+        if self._last_scene != last:
             self.wake()
+        elif not self.quiet:
+            self._news.set()
 
     def lose_sight(self) -> None:
         self.scenes.clear()
@@ -83,10 +89,11 @@ class Inbox:
         self.stirred_at = time.monotonic()
         self._news.set()
 
-    def wait(self, timeout: float) -> None:
-        """For the owner: until something has come, or the time is up."""
-        self._news.wait(timeout)
+    def wait(self, timeout: float) -> bool:
+        """For the owner: until something has come, or the time is up. Says whether it came."""
+        came = self._news.wait(timeout)
         self._news.clear()
+        return came
 
 
 def _log_refusal(reply: Future[Any]) -> None:

@@ -30,9 +30,8 @@ T = TypeVar("T")
 TICK_S = 0.06
 """How often a game in play looks at its time limits when nothing else happens. A camera's frames
 come a little more often, so no tick falls between them."""
-IDLE_TICK_S = 1.0
-LIVELY_S, QUIET_S = 3.0, 0.2
-"""So long after anything has happened, the state is built afresh only so often."""
+QUIET_TICK_S, IDLE_TICK_S = 0.2, 1.0
+"""The same while the inbox is quiet, and with no game in play."""
 RETRY_S = 1.0
 """After a failed commit or a fault, the referee waits this long before it tries again."""
 YIELD_TO_PRESS_S = 0.3
@@ -66,7 +65,7 @@ class Owner:
         self.rev = 0
         self._preferences, self._timing, self._demo = preferences, timing, demo
         self._turned_at = time.monotonic()
-        self._retry_at = self._deck_changed_at = self._published_at = 0.0
+        self._retry_at = self._deck_changed_at = 0.0
         self._lamps: Mapping[int, Lamp] = {}
         self._listening_for: Buzz | None = None
         self._said = 0
@@ -163,7 +162,6 @@ class Owner:
                 self._retry_at = time.monotonic() + RETRY_S
 
     def publish(self) -> None:
-        self._published_at = time.monotonic()
         self.broadcast.post(self._view(host=False), self._view(host=True))
 
     # The loop.
@@ -185,9 +183,7 @@ class Owner:
         for _ in range(len(self.inbox.commands)):
             self._let_held_presses_out()
             self._obey(self.inbox.commands.popleft())
-        now = time.monotonic()
-        if now < self.inbox.stirred_at + LIVELY_S or now >= self._published_at + QUIET_S:
-            self.publish()
+        self.publish()
         self._drive_devices()
 
     def _recover(self) -> None:
@@ -211,7 +207,8 @@ class Owner:
         if self.current is None or not self.referee.playing:
             return IDLE_TICK_S
         now, due = time.monotonic(), self.referee.press_hold.due(self.wiring.hold())
-        return TICK_S if due is None or now < self._retry_at else min(TICK_S, due - now)
+        tick = QUIET_TICK_S if self.inbox.quiet else TICK_S
+        return tick if due is None or now < self._retry_at else min(tick, due - now)
 
     def _take_presses(self) -> None:
         for press in drain(self.inbox.presses):

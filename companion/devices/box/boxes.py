@@ -1,6 +1,7 @@
 """Keeps a link to every box that is plugged in, and says how they are."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
 
@@ -17,8 +18,8 @@ log = logging.getLogger(__name__)
 NAME = "buzzer box"
 LOOK_EVERY = 0.25
 """Seconds between looks at the links."""
-SEARCH_EVERY = 0.5
-"""Seconds between searches for a box, which read through /sys."""
+SEARCH_EVERY, WHEN_ALL_IS_WELL = 0.5, 2.0
+"""Seconds between searches for a box, which read through /sys, and for one more box."""
 SEQUENCES_KEPT = 16
 
 
@@ -34,7 +35,7 @@ class Boxes:
         self._sequences: Sequences = {}
         self._last_box_on: dict[str, str] = {}
         self._unopened: dict[str, str] = {}
-        self._search_at = 0.0
+        self._searched_at = -math.inf
         self._status: DeviceStatus | None = None
         self._worker = Worker("boxes", self._run)
 
@@ -75,9 +76,10 @@ class Boxes:
                 self._last_box_on[path] = box
         # Other threads read the links, so the dictionary is replaced and never changed.
         self._links = {path: link for path, link in self._links.items() if link.connected}
-        if time.monotonic() < self._search_at:
+        well = self._links and self._status and self._status.ok
+        if time.monotonic() < self._searched_at + (WHEN_ALL_IS_WELL if well else SEARCH_EVERY):
             return
-        self._search_at = time.monotonic() + SEARCH_EVERY
+        self._searched_at = time.monotonic()
         for old in list(self._sequences)[:-SEQUENCES_KEPT]:
             self._sequences.pop(old, None)
         self._unopened = {}

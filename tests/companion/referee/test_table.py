@@ -1,5 +1,6 @@
 """The referee, the store and the routes together, over HTTP."""
 
+import math
 import threading
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import pytest
 
 from companion.errors import StoreError
 from companion.records import parse_record
-from companion.referee import owner, views
+from companion.referee import views
 from companion.referee.inbox import Inbox
 from companion.testing.served import PATIENCE_S, Served
 from tests.support import race
@@ -145,7 +146,7 @@ def test_a_fault_in_a_watcher_does_not_stop_the_table(tmp_path, caplog):
 
 
 def test_what_time_alone_changes_reaches_the_page_of_a_quiet_table(table, monkeypatch):
-    monkeypatch.setattr(owner, "LIVELY_S", 0)
+    monkeypatch.setattr("companion.referee.inbox.LIVELY_S", 0)
     monkeypatch.setattr(views, "FALSE_START_SHOWN_S", 1)
     table.start("buzzer")
     table.press(1)
@@ -160,6 +161,17 @@ def test_only_a_scene_that_differs_stirs_the_table():
     assert inbox.stirred_at == 0 and len(inbox.scenes) == 1
     inbox.see(Scene(2, busy=((0, 0, 1, 1),)))
     assert inbox.stirred_at > 0
+
+
+def test_frames_of_a_quiet_table_wait_for_the_owners_tick_and_a_change_does_not():
+    inbox = Inbox()
+    inbox.see(Scene(1))
+    assert inbox.wait(0)
+    inbox.stirred_at = -math.inf
+    inbox.see(Scene(2))
+    assert not inbox.wait(0)
+    inbox.see(Scene(3, busy=((0, 0, 1, 1),)))
+    assert inbox.wait(0) and [scene.at for scene in inbox.scenes] == [1, 2, 3]
 
 
 def test_the_first_pressers_lamp_lights(flipped):
