@@ -41,11 +41,10 @@ from companion.testing.grid_scenes import (
 from companion.testing.shots import fewest_showing_all
 from companion.testing.tally import HEADING, PHOTOS, Tally
 from vision import Deck, DeckError
-from vision.card import Region
+from vision.card import WHOLE, Region
 from vision.grid import GridReader
 from vision.grid.network import trained
 from vision.grid.palette import parse_palette
-from vision.grid.search import WHOLE
 from vision.labels import COLOURS
 from vision.teaching import Lesson, teach
 from vision.tracking import Tracker

@@ -14,6 +14,7 @@ Point = tuple[float, float]
 Region = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the picture."""
 
+WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 BACK = "back"
 COVERED = "part of it is covered"
 

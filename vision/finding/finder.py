@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from vision.card import Picture, Region
+from vision.card import WHOLE, Picture, Region
 from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
@@ -60,6 +60,10 @@ class Found:
     """For each cell of `box`, the chance of a hand, an arm or a sleeve."""
     box: Box
 
+    @classmethod
+    def nothing(cls, box: Box) -> "Found":
+        return cls([], np.zeros((1, 1), np.float32), box)
+
     def hand_at(self, pixels: Floats) -> Floats:
         """The chance of a hand at each of N × 2 points."""
         left, top, right, bottom = self.box
@@ -97,8 +101,8 @@ class Finder:
         a whole picture holds no such card. `accept` may be asked about one outline many times.
         """
         box = _box(picture, region, REGION_MARGIN * (self.card_width or 0))
-        if box[0] >= box[2] or box[1] >= box[3]:
-            return Found([], np.zeros((1, 1), np.float32), box)
+        if _is_empty(box):
+            return Found.nothing(box)
         pyramid, wanted = Pyramid(picture, box), _box(picture, region, 0)
 
         def weight(outline: Outline) -> float:
@@ -121,6 +125,16 @@ class Finder:
         outlines = filled_in(picture, found.outlines) if self._exact else found.outlines
         return replace(found, outlines=outlines)
 
+    def find_at(
+        self, picture: Picture, region: Region, width: float, known: Collection[Outline] = ()
+    ) -> Found:
+        """The same for cards of a given width alone. Nothing is learnt from them."""
+        box = _box(picture, region, REGION_MARGIN * width)
+        if _is_empty(box):
+            return Found.nothing(box)
+        wanted = _box(picture, region, 0)
+        return self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
+
     def sharpened(self, picture: Picture, rough: Outline) -> Outline | None:
         """For a finder that is not `exact`: the exact outline, unless it proves to be no card."""
         pyramid = Pyramid(picture, _around(picture, rough, REGION_MARGIN * rough.width))
@@ -132,7 +146,7 @@ class Finder:
         """What lies within an outline at each of the other scales. It may be two cards."""
         width = self.card_width or outline.width
         box = _around(picture, outline, REGION_MARGIN * width)
-        if box[0] < box[2] and box[1] < box[3]:
+        if not _is_empty(box):
             pyramid, wanted = Pyramid(picture, box), _around(picture, outline, 0)
             for share in OTHER_SCALES:
                 others = self._at_scale(pyramid, share * width, wanted).outlines
@@ -238,9 +252,13 @@ def _upright(outline: Outline, like: Outline) -> bool:
 
 def _box(picture: Picture, region: Region | None, margin: float) -> Box:
     size = picture.shape[1::-1] * 2
-    edges = np.multiply(region or (0, 0, 1, 1), size) + margin * np.array([-1, -1, 1, 1])
+    edges = np.multiply(region or WHOLE, size) + margin * np.array([-1, -1, 1, 1])
     left, top, right, bottom = edges.clip(0, size).round().astype(int).tolist()
     return left, top, right, bottom
+
+
+def _is_empty(box: Box) -> bool:
+    return box[0] >= box[2] or box[1] >= box[3]
 
 
 def _around(picture: Picture, outline: Outline, margin: float) -> Box:

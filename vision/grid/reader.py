@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.card import BACK, COVERED, Card, Picture, Region
+from vision.card import BACK, COVERED, WHOLE, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.grid.examples import colours_of
@@ -63,7 +63,7 @@ class GridReader:
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
         """The top cards. A whole picture is read by itself; a region, with the last cards seen."""
         height, width = picture.shape[:2]
-        left, top, right, bottom = np.clip(region or (0, 0, 1, 1), 0, 1) * ((width, height) * 2)
+        left, top, right, bottom = np.clip(region or WHOLE, 0, 1) * ((width, height) * 2)
         self._table = [
             (at, swatches)
             for at, swatches in self._table

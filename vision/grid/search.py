@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.card import BACK, COVERED, Card, Picture, Region
+from vision.card import BACK, COVERED, WHOLE, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
 from vision.finding.sizes import guessed_width
@@ -22,7 +22,6 @@ from vision.symbols.recogniser import Guess, Recogniser, card_at
 GLARE = "glare hides one of its cells"
 UNCLEAR_EDGE = "it is not clear where the card ends"
 
-WHOLE = (0.0, 0.0, 1.0, 1.0)
 LEAST_SCORE, GOOD_SCORE, EASY_SCORE = 0.3, 0.8, 0.92
 """Of the finder's outlines: any that may be a card, one that likely is, and one found with ease."""
 ZOOM = 1.2
@@ -71,16 +70,15 @@ class Search:
         look = _Look(self, picture, self._memory.recall(picture, region))
         known = self.finder.card_width
         # A game's first flip should not wait for every size to be tried, so the usual one is first.
-        sought = self.finder.card_width = known or guessed_width(picture)
-        look.at_known_size(region or WHOLE)
-        self.finder.card_width = known
+        sought = known or guessed_width(picture)
+        look.at_size(sought, region or WHOLE)
         size_holds = (region or look.width or look.backs) if known else look.easy
         if not size_holds:
             look.at_any_size(region)
         if look.width and not (known and region):
             self.finder.card_width, slack = look.width, NEW_SIZE if look.easy else SLIGHTLY_NEW
             if not 1 / slack < look.width / sought < slack:
-                look.at_known_size(region or WHOLE)
+                look.at_size(look.width, region or WHOLE)
         self._memory.keep(picture, look.backs)
         return look.grids(region or WHOLE), list(look.backs.values())
 
@@ -123,15 +121,14 @@ class _Look:
         pitches = [card.place.pitch for card in self._cards if not card.unclear]
         return 2 * USUAL_EDGE * statistics.median(pitches) if pitches else None
 
-    def at_known_size(self, region: Region) -> None:
-        self._found = self._search.finder.find(self._picture, region, known=self._known)
+    def at_size(self, width: float, region: Region) -> None:
+        self._found = self._search.finder.find_at(self._picture, region, width, self._known)
         outlines = self._found.outlines
         faces = self._located(outlines)
         agreed = [_agree(face, one) for one, face in faces.items() if face.doubt < CLEAN]
         # An outline that is astray, or too wide, may be of cards that touch.
         widest = max((one.width for one in outlines if one.score >= GOOD_SCORE), default=0)
-        fitting = widest < NEW_SIZE * (self._search.finder.card_width or 0)
-        self.easy = min(agreed, default=False) and fitting
+        self.easy = min(agreed, default=False) and widest < NEW_SIZE * width
         self._settle(outlines, thorough=not self.easy)
 
     def at_any_size(self, region: Region | None) -> None:

@@ -5,13 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from vision.card import Card, Picture, Region
+from vision.card import WHOLE, Card, Picture, Region
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.frame import PATIENCE, Frame
 from vision.tracking.geometry import area, hull, meet, side
 from vision.tracking.tracks import Track
-
-WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 
 _MARGIN = 0.3  # Sides round a change, so that a reader sees some table too.
 _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a moving hand.

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from vision.card import Picture, Point
+from vision.card import WHOLE, Picture, Point
 from vision.finding import Finder
 from vision.scene import Scene
 from vision.tracking import bumps
@@ -13,7 +13,7 @@ from vision.tracking.cells import Mask, is_stirred, widened
 from vision.tracking.frame import MOMENT, REPEATING, Frame
 from vision.tracking.identities import Identities
 from vision.tracking.patches import RIM
-from vision.tracking.searching import WHOLE, CardSource, Searcher
+from vision.tracking.searching import CardSource, Searcher
 from vision.tracking.tracks import Sighting, Track
 from vision.tracking.update import Update
 
