@@ -14,7 +14,7 @@ Box = tuple[int, int, int, int]
 
 _DISTANCE = 1.1  # Table widths from the lens to the table: a webcam's field of view.
 _FULL_LIGHT = 128  # The level in a light map that leaves a colour as it is.
-_NOISE_ROWS = 64  # Spare rows of ready-made noise, so each frame can start at another one.
+_NOISE_ROWS = 64  # Each frame starts at one of so many rows of the ready-made noise.
 
 
 def project(matrix: Matrix, points: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -74,10 +74,14 @@ class Optics:
         return np.asarray(seen, np.uint8)
 
     def with_noise(self, picture: Picture) -> Picture:
-        first = self._rng.integers(_NOISE_ROWS)
-        rows = slice(first, first + len(picture))
-        noisy = cv2.add(picture, self._brighter[rows])
-        return np.asarray(cv2.subtract(noisy, self._darker[rows], dst=noisy), np.uint8)
+        noisy, band = np.empty_like(picture), len(self._brighter)
+        first = int(self._rng.integers(_NOISE_ROWS))
+        for top in range(-first, len(picture), band):
+            rows = slice(max(top, 0), min(top + band, len(picture)))
+            grain = slice(rows.start - top, rows.stop - top)
+            cv2.add(picture[rows], self._brighter[grain], dst=noisy[rows])
+            cv2.subtract(noisy[rows], self._darker[grain], dst=noisy[rows])
+        return noisy
 
     def _grid(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Coarse coordinates from the middle, in picture widths."""
@@ -116,11 +120,11 @@ class Optics:
         return self._enlarged(np.dstack([255 * self._conditions.glare * spot] * 3))
 
     def _noise(self) -> tuple[Picture, Picture]:
-        """Its two signs apart, because unsigned sums are several times quicker."""
-        width, height = self._size
+        """One band of it, with its two signs apart, because unsigned sums are several times quicker."""
+        width, _ = self._size
         patch = self._rng.standard_normal((197, 331, 4), dtype=np.float32)
         grain = (0.8 * patch[..., :1] + 0.6 * patch[..., 1:]) * self._conditions.noise
-        repeats = ((height + _NOISE_ROWS) // len(patch) + 1, width // patch.shape[1] + 1, 1)
+        repeats = (1, width // patch.shape[1] + 1, 1)
         brighter, darker = (
             np.tile(side.round().clip(0, 255).astype(np.uint8), repeats)[:, :width].copy()
             for side in (grain, -grain)
