@@ -193,6 +193,26 @@ def test_every_turning_over_gives_a_new_id():
     assert len(set(ids)) == 4
 
 
+@pytest.mark.parametrize(
+    ("label", "dim", "place"),
+    [
+        ("red", Conditions("white", brightness=0.3, noise=4), LEFT),
+        ("yellow", Conditions("patterned", warmth=-0.7, brightness=0.2, noise=4), (0.5, 0.5)),
+        ("pink", Conditions("patterned", warmth=-0.7, brightness=0.3, noise=4), (0.7, 0.6)),
+    ],
+    ids=["a bare table is no sleeve", "a cloth is not yellow", "nor pink"],
+)
+def test_a_twin_laid_where_a_piles_last_card_lay_is_new_in_a_dim_room(label, dim, place):
+    watched, (piece,), _ = with_cards((BACK, place), deck="rookie", conditions=dim, seed=32)
+    face = rookie.face((label,), 160)
+    watched.do(gestures.turn_over, piece, face)
+    old = watched.top.id
+    watched.do(gestures.sweep, [piece])
+    assert not watched.scene.cards
+    watched.do(gestures.lay, face, place, WIDTH, 5)
+    assert watched.top.id != old
+
+
 def test_a_face_turned_down_and_up_again_is_new_though_its_back_was_misread():
     watched, (piece,), (old,) = with_cards((RED, LEFT), deck="rookie")
     for side in (BLUE, BACK, RED):

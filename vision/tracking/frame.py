@@ -9,7 +9,7 @@ import numpy as np
 from vision.card import Picture
 from vision.finding import Finder
 from vision.tracking.background import Background
-from vision.tracking.cells import Mask
+from vision.tracking.cells import SPECK, Mask, count, parts, spread
 from vision.tracking.patches import Place
 from vision.tracking.tracks import Sighting, Track
 
@@ -40,8 +40,14 @@ class Frame:
     @cached_property
     def hands(self) -> Mask:
         """Where the finder sees hands, arms and sleeves. Most frames never need to ask."""
-        chances = cv2.resize(self.finder.hands(self.picture), self.background.cells.shape[::-1])
-        return np.asarray(chances > 0.5)
+        background = self.background
+        chances = cv2.resize(self.finder.hands(self.picture), background.cells.shape[::-1])
+        hands, edges = np.asarray(chances > 0.5), spread(background.now) > background.least_change
+        # A stretch of plain table in dim light can pass for a sleeve, but it has no edge.
+        for part in parts(hands):
+            if count(part & edges) < SPECK:
+                hands &= ~part
+        return hands
 
     def place(self, track: Track) -> Place:
         if track.seen not in self._places:

@@ -109,10 +109,9 @@ class Place:
         face = np.s_[_MARGIN // 2 : -_MARGIN // 2, _MARGIN // 2 : -_MARGIN // 2]
         if cv2.matchTemplate(now, before[face], cv2.TM_CCOEFF_NORMED).max() > _MOST:
             return True
-        old, new = (
-            np.percentile(f[face], (10, 30, 50, 70, 90), axis=(0, 1)) for f in (before, now)
-        )
-        return bool(np.abs(new - old).mean() < self._step)
+        # In dim light all levels are near, and only its tints tell a card from a pale cloth.
+        gaps = np.abs(_spread_of_colours(now[face]) - _spread_of_colours(before[face]))
+        return bool(gaps[:, :3].mean() < self._step and gaps[:, 3:].max() < 2 * self._step)
 
     def slip(self) -> float:
         """How many pixels the card's corners have moved, when that is only a few."""
@@ -219,6 +218,13 @@ class Place:
             self._before, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE
         )
         return np.asarray(moved, np.uint8), _inside(target)
+
+
+def _spread_of_colours(face: Picture) -> NDArray[np.float64]:
+    """Five percentiles of each channel, and then of the two differences between channels."""
+    levels = face.astype(np.float32)
+    layers = np.dstack([levels, np.diff(levels, axis=2)])
+    return np.asarray(np.percentile(layers, (10, 30, 50, 70, 90), axis=(0, 1)))
 
 
 def _inside(outline: NDArray[np.generic]) -> Mask:
