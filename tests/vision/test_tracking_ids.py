@@ -213,6 +213,14 @@ def test_a_twin_laid_where_a_piles_last_card_lay_is_new_in_a_dim_room(label, dim
     assert watched.top.id != old
 
 
+@pytest.mark.parametrize("side", [60, 120])
+def test_a_card_waits_for_a_hand_that_is_lost_against_dim_wood(side):
+    gloom = Conditions("pale wood", brightness=0.2, noise=5)
+    watched, _, _ = with_cards(deck="rookie", conditions=gloom, rate=30)
+    watched.do(gestures.lay, RED, (0.5, 0.5), WIDTH, side=side)
+    assert watched.ids_ever == {watched.top.id}
+
+
 def test_a_face_turned_down_and_up_again_is_new_though_its_back_was_misread():
     watched, (piece,), (old,) = with_cards((RED, LEFT), deck="rookie")
     for side in (BLUE, BACK, RED):

@@ -84,6 +84,16 @@ def test_a_small_bump_is_followed(surface):
     assert not any(scene.bumped for scene in scenes)
 
 
+@pytest.mark.parametrize("turn", [0.3, 0.6, 0.9])
+def test_a_checked_cloth_is_no_arm_after_a_slight_twist_of_the_camera(turn):
+    watched = two_cards(Conditions("checked", noise=5))
+    old = watched.ids
+    watched.table.bump(0, 0.001, turn)
+    watched.settle(3)
+    assert watched.ids_ever == {card.id for card in watched.scene.cards if not card.hidden} == old
+    assert watched.scene.still
+
+
 @pytest.mark.parametrize("surface", ["white", "pale wood", "checked"])
 @pytest.mark.parametrize("knock", [(0.15, 0.3, 0), (0.05, 0.0, 25)])
 def test_a_large_bump_is_reported_with_the_new_ids(surface, knock):

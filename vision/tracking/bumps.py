@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 
 from vision.card import Picture, Point
 from vision.tracking.background import Background
-from vision.tracking.cells import ACROSS, SPECK, Mask, count, difference, spread, widened
+from vision.tracking.cells import (
+    ACROSS,
+    SPECK,
+    Mask,
+    count,
+    difference,
+    spread,
+    unlike_nearby,
+    widened,
+)
 from vision.tracking.frame import PATIENCE, Frame
 from vision.tracking.geometry import Corners, Size, distance
 from vision.tracking.identities import SAME_SPOT, SQUARELY, Identities
@@ -21,6 +30,7 @@ Matrix = NDArray[np.float64]
 
 _SMALL_BUMP = 0.1  # Of the picture's width, at the corner that moves most.
 _MUCH = 0.3  # Of the picture's detail, and of its width. A bump changes more at once than a hand.
+_SOME = 0.02  # Of its detail. Round the pivot of a slight twist, nothing changes.
 _NEAR_HAND = 0.18  # Of the picture. The finder marks only part of a hand that fills it.
 _LEFT_OVER = 0.1  # Of a change: what a true bump leaves unexplained if only cards show it.
 _UPHEAVAL = 0.8  # Of the picture's forty blocks. No cards disturb so many.
@@ -53,12 +63,7 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
             return np.column_stack([np.diag(scales), np.less(scales, 0) * background.cells.size])
 
     detail = spread(background.small) > 3 * background.least_change
-    stirred = detail & background.moving
-    left, top, right, bottom = background.cells.region(stirred)
-    if (
-        count(stirred) < max(SPECK, _MUCH * count(detail))
-        or max(right - left, bottom - top) < _MUCH
-    ):
+    if not _may_have_moved(background, detail):
         return None
     matrix = _fit(_grey(background.picture), _grey(frame))
     if matrix is None:
@@ -68,6 +73,18 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
         background.cells.shrink(background.shifted(background.picture, matrix))
     )
     return matrix if _explains(before, after, detail & ~places) else None
+
+
+def _may_have_moved(background: Background, detail: Mask) -> bool:
+    """Much of the detail has changed, or some has only slid, as after a slight twist."""
+    stirred = detail & background.moving
+    left, top, right, bottom = background.cells.region(stirred)
+    if count(stirred) < SPECK or max(right - left, bottom - top) < _MUCH:
+        return False
+    if count(stirred) >= _MUCH * count(detail):
+        return True
+    slid = stirred & (unlike_nearby(background.now, background.small) <= background.least_change)
+    return count(slid) > max(_SOME * count(detail), count(stirred) / 2)
 
 
 def _explains(before: Mask, after: Mask, table: Mask) -> bool:

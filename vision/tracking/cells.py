@@ -83,6 +83,13 @@ def difference(one: Picture, other: Picture) -> Picture:
     return strongest(cv2.absdiff(one, other))
 
 
+def unlike_nearby(picture: Picture, other: Picture) -> Picture:
+    """How far each pixel is outside the range of colours that the other has round that place."""
+    kernel = np.ones((3, 3), np.uint8)
+    low, high = cv2.erode(other, kernel), cv2.dilate(other, kernel)
+    return strongest(cv2.max(cv2.subtract(low, picture), cv2.subtract(picture, high)))
+
+
 def spread(picture: Picture) -> Picture:
     """How much the colour varies round each pixel."""
     return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
-from vision.tracking.cells import Mask, count, difference, spread, strongest, widened
+from vision.tracking.cells import Mask, count, difference, spread, unlike_nearby, widened
 from vision.tracking.geometry import Corners, grown, matched, side
 
 _CARD = 72  # Pixels across the card in a patch.
@@ -176,13 +176,9 @@ class Place:
         So only pixels that differed from both can tell.
         """
         moved, inside = self._moved(outline)
-        kernel = np.ones((3, 3), np.uint8)
-        low, high = cv2.erode(moved, kernel), cv2.dilate(moved, kernel)
 
         def unlike_moved(flat: Picture) -> Mask:
-            return (
-                strongest(cv2.max(cv2.subtract(low, flat), cv2.subtract(flat, high))) > self._step
-            )
+            return unlike_nearby(flat, moved) > self._step
 
         beside = self._telling & _inside(grown(_SQUARE, RIM)) & ~widened(inside, 1)
         reach = RIM * max(1, side(self._outline) / side(outline))

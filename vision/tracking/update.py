@@ -162,9 +162,11 @@ class Update:
             self.waiting.append(Track(number, seen, self._now.came_to_rest(seen.cells)))
 
     def _is_held(self, seen: Sighting) -> bool:
-        """The finder is asked only if something has come beside it: print may look like skin."""
+        """The finder is asked only if there is some other sign, since print may look like skin."""
         if not self._has_company(seen):
-            return False
+            # In dim light a hand of the table's colour is no change, but it makes the card unsure.
+            hasty = not seen.card.sure and self._now.still_for(seen.cells) < PATIENCE
+            return hasty and is_stirred(seen.cells, self._now.hands)
         if not seen.card.sure and (self.arms & seen.cells).any():
             return True
         if self._now.still_for(seen.cells) < MOMENT or not seen.card.sure:
