@@ -221,6 +221,18 @@ def test_a_card_waits_for_a_hand_that_is_lost_against_dim_wood(side):
     assert watched.ids_ever == {watched.top.id}
 
 
+@pytest.mark.parametrize("side", [60, 120])
+def test_a_card_stays_under_a_hand_whose_sleeve_alone_shows_against_dim_wood(side):
+    watched = Watched("rookie", Conditions("pale wood", brightness=0.25, noise=5), rate=20)
+    watched.table.hand_width = 0.09
+    watched.settle()
+    watched.table.put(RED, (0.5, 0.5), 0.08)
+    watched.settle()
+    watched.do(gestures.hover, (0.5, 0.5), 10, side=side)
+    watched.settle()
+    assert watched.ids_ever == {watched.top.id}
+
+
 def test_a_face_turned_down_and_up_again_is_new_though_its_back_was_misread():
     watched, (piece,), (old,) = with_cards((RED, LEFT), deck="rookie")
     for side in (BLUE, BACK, RED):

@@ -133,8 +133,14 @@ class Update:
         cells, place = track.seen.cells, self._now.place(track)
         if (cells & self.arms).any() or is_stirred(cells, self._objects & self._now.hands):
             return True
+        # In dim light only a sleeve may show, and it stops when the hand on the card does.
+        waited = self._now.still_for(cells)
+        if any(
+            b.is_arm and b.still_for and abs(b.still_for - waited) < REPEATING for b in self._blobs
+        ):
+            return True
         # A card with one label may have been turned to a plain back, which must not be waited for.
-        patient = track.seen.is_grid and self._now.still_for(cells) < LONGEST_REACH
+        patient = track.seen.is_grid and waited < LONGEST_REACH
         return patient and place.is_under_something_plain()
 
     def _enter(self, seen: Sighting) -> None:
