@@ -157,6 +157,15 @@ def test_random_play_on_a_hard_table_has_no_fault(game, seed):
     assert soak.counts["checks"] > 20
 
 
+@pytest.mark.parametrize("game", ["rubiks-battle", "rookie"])
+def test_a_card_is_kept_under_one_whose_rim_a_hand_is_just_leaving(game):
+    soak = Soak(game, 4011)
+    soak.play(4)
+    stacked = {pile[-1].id: pile[-2].id for pile in soak.piles if len(pile) > 1}
+    assert stacked
+    assert {card.id: card.covers for card in soak.scene.cards if card.covers} == stacked
+
+
 def _about_the_middle(degrees, scale):
     matrix = cv2.getRotationMatrix2D((320, 180), degrees, scale)
     return lambda picture: cv2.warpAffine(picture, matrix, (640, 360))

@@ -38,9 +38,12 @@ class Update:
         self._find_arms(arrivals)
         self._now.arrivals = arrivals = [seen for seen in arrivals if not self._is_glimpse(seen)]
         self._now.dealt = self._now.sudden and not all(map(self._was_there, arrivals))
+        # A card whose rim a hand is just leaving will be an arrival in the next frame.
+        coming = arrivals + [seen for seen in sightings if is_stirred(seen.cells, self._moving)]
         for track in [top for top in self._known.tops if top.hidden]:
             track.touched |= bool((track.seen.cells & self.arms).any())
-            self._account_for(track)
+            if not any(overlapping([track], seen) for seen in coming):
+                self._account_for(track)
         # A covered card goes last, since it lies under the others.
         for seen in sorted(arrivals, key=lambda s: (s.card.covered, not self._known.over(s))):
             self._enter(seen)
@@ -106,9 +109,7 @@ class Update:
     def _account_for(self, track: Track) -> None:
         """A card whose place has changed, and where no card is seen."""
         cells, place = track.seen.cells, self._now.place(track)
-        if is_stirred(cells, self._moving) or any(
-            overlapping([track], seen) for seen in self._now.arrivals
-        ):
+        if is_stirred(cells, self._moving):
             return
         waited = self._now.still_for(cells)
         if place.is_as_it_was():
