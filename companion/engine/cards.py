@@ -18,7 +18,8 @@ from vision.scene import Scene, Tracked
 SAME_SPOT = 0.6
 """In card widths: a card within this of another lies on the same pile."""
 VANISHED_S = 0.25
-"""How long a card must be missing from a quiet spot to have gone, if nothing shows instead."""
+"""How long a card must be missing to have gone, if nothing shows instead. Its spot must have been
+seen with no hand at it since."""
 CARRIED_S = 1.5
 """The longest that a face-up card is followed from one spot to another."""
 STALL_S = 0.5
@@ -277,7 +278,7 @@ class Cards:
             if any(map(one.is_at, backs)):
                 self._turned_down.update([one.id] if one.place is not None else ())
                 self._leave(one, self.at)
-            elif vanished and not scene.is_busy_at(one.card.centre):
+            elif vanished and self.clear_before(one.card.centre, math.inf) >= one.missing_since:
                 self._leave(one, self.at)
 
     def _leave(self, one: Laid, at: float) -> None:

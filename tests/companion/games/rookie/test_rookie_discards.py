@@ -1,8 +1,11 @@
 """Lays, steals and spreads, seen or tapped."""
 
+import pytest
+
 from companion.games.rookie.choices import RESTART, SKIP, turn
 from tests.support.rookie import lay, pair, spread, steal
 from tests.support.rookie_scenes import Tabletop
+from vision.card import WHOLE
 
 
 def win(table, kind, *places):
@@ -71,6 +74,26 @@ def test_a_steal_and_its_spread_are_seen():
     table.up((2, 3), "red")
     table.up(5, "green")
     assert (table.moves[-2:], table.asked) == ([spread("x", "red", None), turn(5, "green")], {})
+
+
+@pytest.mark.parametrize("bare_s", [0.05, 0.15])
+def test_a_spread_is_secured_though_the_next_arm_hides_where_its_piles_lay(bare_s):
+    table = Tabletop(first=3)
+    win(table, "red", (3, 1), (3, 2))
+    win(table, "red", (3, 1), (3, 2))
+    table.miss()
+    win(table, "x", (2, 1))
+    table.clear((3, 1), (3, 2))
+    for pile in (1, 2, 3):
+        table.up((2, pile), "red")
+    del table.cards[2, 3]
+    table.film(0.3)
+    del table.cards[2, 1], table.cards[2, 2]
+    table.film(bare_s)
+    table.film(0.3, busy=(WHOLE,))
+    table.put(5, "green")
+    table.film(0.1, busy=(WHOLE,))
+    assert table.moves[-2:] == [spread("red", "red", "red"), turn(5, "green")]
 
 
 def test_a_steal_is_seen_with_one_of_its_piles_unread():
