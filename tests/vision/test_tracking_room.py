@@ -157,6 +157,14 @@ def test_random_play_on_a_hard_table_has_no_fault(game, seed):
     assert soak.counts["checks"] > 20
 
 
+@pytest.mark.parametrize(("game", "seed"), [("rubiks-battle", 5012), ("rookie", 5006)])
+def test_the_flowers_of_a_bare_cloth_do_not_set_the_size_of_the_cards(game, seed):
+    soak = Soak(game, seed)
+    soak.play(3)
+    assert soak.counts["laid"] >= 2
+    assert not soak.faults
+
+
 @pytest.mark.parametrize("game", ["rubiks-battle", "rookie"])
 def test_a_card_is_kept_under_one_whose_rim_a_hand_is_just_leaving(game):
     soak = Soak(game, 4011)

@@ -92,9 +92,9 @@ class Identities:
         return self.tops[-1]
 
     def drop_phantoms(self) -> None:
-        """Count a whole search against each doubtful card that nobody was seen to lay."""
+        """Count a whole search against each card that may be only the cloth."""
         for track in list(self.tops):
-            if track.beneath is None and not (track.seen.card.sure or track.hidden):
+            if track.may_be_cloth and not track.hidden:
                 track.missed += 1
                 if track.missed > _RETRIES:
                     self._forget(track)

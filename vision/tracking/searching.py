@@ -45,7 +45,8 @@ class Searcher:
         self, reader: CardSource, now: Frame, objects: Mask, tracks: Sequence[Track]
     ) -> list[Card]:
         """The cards wherever something has come to rest since the last look."""
-        self._card_side = max((side(track.outline) for track in tracks), default=self._card_side)
+        sides = (side(track.outline) for track in tracks if not track.may_be_cloth)
+        self._card_side = max(sides, default=self._card_side)
         regions = []
         for mask in self._at_rest(objects, now.background.moving):
             self.unread &= ~mask
@@ -53,6 +54,8 @@ class Searcher:
             regions.append(self._with_margin(hull([self._cells.region(mask), *hidden])))
         regions = _joined(regions)
         thorough = not self._card_side
+        if thorough and regions:
+            now.finder.card_width = None  # It may be the size of a cloth's flowers.
         if self.review_is_due(now.at):
             regions, thorough = [WHOLE], thorough or self._wait > PATIENCE
             self._wait = min(3 * self._wait, max(_REVIEWS))

@@ -95,6 +95,11 @@ class Track:
     def outline(self) -> Corners:
         return self.seen.outline
 
+    @property
+    def may_be_cloth(self) -> bool:
+        """It is doubtful, and nobody was seen to lay it."""
+        return self.beneath is None and not self.seen.card.sure
+
     def see(self, sighting: Sighting) -> None:
         """Take a new position, and the new reading unless it is a doubtful one after a sure one."""
         if self.seen.card.sure and not sighting.card.sure:
