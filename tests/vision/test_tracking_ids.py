@@ -449,6 +449,23 @@ def test_a_known_card_that_is_then_partly_covered_is_not_laid_again(shift):
     assert all(card.card.sure for card in watched.scene.cards)
 
 
+def test_a_card_that_is_mostly_in_view_is_kept_though_the_reader_no_longer_finds_it():
+    watched, as_read = scripted()
+    under = watched.table.put(BLUE, LEFT, WIDTH)
+    as_read[under] = {"shows": ("blue",), "sure": True}
+    watched.settle()
+    (old,) = watched.ids
+    over = watched.table.put(RED, (LEFT[0] + 0.8 * WIDTH, LEFT[1]), WIDTH)
+    del as_read[under]
+    as_read[over] = {"shows": ("red",), "sure": True}
+    watched.settle(15)
+    assert {card.id for card in watched.scene.cards if not card.hidden} == {old, watched.top.id}
+    watched.table.clear()
+    as_read.clear()
+    watched.settle(3)
+    assert not watched.scene.cards
+
+
 @pytest.mark.parametrize("tone", range(len(SKIN_TONES)))
 def test_a_hand_is_never_a_red_card(tone):
     watched, _, _ = with_cards(deck="rookie", conditions=Conditions("white", warmth=0.9), rate=5)

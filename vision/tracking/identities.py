@@ -238,6 +238,8 @@ class Identities:
                 self._forget(top)
             elif fate is Fate.LEFT:
                 self._lift(top, now.at)
+            elif fate is Fate.STAYED and not stacked:
+                top.hidden = False  # Most of it shows, though a reader may not find it now.
             else:
                 self._forget(top)
                 self.buried = [*self.buried[1 - _MOST_BURIED :], top]
