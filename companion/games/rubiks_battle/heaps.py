@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from companion.engine.moments import Flip
 from companion.engine.moves import listed
 from companion.engine.table import KnownTable
 from companion.games.rubiks_battle.arms import Arms
@@ -47,12 +48,18 @@ class Heaps:
             return None
         if old and old.thrown and not set(seats) < set(old.seats):
             return old
-        if at < flip.last + (MISSING_S if missing else COVERED_S):
-            return None
         thrown = all(self._arms.threw(seat, flip) for seat in missing)
+        plain = not missing or (thrown and self._buried_in(flip) >= len(missing))
+        if at < flip.last + (COVERED_S if plain else MISSING_S):
+            return None
         if not thrown and len(missing) > len(read):
             return None
         names = listed([f"{table.match.state.name(seat)}'s" for seat in seats])
         what, them = (f"{names} cards", "them") if seats[1:] else (f"{names} card", "it")
         unseen = f"I cannot see {what}. Flip {them}, or spread {them} out."
         return Heap(seats, f"Spread out {what}, please." if thrown else unseen, thrown)
+
+    def _buried_in(self, flip: Flip) -> int:
+        """How many of its cards were seen, and then landed on by another."""
+        cards, under = self._table.cards, {one.covers for one in flip.cards.values()}
+        return len({one.id for one in cards.beside} & under - cards.spent)

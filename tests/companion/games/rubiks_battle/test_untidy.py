@@ -139,6 +139,22 @@ def test_a_heap_that_is_cleared_unread_is_asked_about_while_play_goes_on(table):
     assert not table.referee.questions
 
 
+def test_a_card_that_was_seen_to_be_landed_on_is_a_heap_however_soon_it_is_swept(table):
+    table.hands = {1, 2}
+    table.film(0.1)
+    table.hands = set()
+    table.lay(2, GREEN)
+    table.alter(2, centre=(0.5, 0.52))
+    table.film(0.2)
+    table.lay(1, RED)
+    table.alter(1, centre=(0.5, 0.56))
+    table.lying[1] = replace(table.lying[1], covers=table.lying.pop(2).id)
+    table.film(0.7)
+    assert table.shown()["news"] == "Spread out Bo's card, please."
+    table.sweep()
+    assert "A heap of cards was cleared away" in table.question().text
+
+
 def test_a_card_that_lands_nearer_a_neighbour_is_still_its_owners():
     table = UntidyTable(3)
     for seat, shows in enumerate((RED, GREEN, YELLOW), 1):
