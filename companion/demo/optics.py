@@ -120,7 +120,7 @@ class Optics:
         return self._enlarged(np.dstack([255 * self._conditions.glare * spot] * 3))
 
     def _noise(self) -> tuple[Picture, Picture]:
-        """One band of it, with its two signs apart, because unsigned sums are several times quicker."""
+        """One band, with its two signs apart, since unsigned sums are several times quicker."""
         width, _ = self._size
         patch = self._rng.standard_normal((197, 331, 4), dtype=np.float32)
         grain = (0.8 * patch[..., :1] + 0.6 * patch[..., 1:]) * self._conditions.noise

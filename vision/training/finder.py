@@ -23,7 +23,8 @@ from vision.training.drawing.material import Material
 from vision.training.drawing.scenes import Scene, draw_scene
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
-from vision.training.samples import crop_sample, patch_sample, with_mistakes
+from vision.training.patches import patch_sample, scene_with_mistakes
+from vision.training.samples import crop_sample
 
 STEPS = 48000
 KEPT_SCENES = 3000
@@ -34,16 +35,16 @@ REPORT_EVERY = 1000
 @dataclass(frozen=True)
 class Course:
     network: type[Places] | type[Corners]
+    draw: Callable[[Dice, Material], Scene]
     sample: Callable[[Sequence[Scene], Dice], tuple[Picture, Floats]]
     batch: int
     free_axes: dict[int, str]
     """Those of its input that may vary in length."""
-    prepare: Callable[[Scene, Dice], Scene] = lambda scene, dice: scene
 
 
 COURSES = {
-    "places": Course(Places, crop_sample, 20, {2: "height", 3: "width"}),
-    "corners": Course(Corners, patch_sample, 56, {0: "batch"}, with_mistakes),
+    "places": Course(Places, draw_scene, crop_sample, 20, {2: "height", 3: "width"}),
+    "corners": Course(Corners, scene_with_mistakes, patch_sample, 56, {0: "batch"}),
 }
 
 
@@ -52,10 +53,10 @@ def train(material: Material, options: argparse.Namespace) -> None:
     network, dice, steps = course.network(), Dice(options.seed), options.steps
     _, *inner, _ = (weights for weights in network.parameters() if weights.ndim == 4)
     muon, recent = Muon(network, inner), deque[list[float]](maxlen=REPORT_EVERY)
-    scenes = [course.prepare(draw_scene(dice, material), dice) for _ in range(100)]
+    scenes = [course.draw(dice, material) for _ in range(100)]
     for step in range(1, steps + 1):
         if step % 2:
-            scenes = [*scenes[-KEPT_SCENES:], course.prepare(draw_scene(dice, material), dice)]
+            scenes = [*scenes[-KEPT_SCENES:], course.draw(dice, material)]
         samples = [course.sample(scenes, dice) for _ in range(course.batch)]
         pictures, answers = zip(*samples, strict=True)
         shown = torch.from_numpy(encoding.as_cells(np.stack(pictures)))

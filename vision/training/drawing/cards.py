@@ -24,6 +24,8 @@ from vision.training.drawing.prints import (
 
 WIDTH = 96
 Painter = Callable[[Dice, Dice, Material, int], Picture]
+Painters = dict[Painter, tuple[float, float]]
+"""How often each is chosen, and how often its cards are square."""
 CUBE: tuple[Colour, ...] = (
     *((240, 240, 240), (20, 220, 245), (15, 125, 250)),
     *((35, 28, 200), (70, 165, 25), (190, 85, 20)),
@@ -253,7 +255,7 @@ def grid_card(deck: Dice, card: Dice, material: Material, height: int) -> Pictur
     return face
 
 
-PAINTERS: dict[Painter, tuple[float, float]] = {
+PAINTERS: Painters = {
     playing_card: (20, 0),
     marked_card: (22, 0.35),
     suited_card: (8, 0),
@@ -266,14 +268,13 @@ PAINTERS: dict[Painter, tuple[float, float]] = {
     patterned_back: (6, 0.4),
     grid_card: (18, 0.88),
 }
-"""How often each is chosen, and how often its cards are square."""
 
 
-def deck_of(dice: Dice, material: Material, faces: int) -> list[Face]:
+def deck_of(dice: Dice, material: Material, faces: int, painters: Painters) -> list[Face]:
     """A few cards of one invented deck, often with its back."""
-    (painter,) = dice.choices(list(PAINTERS), [weight for weight, _ in PAINTERS.values()])
+    (painter,) = dice.choices(list(painters), [weight for weight, _ in painters.values()])
     oblong = dice.uniform(1.33, 1.62) if dice.chance(0.85) else dice.uniform(1.1, 1.9)
-    height = WIDTH if dice.chance(PAINTERS[painter][1]) else round(WIDTH * oblong)
+    height = WIDTH if dice.chance(painters[painter][1]) else round(WIDTH * oblong)
     style = dice.getrandbits(32)
     cards = [Face(painter(Dice(style), dice, material, height), painter) for _ in range(faces)]
     if dice.chance(0.35):

@@ -10,7 +10,7 @@ from vision.card import Picture
 from vision.finding.outline import Floats
 from vision.training.drawing import hands
 from vision.training.drawing.camera import filmed, lit
-from vision.training.drawing.cards import deck_of, numbered_tile, plain_tile
+from vision.training.drawing.cards import PAINTERS, Painters, deck_of, numbered_tile, plain_tile
 from vision.training.drawing.dice import Colour, Dice
 from vision.training.drawing.layouts import Spot, board, layout, runs
 from vision.training.drawing.material import Material
@@ -36,15 +36,19 @@ class Scene:
     decoys: list[Floats]
     """The corners of things that are not cards."""
     card_width: float
+    to_find: tuple[int, ...] = ()
+    """The numbers of the cards that the finder's second network should outline."""
     mistakes: tuple[Floats, ...] = ()
     """The corners of what the finder's first network wrongly takes for cards."""
+    near_misses: tuple[tuple[Floats, int], ...] = ()
+    """The corners of its poor outlines of true cards, each with its card's number."""
 
 
-def draw_scene(dice: Dice, material: Material) -> Scene:
+def draw_scene(dice: Dice, material: Material, painters: Painters = PAINTERS) -> Scene:
     # Close-ups teach that a panel or a cell printed on a card is not itself a card.
     width = dice.ratio(110, 260) if dice.chance(0.08) else dice.ratio(40, 72)
     view = _viewpoint(dice)
-    faces = deck_of(dice, material, dice.randint(2, 5))
+    faces = deck_of(dice, material, dice.randint(2, 5), painters)
     first = faces[0].picture
     # A border in the table's colour cannot be seen, so only cards with none lie on their own stock.
     borderless = np.array_equal(first[1, 1], first[len(first) // 2, 13])
@@ -58,7 +62,7 @@ def draw_scene(dice: Dice, material: Material) -> Scene:
     canvas = _Canvas(np.asarray(picture, np.uint8), dice, flush)
     if dice.chance(0.1):
         canvas.reach(hands.hand_sprite(dice, material), width, None)
-    others = deck_of(dice, material, 1) if dice.chance(0.15) else []
+    others = deck_of(dice, material, 1, painters) if dice.chance(0.15) else []
     others = [face for face in others if face.painter is not plain_tile]
     arrange = board if plain else runs if in_runs else layout
     for spot in arrange(dice, SIDE, width, width * len(first) / first.shape[1])[:200]:
