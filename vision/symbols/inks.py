@@ -184,6 +184,7 @@ class Palette:
         hue, purity, depth, mixture, panel, rim, dark, stretch = self._numbers
         turn = abs((ink.hue - hue + 180) % 360 - 180)
         coloured = np.minimum(1, np.minimum(ink.purity, purity) / GREY) ** 2
+        coloured *= min(1.0, ink.depth / LEAST_DEPTH) ** 0.5  # Faint ink has no certain hue.
         unlike = 1 - (self._shapes @ ink.shape.T).max(axis=1)
         lopsided = max(0.0, SYMMETRIC - ink.symmetry) * self._symmetric
         parts = (

@@ -11,11 +11,10 @@ from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.playing_cards.pack import JOKER
 from vision.symbols.pack_recogniser import PackRecogniser
-from vision.symbols.reader import PLAINLY_A_CARD
+from vision.symbols.reader import PLAINLY_A_CARD, PLAINLY_SQUARE
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
 MOST_PILES = 13
-"""More untaught backs than this, before any card has shown its size, are a cloth's squares."""
 ROUND_THE_FRAME = ((1.3, 1.18), (1.8, 1.5))
 """A card's width and length over its printed frame's: with plain indices, and with jumbo ones."""
 
@@ -39,9 +38,16 @@ class PackReader(LabelReader):
         return card if card and (card.sure or outline.score >= LIKELY_A_CARD) else None
 
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
-        faces = {outline: card for outline, card in cards.items() if not _is_untaught_back(card)}
-        cloth = self.finder.card_width is None and len(cards) - len(faces) > MOST_PILES
-        return faces if cloth else cards
+        if self.finder.card_width:
+            return cards
+        # Before any card has shown its size, square backs or very many are a cloth's checks.
+        backs = [outline for outline, card in cards.items() if _is_untaught_back(card)]
+        checks = [
+            one
+            for one in backs
+            if len(backs) > MOST_PILES or max(one.size) < PLAINLY_SQUARE * one.width
+        ]
+        return {outline: card for outline, card in cards.items() if outline not in checks}
 
     def _suits(self, card: Card | None) -> float:
         # An untaught back shows nothing, since the squares of a cloth pass for backs.

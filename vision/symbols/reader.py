@@ -46,10 +46,15 @@ class SymbolReader(LabelReader):
         return self._recogniser.confusable()
 
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
-        backs = [outline for outline, card in cards.items() if card.doubt == NO_FACE]
-        for outline in [outline for outline, card in cards.items() if card.doubt == UNLIKE]:
-            if any(alike(picture, outline, back) for back in backs[:NEIGHBOURS]):
-                cards[outline] = card_at(picture, outline, Guess([BACK], NO_FACE))
+        unknown = [outline for outline, card in cards.items() if card.doubt == NO_FACE]
+        backs = [outline for outline in unknown if outline.score >= LIKELY_A_CARD]
+        for outline, card in list(cards.items()):
+            faint = outline in unknown and outline not in backs
+            if faint or card.doubt == UNLIKE:
+                if any(alike(picture, outline, back) for back in backs[:NEIGHBOURS]):
+                    cards[outline] = card_at(picture, outline, Guess([BACK], NO_FACE))
+                elif faint:
+                    del cards[outline]
         sure = [outline for outline, card in cards.items() if card.sure]
         for outline in sure:
             if doubt := self._oddness(cards[outline].shows[0], outline, sure):
@@ -85,7 +90,8 @@ class SymbolReader(LabelReader):
         # A picture that matches vouches for its outline. A mere colour does not.
         if _is_pictured(card):
             return card
-        if outline.score < LIKELY_A_CARD:
+        # A blank back in a regular board scores low. `_together` checks it against the others.
+        if outline.score < LIKELY_A_CARD and (card or not self._may_be_a_back(outline)):
             return None
         if card and card.sure and not _is_plain(outline):
             return replace(card, sure=False, doubt=NO_EDGES)

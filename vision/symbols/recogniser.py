@@ -16,7 +16,8 @@ LIKE, LIKE_IN_PART = 0.5, 0.27
 """The correlation from which a card is offered as an example's: in full view, and covered."""
 RIVALS_INK = 0.82
 """The same where its ink already says that it is one of the colours."""
-GLANCE_SHORTFALL = 0.22
+GLANCE, RIVALS_GLANCE = 0.05, 0.6
+"""What is worth aligning, in each case. A dark border on one side only spoils a glance."""
 SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
 """A sure card's least likeness, and its worst blemish: anywhere, and clear of the rim, where the
 table may show. A deck with look-alikes may well have more that were never taught, so there a card
@@ -105,7 +106,8 @@ class Recogniser:
     def _guess(self, face: Face, like: float) -> Guess | None:
         by_ink = _by_ink(self._palette.distances(face)) if self._palette else None
         plain = by_ink is not None and not by_ink.doubt and is_colour(by_ink.labels[0])
-        by_picture = self._by_picture(face, RIVALS_INK if plain else like)
+        bounds = (RIVALS_INK, RIVALS_GLANCE) if plain else (like, GLANCE)
+        by_picture = self._by_picture(face, *bounds)
         if by_ink is None or by_picture is None:
             return by_ink or by_picture
         if not by_picture.doubt:
@@ -116,8 +118,8 @@ class Recogniser:
             return Guess([*by_picture.labels[:1], *by_ink.labels], UNLIKE)
         return by_ink if by_ink.doubt not in (UNLIKE, STRANGE) else by_picture
 
-    def _by_picture(self, face: Face, like: float) -> Guess | None:
-        fits = self._album.fits(face, least=like - GLANCE_SHORTFALL)
+    def _by_picture(self, face: Face, like: float, glance: float) -> Guess | None:
+        fits = self._album.fits(face, glance)
         if not fits or fits[0].likeness < like:
             return None
         best, *rivals = fits

@@ -6,7 +6,8 @@ from vision.card import Region
 from vision.tracking.cells import Mask, count, is_stirred, parts, reaches_edge, widened
 from vision.tracking.changes import Blob, blobs
 from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, REPEATING, Frame
-from vision.tracking.identities import SAME_PLACE, STACKED, Identities, overlapping
+from vision.tracking.geometry import distance
+from vision.tracking.identities import SAME_PLACE, SAME_SPOT, STACKED, Identities, overlapping
 from vision.tracking.patches import RIM, Fate
 from vision.tracking.tracks import Sighting, Track
 
@@ -96,8 +97,14 @@ class Update:
             hasty
             and (seen.card.covered or seen.resembles(top.seen))
             and (self._has_company(seen) or self._has_company(top.seen))
+            and not self._is_only_relit(seen, top)
             for top in self._known.over(seen, SAME_PLACE)
         )
+
+    def _is_only_relit(self, seen: Sighting, top: Track) -> bool:
+        """It reads surely just where it lay, with no arm at it, as when a hand's shadow goes."""
+        there = distance(seen.outline, top.outline) < SAME_SPOT / 2
+        return there and seen.card.sure and not (self.arms & widened(seen.cells, 2)).any()
 
     def _was_there(self, seen: Sighting) -> bool:
         """It may be the card that lay there, turned over or shifted."""
