@@ -5,13 +5,14 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.demo import Conditions, DrawnTable, playing_cards
 from companion.demo.brush import PIPS, WHITE, Brush
-from companion.testing.designs import OBLONG_MM, numbered_pictures
+from companion.testing.designs import BLACK, OBLONG_MM, Design, numbered_pictures
 from companion.testing.shots import later_cards, real_sets, strangers_sure, taught_from
 from companion.testing.symbol_scenes import laid_out
 from companion.testing.tally import Tally
@@ -20,6 +21,7 @@ from vision import Deck, load_deck
 from vision.deck import Example
 from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
+from vision.spread import Spread, queries
 from vision.symbols import Recogniser, SymbolReader, matching
 from vision.symbols.colour_names import is_colour
 from vision.symbols.recogniser import OTHER_INDEX
@@ -160,3 +162,45 @@ def test_real_decks_meet_their_target():
 def test_a_real_tile_that_was_never_taught_is_not_taken_for_a_like_number():
     (shots,) = real_sets("decks", "rummikub").values()
     assert list(strangers_sure(shots)) == [False] * 57
+
+
+def domino(label, _):
+    brush = Brush((24, 48), 130, WHITE)
+    brush.stroke((-10, 0), (10, 0), 0.6, BLACK)
+    for count, middle in zip(map(int, label), (-12, 12), strict=True):
+        places = [(1, 1), (1, -1), (1, 0)][: count // 2] + [(0, 0)] * (count % 2)
+        for x, y in places:
+            for way in (1, -1):
+                brush.disc((6.5 * x * way, middle + 6.5 * y * way), 4.2, BLACK)
+    return brush.picture()
+
+
+def barred(label, _):
+    """As on a mahjong tile of the characters."""
+    brush = Brush((21, 28), 150, (225, 222, 200))
+    for row in range(int(label[0]) % 3 + 1):
+        brush.stroke((-8, -2 - 4 * row), (8, -2 - 4 * row), 1.2, (30, 40, 130))
+    brush.text((0, 6.5), label, 11, (190, 40, 40))
+    return brush.picture()
+
+
+TILES = ("10", "21", "32", "43", "54", "66")
+
+
+def test_dominoes_are_taught_and_read_whole():
+    design = Design(TILES, domino)
+    deck = taught_from([laid_out(design, TILES, Conditions(noise=2), 1)])
+    for example in deck.examples:
+        assert np.divide(*example.picture.shape[:2]) == pytest.approx(2, rel=0.1)
+    later = laid_out(design, TILES, Conditions("dark wood", warmth=0.5, tilt=15), 2)
+    tally = later.score(SymbolReader(deck).find(later.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
+
+
+def test_a_barred_tile_is_seldom_cut_short_and_is_then_queried():
+    shot = laid_out(Design(TILES, barred), TILES, Conditions(noise=2), 1)
+    spread = Spread(shot.picture)
+    cut_outs = [spread.cut([centre], (label,)) for label, centre in shot.cards]
+    short = [one.shape < 1.2 for one in cut_outs]
+    assert sum(short) <= 1
+    assert [*map(bool, queries(cut_outs))] == short

@@ -242,6 +242,12 @@ def test_the_top_card_is_read_where_the_finder_outlines_a_whole_untidy_pile(seed
     assert [card.shows[0] for card in cards if card.sure] == labels[-1:]
 
 
+@needs_shared
+def test_a_line_of_print_on_another_games_card_is_no_joker():
+    for shot in real_sets("decks", "magic-dark")["magic-dark"][1:4]:
+        assert not [card for card in reader_for(load_deck(DECK)).find(shot.picture) if card.sure]
+
+
 def test_a_bare_checked_cloth_teaches_no_size_and_shows_no_piles():
     table, reader = DrawnTable(Conditions.hard(Random(26)), 26), reader_for(load_deck(DECK))
     assert not [card for card in reader.find(table.frame()) if card.sure or card.face_down]

@@ -15,6 +15,8 @@ from vision.symbols.reader import PLAINLY_A_CARD, PLAINLY_SQUARE
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
 MOST_PILES = 13
+LONGEST = 2.0
+"""A card's length over its width, under a leaning camera. A line of print is longer."""
 ROUND_THE_FRAME = ((1.3, 1.18), (1.8, 1.5))
 """A card's width and length over its printed frame's: with plain indices, and with jumbo ones."""
 
@@ -33,7 +35,8 @@ class PackReader(LabelReader):
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)
         # A joker has no index to vouch for its outline, and any scrap of print can pass for one.
-        if card and card.shows == (JOKER,) and outline.score < PLAINLY_A_CARD:
+        scrap = outline.score < PLAINLY_A_CARD or max(outline.size) > LONGEST * outline.width
+        if card and card.shows == (JOKER,) and scrap:
             return None
         return card if card and (card.sure or outline.score >= LIKELY_A_CARD) else None
 
