@@ -143,9 +143,8 @@ class Update:
             return True
         # In dim light only a sleeve may show, and it stops when the hand on the card does.
         waited = self._now.still_for(cells)
-        if any(
-            b.is_arm and b.still_for and abs(b.still_for - waited) < REPEATING for b in self._blobs
-        ):
+        rests = (blob.still_for for blob in self._blobs if blob.is_arm and blob.still_for)
+        if any(abs(rest - waited) < REPEATING for rest in rests):
             return True
         # A card with one label may have been turned to a plain back, which must not be waited for.
         patient = track.seen.is_grid and waited < LONGEST_REACH
