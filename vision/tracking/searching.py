@@ -45,8 +45,10 @@ class Searcher:
         self, reader: CardSource, now: Frame, objects: Mask, tracks: Sequence[Track]
     ) -> list[Card]:
         """The cards wherever something has come to rest since the last look."""
-        sides = (side(track.outline) for track in tracks if not track.may_be_cloth)
-        self._card_side = max(sides, default=self._card_side)
+        # Even a sure card may be a flower, if it is alone and nobody was seen to lay it.
+        cards = [track for track in tracks if not track.may_be_cloth]
+        if len(cards) > 1 or any(track.beneath is not None for track in cards):
+            self._card_side = max(side(track.outline) for track in cards)
         regions = []
         for mask in self._at_rest(objects, now.background.moving):
             self.unread &= ~mask

@@ -193,3 +193,9 @@ def test_thrown_cards_through_the_real_vision_with_learnt_seats_and_no_buzzers()
     tally = MoveTally()
     BattleTrial(1, False, tally, 1.0, buzzers=False).run(rounds=2)
     assert (tally.moves, tally.faults) == (4, [])
+
+
+def test_a_flower_that_reads_as_a_sure_card_does_not_hide_the_first_real_ones():
+    tally = MoveTally()
+    BattleTrial(244, True, tally, 1.5, buzzers=True).run(rounds=1)
+    assert (tally.moves > 0, tally.faults) == (True, [])
