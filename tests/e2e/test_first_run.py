@@ -152,6 +152,20 @@ def test_buttons_are_tried_an_address_is_mended_and_the_picture_is_checked(table
     expect(button(page, "Snap")).to_have_attribute("aria-pressed", "true")
 
 
+def test_a_code_that_comes_late_moves_no_button_from_under_a_finger(table, screens):
+    page, held = screens.phone(table.port, "/start", pin=table.pin), []
+    page.route("**/api/camera/phone/code", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/camera/phone/code"):
+        button(page, "A spare phone", exact=False).tap()
+    page.get_by_text("Use a camera app instead").tap()
+    check_accessible(page)
+    depth = "connect => connect.getBoundingClientRect().top + scrollY"
+    before = button(page, "Connect").evaluate(depth)
+    held[0].continue_()
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    assert button(page, "Connect").evaluate(depth) == before
+
+
 def test_a_photo_is_read_and_a_deck_is_taught_from_it_with_no_camera(table, screens):
     photo = phone_photo(spread(), size=(4000, 3000), quality=100, subsampling=0)
     page = screens.phone(table.port, "/camera", pin=table.pin)

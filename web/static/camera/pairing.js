@@ -21,6 +21,8 @@ export function pairingPanel(onStatus = () => {}) {
   function draw() {
     const act = (path, body) => () => attempt(post(path, body)).then(() => refresh(true));
     const { paired, sending, near, chosen, detail } = status ?? {};
+    // The first code takes seconds on a Pi. Its place is kept, so that nothing moves under a finger.
+    const awaited = !status && !problem;
     const scan = paired ? "Or scan this with another phone." : "Scan this with a spare phone, on the table’s Wi-Fi.";
     render(
       panel,
@@ -30,14 +32,16 @@ export function pairingPanel(onStatus = () => {}) {
         problem && h("p.notice.bad", icon("warning"), problem),
         paired && h("p.notice", { class: sending ? "good" : "warn" }, icon(sending ? "check" : "warning"), detail),
       ),
-      code && [
+      (code || awaited) && [
         h("p", scan, " It needs no app."),
-        h("img.picture", { src: code.picture, alt: "QR code that makes a phone the camera", width: 256, height: 256 }),
-        h("a.button.quiet", { href: code.url, target: "_blank" }, "Or use this device as the camera"),
+        code
+          ? h("img.picture.code", { src: code.picture, alt: "QR code that makes a phone the camera", width: 256, height: 256 })
+          : h("p.picture.code.muted", "Making the code…"),
+        h("a.button.quiet", { href: code?.url, target: "_blank" }, "Or use this device as the camera"),
       ],
       near && !chosen && h("button.primary", { key: "use", onclick: act("/api/camera/source", { source: "phone" }) }, "Use that phone"),
-      (paired || code) &&
-        h("button", { key: "revoke", onclick: act("/api/camera/phone/revoke", {}) }, paired ? "Disconnect the phone" : "Cancel this code"),
+      (paired || code || awaited) &&
+        h("button", { key: "revoke", disabled: awaited, onclick: act("/api/camera/phone/revoke", {}) }, paired ? "Disconnect the phone" : "Cancel this code"),
     );
   }
 
@@ -71,6 +75,7 @@ export function pairingPanel(onStatus = () => {}) {
     setTimeout(keepUp, showing ? STATUS_MS : STATUS_MS / 10);
   }
 
+  draw();
   keepUp();
   return panel;
 }
