@@ -9,6 +9,7 @@ const ASK_EVERY_MS = 500;
 export function run() {
   let waited = null;
   byId("pairing").append(pairingPanel());
+  byId("app").hidden = false; // Only now has it come to its place on the page.
   const form = addressForm(poll("/api/camera", ASK_EVERY_MS, show));
 
   function show(status) {
