@@ -208,7 +208,7 @@ def test_a_twin_laid_where_a_piles_last_card_lay_is_new_in_a_dim_room(label, dim
     watched.do(gestures.turn_over, piece, face)
     old = watched.top.id
     watched.do(gestures.sweep, [piece])
-    assert old not in watched.ids
+    assert not watched.scene.cards
     watched.do(gestures.lay, face, place, WIDTH, 5)
     assert watched.top.id != old
 

@@ -100,30 +100,28 @@ class Finder:
         It looks for cards of the size that it knows. It tries every size if it knows none, or if
         a whole picture holds no such card. `accept` may be asked about one outline many times.
         """
-        box = _box(picture, region, REGION_MARGIN * (self.card_width or 0))
+        width = self.card_width
+        if width and region:  # A few cards in one corner say little of a leaning camera's others.
+            return self.find_at(picture, region, width, known)
+        box = _box(picture, region, 0)
         if _is_empty(box):
             return Found.nothing(box)
-        pyramid, wanted = Pyramid(picture, box), _box(picture, region, 0)
+        pyramid = Pyramid(picture, box)
 
         def weight(outline: Outline) -> float:
             return outline.score**2 * (accept(outline) if accept else 1) / (1 + outline.covered)
 
-        width = self.card_width
-        found = self._at_scale(pyramid, width / self._zoom, wanted, known) if width else None
-        # A few cards in one corner say little of a leaning camera's others.
-        if found is None or region is None:
-            learnt = found and confirmed_width(found.outlines, weight, width)
-            if not learnt:
-                if likeliest := likeliest_width(picture, self._sweep(pyramid), accept):
-                    width, found = likeliest, self._around_scale(pyramid, likeliest, wanted)
-                found = found or self._at_scale(pyramid, guessed_width(picture), wanted)
-                # Only one of the deck's cards may change the size, and no bare cloth's pattern.
-                if not (self.card_width and accept) or 1 in map(accept, found.outlines):
-                    learnt = confirmed_width(found.outlines, weight, width)
-            self.card_width = learnt or self.card_width
-        assert found is not None
-        outlines = filled_in(picture, found.outlines) if self._exact else found.outlines
-        return replace(found, outlines=outlines)
+        found = self._at_scale(pyramid, width / self._zoom, box, known) if width else None
+        learnt = found and confirmed_width(found.outlines, weight, width)
+        if not (found and learnt):
+            if likeliest := likeliest_width(picture, self._sweep(pyramid), accept):
+                width, found = likeliest, self._around_scale(pyramid, likeliest)
+            found = found or self._at_scale(pyramid, guessed_width(picture), box)
+            # Only one of the deck's cards may change the size, and no bare cloth's pattern.
+            if not (self.card_width and accept) or 1 in map(accept, found.outlines):
+                learnt = confirmed_width(found.outlines, weight, width)
+        self.card_width = learnt or self.card_width
+        return self._with_gaps_filled(picture, found)
 
     def find_at(
         self, picture: Picture, region: Region, width: float, known: Collection[Outline] = ()
@@ -133,7 +131,8 @@ class Finder:
         if _is_empty(box):
             return Found.nothing(box)
         wanted = _box(picture, region, 0)
-        return self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
+        found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
+        return self._with_gaps_filled(picture, found)
 
     def sharpened(self, picture: Picture, rough: Outline) -> Outline | None:
         """For a finder that is not `exact`: the exact outline, unless it proves to be no card."""
@@ -183,6 +182,9 @@ class Finder:
         answers = self._networks.survey(pyramid, self.card_width or guessed_width(picture))
         return chances(answers[encoding.HAND])
 
+    def _with_gaps_filled(self, picture: Picture, found: Found) -> Found:
+        return replace(found, outlines=filled_in(picture, found.outlines)) if self._exact else found
+
     def _at_scale(
         self, pyramid: Pyramid, width: float, wanted: Box, known: Collection[Outline] = ()
     ) -> Found:
@@ -222,10 +224,10 @@ class Finder:
                 done.append(exact)
         return done + self._made_exact(pyramid, unsettled, looks - 1)
 
-    def _around_scale(self, pyramid: Pyramid, width: float, wanted: Box) -> Found:
+    def _around_scale(self, pyramid: Pyramid, width: float) -> Found:
         """The best outline of each card at this scale or near it."""
-        found = self._at_scale(pyramid, width, wanted)
-        nearby = (self._at_scale(pyramid, share * width, wanted) for share in OTHER_SCALES)
+        found = self._at_scale(pyramid, width, pyramid.box)
+        nearby = (self._at_scale(pyramid, share * width, pyramid.box) for share in OTHER_SCALES)
         others = [one for each in nearby for one in each.outlines]
         # What only one scale sees is less likely a card.
         agreed = [
