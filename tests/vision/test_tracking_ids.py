@@ -273,6 +273,14 @@ def test_a_card_handed_over_keeps_its_id(deck, one, other, rate):
     assert watched.ids_ever == {old, under}
 
 
+def test_a_card_slid_off_its_twin_keeps_its_id_and_so_does_the_twin():
+    watched, (under,), (old,) = with_cards((RED, LEFT), deck="rookie")
+    watched.do(gestures.lay, RED, BESIDE_LEFT, WIDTH, -5)
+    slid = watched.top.id
+    watched.do(gestures.slide, watched.table.pieces[-1], (0.12, 0.3), 10)
+    assert (watched.at(under).id, watched.top.id) == (old, slid)
+
+
 def test_a_twin_laid_while_an_arm_hides_the_first_is_new():
     watched, (first,), (old,) = with_cards((A, (0.5, 0.75)))
     watched.do(gestures.lay, A, (0.5, 0.25), WIDTH, side=0)

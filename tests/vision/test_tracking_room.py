@@ -174,6 +174,21 @@ def test_a_card_is_kept_under_one_whose_rim_a_hand_is_just_leaving(game):
     assert {card.id: card.covers for card in soak.scene.cards if card.covers} == stacked
 
 
+@pytest.mark.parametrize(
+    ("seed", "gestures_played"),
+    [(7024, 11), (7002, 7), (7015, 16)],
+    ids=[
+        "a twin is laid under glare after the lamp has changed",
+        "a far card trembles",
+        "a card is slid off its twin, and the arm still hides the pile",
+    ],
+)
+def test_ids_hold_where_the_pixels_are_nearly_the_same(seed, gestures_played):
+    soak = Soak("rookie", seed)
+    soak.play(gestures_played)
+    assert not soak.faults
+
+
 def _about_the_middle(degrees, scale):
     matrix = cv2.getRotationMatrix2D((320, 180), degrees, scale)
     return lambda picture: cv2.warpAffine(picture, matrix, (640, 360))

@@ -15,6 +15,7 @@ _MOST_FLICKER = 3.5  # Levels. More is a change of scene: no usable camera is th
 _LIGHT_SLACK = 0.04  # Of a cell's level: mains flicker and the exposure's hunting.
 _TREMBLE = 1.0  # Pixels by which a fixed camera's picture may shake.
 _JUMP = 1.25  # The ratio by which a picture's level changes when a lamp does, or a hand fills it.
+_STALE = 0.1  # The change of light after which a gain no longer predicts every pixel well.
 _SHARP = 6  # Half steps of _LOG between neighbours, about 14%: an object's edge, not a shadow's.
 _LOG = np.round(96 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 
@@ -34,6 +35,7 @@ class Background:
         self._frame = self._frame_before = picture
         self._before = self.now
         self._flicker: float | None = None
+        self._relit = np.ones(3, np.float32)
 
     @property
     def least_change(self) -> float:
@@ -66,10 +68,17 @@ class Background:
         if np.abs(gain - 1).max() > _LIGHT_SLACK / 3:
             cv2.LUT(self.picture, _levels(gain), self.picture)
             self.small = self.cells.shrink(self.picture)
+            self._relit *= gain
             levels = _levels(_gain(self._before, self.now))
             self._before = np.asarray(cv2.LUT(self._before, levels), np.uint8)
             self.moving = self._differs(self._before)
         return True
+
+    def freshen(self, objects: Mask) -> None:
+        """Call it while the table is calm. Glare and clipping do not follow the light's gain."""
+        if np.abs(self._relit - 1).max() > _STALE:
+            self.absorb(~widened(objects, 1))
+            self._relit[:] = 1
 
     def measure_noise(self) -> None:
         flickers = cv2.absdiff(self.now, self._before)[::3, ::3].ravel()

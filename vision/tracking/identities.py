@@ -138,12 +138,11 @@ class Identities:
                 continue
             covers = self.over(sighting, STACKED)
             fates = [now.place(top).under(sighting.outline) for top in covers]
-            dragged = (
-                any(top.covers == track.id for top in covers)
-                and all(fate is Fate.LEFT for fate in fates)
-                and not any(sighting.resembles(top.seen) for top in covers)
-            )
-            limit = _DRAGGED if dragged else SAME_SPOT
+            # Corners wander, and a card may be dragged, so the pixels have a say too.
+            bared = all(now.place(top).is_bare() for top in covers)
+            left = all(fate is Fate.LEFT for fate in fates)
+            gone = bared or (left and not any(sighting.resembles(top.seen) for top in covers))
+            limit = _DRAGGED if gone and track.id in [top.covers for top in covers] else SAME_SPOT
             if Fate.STAYED not in fates and distance(track.outline, sighting.outline) < limit:
                 for top in covers:
                     self._lift(top, now.at)
@@ -199,7 +198,9 @@ class Identities:
             if fate is Fate.LEFT:
                 self.take_away(track, now.at, alone=track.covers is not None)
                 return track, False
-            undecided |= fate is Fate.UNKNOWN and not now.place(track).may_be_there()
+            # On a pile of its twins, what seems to be this card may be the next.
+            piled = any(t.id == track.covers and t.seen.resembles(track.seen) for t in self.buried)
+            undecided |= fate is Fate.UNKNOWN and (piled or not now.place(track).may_be_there())
         return None, undecided and now.still_for(sighting.cells) < PATIENCE
 
     def _is_turned_over(self, sighting: Sighting) -> bool:

@@ -103,6 +103,10 @@ class Place:
             return False  # A plain tile of another colour.
         return count(np.abs(now / gain - before) > 1.5 * self._step) < _LEAST_TRACE
 
+    def has_only_trembled(self) -> bool:
+        """Nothing has changed on the card by more than a shift of a pixel would."""
+        return count(unlike_nearby(self._now, self._before)[_FACE] > self._step) < _LEAST_TRACE
+
     def may_be_there(self) -> bool:
         """Its print or its colours are, so it may only have been nudged or lit differently."""
         before, now = (flat[::2, ::2].copy() for flat in (self._before, self._now))

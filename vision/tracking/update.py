@@ -119,7 +119,7 @@ class Update:
         if is_stirred(cells, self._moving):
             return
         waited = self._now.still_for(cells)
-        if place.is_as_it_was():
+        if place.is_as_it_was() or (waited > PATIENCE and place.has_only_trembled()):
             self._accept(track)
         elif place.is_bare():
             self._known.take_away(track, self._now.at, alone=True)
@@ -227,5 +227,7 @@ class Update:
         if not (self.arms & self._moving).any():  # An arm's shadow will soon go with it.
             self._at_rest |= light
         self._now.background.absorb(self._at_rest & ~self._moving & (clear | ~guarded))
+        if not (busy | guarded).any():
+            self._now.background.freshen(self._objects)
         # A hand beside a card that lies clear does not make that card's own place busy.
         return [self._cells.region(part) for part in parts(widened(busy & ~clear, 1))]
