@@ -153,14 +153,15 @@ class Background:
         return np.asarray(over.view(bool) & (near >= 3))
 
 
-def _floored(small: Picture) -> Picture:
+def _floored(small: Picture, ratio: int = 3) -> Picture:
     """The weak channels of a strong colour are mostly noise, so they follow its brightest."""
-    return np.asarray(cv2.max(small, cv2.merge([strongest(small) // 3] * 3)), np.uint8)
+    return np.asarray(cv2.max(small, cv2.merge([strongest(small) // ratio] * 3)), np.uint8)
 
 
 def _gain(before: Picture, now: Picture) -> NDArray[np.float32]:
     """By how much each channel has been multiplied, if most of the picture agrees."""
-    old, new = (_floored(one.reshape(-1, 1, 3)[::23]) + np.float32(1) for one in (before, now))
+    # Over many cells the noise cancels, and a red cloth's blue may be all that tells of the lamp's.
+    old, new = (_floored(one.reshape(-1, 1, 3)[::23], 12) + np.float32(1) for one in (before, now))
     ratios = np.sort(new / old, axis=0)[:, 0]
     tenth = len(ratios) // 10
     return np.asarray(ratios[4 * tenth : len(ratios) - 4 * tenth].mean(axis=0), np.float32)

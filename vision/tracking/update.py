@@ -37,7 +37,10 @@ class Update:
             seen.take_as_covered()
         arrivals = [seen for seen in sightings if self._is_arrival(seen)]
         self._find_arms(arrivals)
-        self._now.arrivals = arrivals = [seen for seen in arrivals if not self._is_glimpse(seen)]
+        glimpses = [seen for seen in arrivals if self._is_glimpse(seen)]
+        # What is beside it may never move again, and only a later search would settle it.
+        self.doubtful = any(self._now.still_for(seen.cells) < MOMENT for seen in glimpses)
+        self._now.arrivals = arrivals = [seen for seen in arrivals if seen not in glimpses]
         self._now.dealt = self._now.sudden and not all(map(self._was_there, arrivals))
         # A card whose rim a hand is just leaving will be an arrival in the next frame.
         coming = arrivals + [seen for seen in sightings if is_stirred(seen.cells, self._moving)]
