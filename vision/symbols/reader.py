@@ -17,7 +17,7 @@ PLAINLY_A_CARD = 0.86
 """The finder's score from which a thing's colour is believed."""
 WELL_PLACED = 0.97
 """And the score from which its outline is not worth a second look."""
-LEAST_EDGES = 0.55
+LEAST_EDGES = 0.8
 """Below that score, a colour is believed only if this share of its outline is seen."""
 SQUARE = 1.42
 """The aspect that a tilt can give a square. A longer thing may be a phone."""
