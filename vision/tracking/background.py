@@ -16,6 +16,8 @@ _LIGHT_SLACK = 0.04  # Of a cell's level: mains flicker and the exposure's hunti
 _TREMBLE = 1.0  # Pixels by which a fixed camera's picture may shake.
 _JUMP = 1.25  # The ratio by which a picture's level changes when a lamp does, or a hand fills it.
 _STALE = 0.1  # The change of light after which a gain no longer predicts every pixel well.
+_BROAD = 60
+Gains = NDArray[np.float32]
 _SHARP = 6  # Half steps of _LOG between neighbours, about 14%: an object's edge, not a shadow's.
 _LOG = np.round(96 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 
@@ -72,7 +74,28 @@ class Background:
             levels = _levels(_gain(self._before, self.now))
             self._before = np.asarray(cv2.LUT(self._before, levels), np.uint8)
             self.moving = self._differs(self._before)
+        self._follow_shadows()
         return True
+
+    def _follow_shadows(self) -> None:
+        """Allow for light that changes softly over part of the table, as when someone leans in."""
+        if (shade := self._shade_since(self.small)) is None:
+            return
+        self.picture = _shaded(self.picture, shade)
+        self.small = _shaded(self.small, shade)
+        self._relit *= shade.flat[np.abs(shade - 1).argmax()]
+        if (shade := self._shade_since(self._before)) is not None:
+            self._before = _shaded(self._before, shade)
+            self.moving = self._differs(self._before)
+
+    def _shade_since(self, old: Picture) -> Gains | None:
+        changed = self._differs(old)
+        if count(changed) < _BROAD:
+            return None
+        things = _objects(old, self.now, changed)
+        if count(changed & ~things) < _BROAD:
+            return None
+        return _shade(old, self.now, ~widened(things, 1))
 
     def freshen(self, objects: Mask) -> None:
         """Call it while the table is calm. Glare and clipping do not follow the light's gain."""
@@ -110,18 +133,7 @@ class Background:
 
     def objects(self, changed: Mask) -> Mask:
         """The part of `changed` that is things and not light: it has sharp edges."""
-        if not changed.any():
-            return changed
-        new, old = (cv2.LUT(_floored(small), _LOG) for small in (self.now, self.small))
-        ratio = cv2.addWeighted(new, 0.5, old, -0.5, 128)
-        edges = changed & (spread(np.asarray(ratio, np.uint8)) > _SHARP)
-        solid = changed & widened(edges, 3)
-        beside_table = widened(~changed, 1)
-        for smooth in parts(changed & ~solid):
-            # A smooth patch inside an object is part of it, unless it is as large as a lamp's.
-            if count(smooth) < smooth.size / 4 and not (smooth & beside_table).any():
-                solid |= smooth
-        return solid
+        return _objects(self.small, self.now, changed) if changed.any() else changed
 
     def absorb(self, mask: Mask) -> None:
         """Take these cells of the frame as the table at rest."""
@@ -151,6 +163,33 @@ class Background:
         # A changed cell counts only with two changed neighbours, which noise seldom has.
         near = cv2.boxFilter(over, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
         return np.asarray(over.view(bool) & (near >= 3))
+
+
+def _objects(before: Picture, now: Picture, changed: Mask) -> Mask:
+    new = cv2.LUT(_floored(now), _LOG)
+    edges = changed
+    for old in (before, _shaded(before, _shade(before, now, np.ones_like(changed)))):
+        ratio = cv2.addWeighted(new, 0.5, cv2.LUT(_floored(old), _LOG), -0.5, 128)
+        edges = edges & (spread(np.asarray(ratio, np.uint8)) > _SHARP)
+    solid = changed & widened(edges, 3)
+    beside_table = widened(~changed, 1)
+    for smooth in parts(changed & ~solid):
+        # A smooth patch inside an object is part of it, unless it is as large as a lamp's.
+        if count(smooth) < smooth.size / 4 and not (smooth & beside_table).any():
+            solid |= smooth
+    return solid
+
+
+def _shade(before: Picture, now: Picture, table: Mask) -> Gains:
+    levels = cv2.merge([(strongest(one) + np.float32(1)) * table for one in (before, now)])
+    near, far = (cv2.blur(cv2.blur(levels, (side, side)), (side, side)) for side in (5, 21))
+    old, new = cv2.split(near + 0.05 * far + 1e-3)
+    return np.asarray(new / old, np.float32)
+
+
+def _shaded(picture: Picture, shade: Gains) -> Picture:
+    gains = cv2.resize(cv2.merge([cv2.convertScaleAbs(shade, alpha=128)] * 3), picture.shape[1::-1])
+    return np.asarray(cv2.multiply(picture, gains, scale=1 / 128), np.uint8)
 
 
 def _floored(small: Picture, ratio: int = 3) -> Picture:
