@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
-from vision.tracking.cells import Cells, Mask, count, parts, spread, strongest, widened
+from vision.tracking.cells import Cells, Mask, count, spread, strongest, widened
+from vision.tracking.light import (
+    Gains,
+    beyond_shadows,
+    gain_between,
+    levels_after,
+    shadow_between,
+    shaded,
+    things_among,
+)
 
 _LEAST_CHANGE = 5.0  # Levels: below this lie rounding and JPEG, however clean the camera.
 _NOISE_MARGIN = 6.0  # Times the mean flicker of a cell, which noise then almost never reaches.
@@ -16,10 +25,6 @@ _LIGHT_SLACK = 0.04  # Of a cell's level: mains flicker and the exposure's hunti
 _TREMBLE = 1.0  # Pixels by which a fixed camera's picture may shake.
 _JUMP = 1.25  # The ratio by which a picture's level changes when a lamp does, or a hand fills it.
 _STALE = 0.1  # The change of light after which a gain no longer predicts every pixel well.
-_BROAD = 60
-Gains = NDArray[np.float32]
-_SHARP = 6  # Half steps of _LOG between neighbours, about 14%: an object's edge, not a shadow's.
-_LOG = np.round(96 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 
 
 class Background:
@@ -27,8 +32,11 @@ class Background:
 
     def __init__(self, picture: Picture, at: float) -> None:
         self.cells = Cells((picture.shape[1], picture.shape[0]))
-        self.picture = picture.copy()
-        self.small = self.cells.shrink(picture)
+        # Shadows are kept apart from the table, so that one which has passed leaves no trace.
+        self._unshaded, self._unshaded_small = picture.copy(), self.cells.shrink(picture)
+        self._shade: Gains | None = None
+        self._picture: Picture | None = None
+        self.small = self._unshaded_small
         self.now = self.small.copy()
         """The latest frame, shrunk."""
         self.moving = self.cells.none()
@@ -38,6 +46,15 @@ class Background:
         self._before = self.now
         self._flicker: float | None = None
         self._relit = np.ones(3, np.float32)
+
+    @property
+    def picture(self) -> Picture:
+        """At full size."""
+        if self._shade is None:
+            return self._unshaded
+        if self._picture is None:
+            self._picture = shaded(self._unshaded, self._shade)
+        return self._picture
 
     @property
     def least_change(self) -> float:
@@ -61,45 +78,38 @@ class Background:
 
     def follow_light(self, hands: Callable[[], Mask]) -> bool:
         """Allow for a change of lamp or exposure. Returns False if there is nothing to see."""
-        gain = _gain(self.small, self.now)
+        gain = gain_between(self.small, self.now)
         if gain.max() > _JUMP or gain.min() < 1 / _JUMP:
             blank = spread(self.now).max() < 3 * self.least_change < spread(self.small).max()
             if blank or hands().mean() > 0.8:
                 return False  # The lamp is off, or something is over the lens.
-            gain = _gain(self.small[~hands()], self.now[~hands()])
+            gain = gain_between(self.small[~hands()], self.now[~hands()])
         if np.abs(gain - 1).max() > _LIGHT_SLACK / 3:
-            cv2.LUT(self.picture, _levels(gain), self.picture)
-            self.small = self.cells.shrink(self.picture)
+            cv2.LUT(self._unshaded, levels_after(gain), self._unshaded)
+            self._unshaded_small = self.cells.shrink(self._unshaded)
+            self._cast(self._shade)
             self._relit *= gain
-            levels = _levels(_gain(self._before, self.now))
+            levels = levels_after(gain_between(self._before, self.now))
             self._before = np.asarray(cv2.LUT(self._before, levels), np.uint8)
             self.moving = self._differs(self._before)
-        self._follow_shadows()
         return True
 
-    def _follow_shadows(self) -> None:
+    def follow_shadows(self) -> None:
         """Allow for light that changes softly over part of the table, as when someone leans in."""
-        if (shade := self._shade_since(self.small)) is None:
-            return
-        self.picture = _shaded(self.picture, shade)
-        self.small = _shaded(self.small, shade)
-        self._relit *= shade.flat[np.abs(shade - 1).argmax()]
-        if (shade := self._shade_since(self._before)) is not None:
-            self._before = _shaded(self._before, shade)
-            self.moving = self._differs(self._before)
+        was_shaded = self._shade is not None
+        self._cast(shadow_between(self._unshaded_small, self.now, self._differs))
+        if (was_shaded or self._shade is not None) and self.moving.any():
+            self.moving &= beyond_shadows(self._before, self.now, self._differs)
 
-    def _shade_since(self, old: Picture) -> Gains | None:
-        changed = self._differs(old)
-        if count(changed) < _BROAD:
-            return None
-        things = _objects(old, self.now, changed)
-        if count(changed & ~things) < _BROAD:
-            return None
-        return _shade(old, self.now, ~widened(things, 1))
+    def _cast(self, shade: Gains | None) -> None:
+        self._shade, self._picture, self.small = shade, None, self._unshaded_small
+        if shade is not None:
+            self.small = shaded(self.small, shade)
 
     def freshen(self, objects: Mask) -> None:
         """Call it while the table is calm. Glare and clipping do not follow the light's gain."""
         if np.abs(self._relit - 1).max() > _STALE:
+            self._restart_from(self.picture)
             self.absorb(~widened(objects, 1))
             self._relit[:] = 1
 
@@ -121,8 +131,7 @@ class Background:
         return out
 
     def follow_camera(self, matrix: NDArray[np.float64]) -> None:
-        self.picture = self.shifted(self.picture, matrix)
-        self.small = self.cells.shrink(self.picture)
+        self._restart_from(self.shifted(self.picture, matrix))
         self._before = self.cells.shrink(self.shifted(self._frame_before, matrix))
         self.moving = self._differs(self._before)
         self.absorb(~widened(self.changed(), 1))  # Each warp blurs, so take fresh pixels.
@@ -133,23 +142,32 @@ class Background:
 
     def objects(self, changed: Mask) -> Mask:
         """The part of `changed` that is things and not light: it has sharp edges."""
-        return _objects(self.small, self.now, changed) if changed.any() else changed
+        return things_among(changed, self.small, self.now) if changed.any() else changed
 
     def absorb(self, mask: Mask) -> None:
         """Take these cells of the frame as the table at rest."""
         left, top, across, down = cv2.boundingRect(mask.view(np.uint8))
         if not across:
             return
-        self.small[mask] = self.now[mask]
-        height, width = self.picture.shape[:2]
+        width, height = self.cells.size
         rows, columns = self.cells.shape
         box = np.s_[
             top * height // rows : -(-(top + down) * height // rows),
             left * width // columns : -(-(left + across) * width // columns),
         ]
-        part = mask[top : top + down, left : left + across].astype(np.uint8)
-        fine = cv2.resize(part, self.picture[box].shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(self._frame[box], fine, self.picture[box])
+        cells = np.s_[top : top + down, left : left + across]
+        small, full = self.now[cells], self._frame[box]
+        if self._shade is not None:
+            small, full = (shaded(each, 1 / self._shade[cells]) for each in (small, full))
+        part = mask[cells].astype(np.uint8)
+        cv2.copyTo(small, part, self._unshaded_small[cells])
+        fine = cv2.resize(part, full.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(full, fine, self._unshaded[box])
+        self._cast(self._shade)
+
+    def _restart_from(self, picture: Picture) -> None:
+        self._unshaded, self._unshaded_small = picture, self.cells.shrink(picture)
+        self._cast(None)
 
     def _differs(self, small: Picture) -> Mask:
         gaps = cv2.absdiff(self.now, small)
@@ -163,50 +181,3 @@ class Background:
         # A changed cell counts only with two changed neighbours, which noise seldom has.
         near = cv2.boxFilter(over, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
         return np.asarray(over.view(bool) & (near >= 3))
-
-
-def _objects(before: Picture, now: Picture, changed: Mask) -> Mask:
-    new = cv2.LUT(_floored(now), _LOG)
-    edges = changed
-    for old in (before, _shaded(before, _shade(before, now, np.ones_like(changed)))):
-        ratio = cv2.addWeighted(new, 0.5, cv2.LUT(_floored(old), _LOG), -0.5, 128)
-        edges = edges & (spread(np.asarray(ratio, np.uint8)) > _SHARP)
-    solid = changed & widened(edges, 3)
-    beside_table = widened(~changed, 1)
-    for smooth in parts(changed & ~solid):
-        # A smooth patch inside an object is part of it, unless it is as large as a lamp's.
-        if count(smooth) < smooth.size / 4 and not (smooth & beside_table).any():
-            solid |= smooth
-    return solid
-
-
-def _shade(before: Picture, now: Picture, table: Mask) -> Gains:
-    levels = cv2.merge([(strongest(one) + np.float32(1)) * table for one in (before, now)])
-    near, far = (cv2.blur(cv2.blur(levels, (side, side)), (side, side)) for side in (5, 21))
-    old, new = cv2.split(near + 0.05 * far + 1e-3)
-    return np.asarray(new / old, np.float32)
-
-
-def _shaded(picture: Picture, shade: Gains) -> Picture:
-    gains = cv2.resize(cv2.merge([cv2.convertScaleAbs(shade, alpha=128)] * 3), picture.shape[1::-1])
-    return np.asarray(cv2.multiply(picture, gains, scale=1 / 128), np.uint8)
-
-
-def _floored(small: Picture, ratio: int = 3) -> Picture:
-    """The weak channels of a strong colour are mostly noise, so they follow its brightest."""
-    return np.asarray(cv2.max(small, cv2.merge([strongest(small) // ratio] * 3)), np.uint8)
-
-
-def _gain(before: Picture, now: Picture) -> NDArray[np.float32]:
-    """By how much each channel has been multiplied, if most of the picture agrees."""
-    # Over many cells the noise cancels, and a red cloth's blue may be all that tells of the lamp's.
-    old, new = (_floored(one.reshape(-1, 1, 3)[::23], 12) + np.float32(1) for one in (before, now))
-    ratios = np.sort(new / old, axis=0)[:, 0]
-    tenth = len(ratios) // 10
-    return np.asarray(ratios[4 * tenth : len(ratios) - 4 * tenth].mean(axis=0), np.float32)
-
-
-def _levels(gain: NDArray[np.float32]) -> Picture:
-    """What each level of each channel becomes."""
-    levels = np.arange(1, 257)[:, None, None] * gain - 1
-    return np.asarray(levels.round().clip(0, 255), np.uint8)

@@ -65,7 +65,7 @@ class _Table:
     def update(self, now: Frame, reader: CardSource) -> Scene | None:
         """None if the camera has moved too far to follow."""
         background, at = self.background, now.at
-        if now.picture.shape != background.picture.shape:
+        if now.picture.shape[1::-1] != self._cells.size:
             return None
         moved = background.take(now.picture)
         # Some changes are too slow to show from one frame to the next.
@@ -85,6 +85,7 @@ class _Table:
         shift = self._follow_camera(now.picture)
         if shift is None:
             return None
+        background.follow_shadows()
         scene = self._follow_cards(now, reader)
         return scene and replace(scene, shift=shift)
 
