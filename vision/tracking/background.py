@@ -132,8 +132,10 @@ class Background:
 
     def follow_camera(self, matrix: NDArray[np.float64]) -> None:
         self._restart_from(self.shifted(self.picture, matrix))
-        self._before = self.cells.shrink(self.shifted(self._frame_before, matrix))
-        self.moving = self._differs(self._before)
+        before = self.cells.shrink(self.shifted(self._frame_before, matrix))
+        # A slow sway was under way before the last frame, which then needs no shifting.
+        if count(moving := self._differs(before)) < count(self.moving):
+            self._before, self.moving = before, moving
         self.absorb(~widened(self.changed(), 1))  # Each warp blurs, so take fresh pixels.
 
     def changed(self, small: Picture | None = None) -> Mask:

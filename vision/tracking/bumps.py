@@ -50,41 +50,47 @@ def bars_changed(background: Background) -> bool:
 
 def camera_move(background: Background, frame: Picture, cards: list[Corners]) -> Matrix | None:
     """How the whole picture has moved or been flipped since the last frame, if it has."""
-    if count(background.moving) < 2 * SPECK:
+    before = background.changed()
+    if not before.any():
         return None
-    places, before = widened(background.cells.within(cards, RIM), 2), background.changed()
-    for code, scales in ((1, (-1, 1)), (0, (1, -1)), (-1, (-1, -1))):
-        flipped = np.asarray(cv2.flip(background.small, code), np.uint8)
-        telling = difference(flipped, background.small) > 2 * background.least_change
-        table = telling & ~places & ~places[:: scales[1], :: scales[0]]
-        if _explains(
-            telling & before & background.moving, telling & background.changed(flipped), table
-        ):
-            return np.column_stack([np.diag(scales), np.less(scales, 0) * background.cells.size])
-
+    places = widened(background.cells.within(cards, RIM), 2)
+    if (flip := _flip(background, before, places)) is not None:
+        return flip
     detail = spread(background.small) > 3 * background.least_change
-    if not _may_have_moved(background, detail):
-        return None
-    matrix = _fit(_grey(background.picture), _grey(frame))
+    # After a wobble or a slight twist, each edge is still within a cell of where it was.
+    other = before & (unlike_nearby(background.now, background.small) > background.least_change)
+    slid = detail & before & ~widened(other, 2)
+    knocked = _is_widespread(background, detail & background.moving, _MUCH * count(detail), SPECK)
+    wobbled = _is_widespread(background, slid, _SOME * count(detail), SPECK / 2)
+    matrix = _fit(_grey(background.picture), _grey(frame)) if knocked or wobbled else None
     if matrix is None:
         return None
     matrix[:, 2] *= frame.shape[1] / (2 * ACROSS)
     after = background.changed(
         background.cells.shrink(background.shifted(background.picture, matrix))
     )
-    return matrix if _explains(before, after, detail & ~places) else None
+    left_over = count(after & (slid | ~widened(before, 1)))
+    steadied = wobbled and left_over < _MUCH * count(slid)
+    return matrix if steadied or _explains(before, after, detail & ~places) else None
 
 
-def _may_have_moved(background: Background, detail: Mask) -> bool:
-    """Much of the detail has changed, or some has only slid, as after a slight twist."""
-    stirred = detail & background.moving
-    left, top, right, bottom = background.cells.region(stirred)
-    if count(stirred) < SPECK or max(right - left, bottom - top) < _MUCH:
-        return False
-    if count(stirred) >= _MUCH * count(detail):
-        return True
-    slid = stirred & (unlike_nearby(background.now, background.small) <= background.least_change)
-    return count(slid) > max(_SOME * count(detail), count(stirred) / 2)
+def _flip(background: Background, changed: Mask, places: Mask) -> Matrix | None:
+    if count(background.moving) < 2 * SPECK:
+        return None
+    for code, scales in ((1, (-1, 1)), (0, (1, -1)), (-1, (-1, -1))):
+        flipped = np.asarray(cv2.flip(background.small, code), np.uint8)
+        telling = difference(flipped, background.small) > 2 * background.least_change
+        table = telling & ~places & ~places[:: scales[1], :: scales[0]]
+        if _explains(
+            telling & changed & background.moving, telling & background.changed(flipped), table
+        ):
+            return np.column_stack([np.diag(scales), np.less(scales, 0) * background.cells.size])
+    return None
+
+
+def _is_widespread(background: Background, cells: Mask, *least: float) -> bool:
+    left, top, right, bottom = background.cells.region(cells)
+    return count(cells) >= max(least) and max(right - left, bottom - top) >= _MUCH
 
 
 def _explains(before: Mask, after: Mask, table: Mask) -> bool:
