@@ -12,10 +12,13 @@ import click
 import cv2
 import numpy as np
 
+from companion.testing.disturbances import DISTURBANCES, Disturbance
 from companion.testing.film import Camera, Score, clips, judged, watched
 from vision.card import Picture
 
 FILM = Path(__file__).resolve().parents[2] / "shared" / "film"
+FPS = 12
+"""About that of the clips."""
 
 
 def _shaken(number: int, picture: Picture) -> Picture:
@@ -34,6 +37,10 @@ def _dim(number: int, picture: Picture) -> Picture:
     return cv2.imdecode(cv2.imencode(".jpg", dark, [cv2.IMWRITE_JPEG_QUALITY, 60])[1], 1)
 
 
+def _in_time(disturbance: Disturbance) -> Camera:
+    return lambda number, picture: disturbance(picture, number / FPS)
+
+
 CAMERAS: dict[str, Camera] = {
     "as-filmed": lambda number, picture: picture,
     "slow": lambda number, picture: None if number % 2 else picture,
@@ -41,6 +48,7 @@ CAMERAS: dict[str, Camera] = {
     "large": lambda number, picture: cv2.resize(picture, None, fx=2, fy=2),
     "shaken": _shaken,
     "dim": _dim,
+    **{name: _in_time(disturbance) for name, disturbance in DISTURBANCES.items()},
 }
 
 

@@ -15,6 +15,7 @@ import cv2
 
 from companion.demo import Conditions, DrawnTable
 from companion.games.rubiks_battle import art as rubiks
+from companion.testing.disturbances import DISTURBANCES
 from companion.testing.random_play import FAULTS, PLACES, WIDTH, Soak
 from vision import load_deck
 from vision.card import Picture
@@ -49,7 +50,8 @@ def unchanged_frames(conditions: Conditions, frames: int) -> tuple[float, float]
 @click.option("--tables", default=24, help="Hard tables for each game.")
 @click.option("--moves", default=25, help="Gestures on each table.")
 @click.option("--first-seed", default=1000)
-def main(tables: int, moves: int, first_seed: int) -> None:
+@click.option("--disturbance", type=click.Choice(list(DISTURBANCES)), help="In every frame.")
+def main(tables: int, moves: int, first_seed: int, disturbance: str | None) -> None:
     cv2.setNumThreads(1)
     for surface in ("felt", "checked"):
         ours, textbook = unchanged_frames(Conditions(surface=surface, noise=5), 240)
@@ -60,7 +62,7 @@ def main(tables: int, moves: int, first_seed: int) -> None:
         counts: Counter[str] = Counter()
         seconds = 0.0
         for seed in range(first_seed, first_seed + tables):
-            soak = Soak(game, seed)
+            soak = Soak(game, seed, disturbance=DISTURBANCES.get(disturbance or ""))
             soak.play(moves)
             counts, seconds = counts + soak.counts, seconds + soak.seconds
         cost = f"{1000 * seconds / counts['frames']:.1f}"

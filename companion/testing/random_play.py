@@ -10,6 +10,7 @@ import numpy as np
 from companion.demo import Conditions, DrawnTable, Piece, gestures
 from companion.games.rookie import art as rookie
 from companion.games.rubiks_battle import art as rubiks
+from companion.testing.disturbances import Disturbance
 from vision import load_deck
 from vision.card import Card, Picture, Point
 from vision.reader import reader_for
@@ -33,7 +34,10 @@ class _Lying:
 class Soak:
     """One table on which hands play at random."""
 
-    def __init__(self, game: str, seed: int, hard: bool = True) -> None:
+    def __init__(
+        self, game: str, seed: int, hard: bool = True, disturbance: Disturbance | None = None
+    ) -> None:
+        self._disturbance = disturbance
         self.rng = np.random.default_rng(seed)
         self.table = DrawnTable(Conditions.hard(self.rng) if hard else None, seed)
         self.rate = _FRAME_RATES[seed % len(_FRAME_RATES)]
@@ -62,8 +66,11 @@ class Soak:
     def _watch(self, gesture: Iterator[object]) -> Scene:
         for _ in gesture:
             self.counts["frames"] += 1
-            picture, start = self.table.frame(), time.process_time()
-            self.scene = self.tracker.update(picture, self.counts["frames"] / self.rate)
+            picture, at = self.table.frame(), self.counts["frames"] / self.rate
+            if self._disturbance:
+                picture = self._disturbance(picture, at)
+            start = time.process_time()
+            self.scene = self.tracker.update(picture, at)
             self.seconds += time.process_time() - start
             self._settled |= {card.id for card in self.scene.cards if card.settled}
             if self.scene.bumped:

@@ -1,0 +1,56 @@
+"""What a lived-in room does to a camera's frames, from one moment to the next."""
+
+import math
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.card import Picture
+
+Disturbance = Callable[[Picture, float], Picture]
+"""Takes a frame and its time in seconds."""
+
+_DOWN, _ACROSS = np.mgrid[:180, :320] / 320
+"""Places in the picture, as shares of its width."""
+
+
+def leaning(picture: Picture, at: float) -> Picture:
+    """Someone moves between a wide lamp and the table, and takes a third of its light."""
+    apart = np.hypot(_ACROSS - 0.5 - 0.45 * math.sin(0.9 * at), _DOWN - 0.1)
+    return _lit(picture, 1 - 0.35 * _within(apart - 0.25, 1 / 40))
+
+
+def head(picture: Picture, at: float) -> Picture:
+    """A head bobs under a small lamp. Its shadow is deep, bluish and fairly sharp."""
+    x, y = 0.5 + 0.4 * math.sin(1.7 * at) * math.cos(0.6 * at), 0.5 + 0.1 * math.sin(2.3 * at)
+    apart = np.hypot(_ACROSS - x, 0.7 * (_DOWN - y))
+    return _lit(picture, 1 - _within(apart - 0.2, 1 / 110) * (0.42, 0.48, 0.52))
+
+
+def flicker(picture: Picture, at: float) -> Picture:
+    """A cheap lamp and a rolling shutter make bands that crawl up the picture."""
+    return _lit(picture, 1 + 0.1 * np.sin(math.tau * (4.8 * _DOWN + 1.3 * at))[..., None])
+
+
+def wobble(picture: Picture, at: float) -> Picture:
+    """The table is slapped every few seconds, and the camera sways until it settles."""
+    reach = picture.shape[1] / 400 * math.exp(-3 * (at % 2.3))
+    matrix = np.c_[np.eye(2), [reach * math.sin(31 * at), reach * math.cos(23 * at)]]
+    moved = cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(moved, np.uint8)
+
+
+DISTURBANCES: dict[str, Disturbance] = {
+    each.__name__: each for each in (leaning, head, flicker, wobble)
+}
+
+
+def _within(outside: NDArray[np.float64], softness: float) -> NDArray[np.float64]:
+    return np.asarray(0.5 - 0.5 * np.tanh(outside / softness / 2))[..., None]
+
+
+def _lit(picture: Picture, gains: NDArray[np.float64]) -> Picture:
+    spread = cv2.resize((gains * np.ones(3)).astype(np.float32), picture.shape[1::-1])
+    return np.asarray(cv2.multiply(picture, spread, dtype=cv2.CV_8U), np.uint8)
