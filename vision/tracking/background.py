@@ -94,10 +94,12 @@ class Background:
             self.moving = self._differs(self._before)
         return True
 
-    def follow_shadows(self) -> None:
+    def follow_shadows(self, hands: Callable[[], Mask]) -> None:
         """Allow for light that changes softly over part of the table, as when someone leans in."""
         was_shaded = self._shade is not None
-        self._cast(shadow_between(self._unshaded_small, self.now, self._differs))
+        # An arm of the table's colour is as soft. The finder is slow, so it checks new shadows only.
+        hands = self.cells.none if was_shaded else hands
+        self._cast(shadow_between(self._unshaded_small, self.now, self._differs, hands))
         if (was_shaded or self._shade is not None) and self.moving.any():
             self.moving &= beyond_shadows(self._before, self.now, self._differs)
 

@@ -30,7 +30,6 @@ Matrix = NDArray[np.float64]
 
 _SMALL_BUMP = 0.1  # Of the picture's width, at the corner that moves most.
 _MUCH = 0.3  # Of the picture's detail, and of its width. A bump changes more at once than a hand.
-_SOME = 0.02  # Of its detail. Round the pivot of a slight twist, nothing changes.
 _NEAR_HAND = 0.18  # Of the picture. The finder marks only part of a hand that fills it.
 _LEFT_OVER = 0.1  # Of a change: what a true bump leaves unexplained if only cards show it.
 _UPHEAVAL = 0.8  # Of the picture's forty blocks. No cards disturb so many.
@@ -60,8 +59,8 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
     # After a wobble or a slight twist, each edge is still within a cell of where it was.
     other = before & (unlike_nearby(background.now, background.small) > background.least_change)
     slid = detail & before & ~widened(other, 2)
-    knocked = _is_widespread(background, detail & background.moving, _MUCH * count(detail), SPECK)
-    wobbled = _is_widespread(background, slid, _SOME * count(detail), SPECK / 2)
+    knocked = _is_widespread(background, detail & background.moving, max(SPECK, _MUCH * count(detail)))
+    wobbled = _is_widespread(background, slid, SPECK / 2)
     matrix = _fit(_grey(background.picture), _grey(frame)) if knocked or wobbled else None
     if matrix is None:
         return None
@@ -88,9 +87,9 @@ def _flip(background: Background, changed: Mask, places: Mask) -> Matrix | None:
     return None
 
 
-def _is_widespread(background: Background, cells: Mask, *least: float) -> bool:
+def _is_widespread(background: Background, cells: Mask, least: float) -> bool:
     left, top, right, bottom = background.cells.region(cells)
-    return count(cells) >= max(least) and max(right - left, bottom - top) >= _MUCH
+    return count(cells) >= least and max(right - left, bottom - top) >= _MUCH
 
 
 def _explains(before: Mask, after: Mask, table: Mask) -> bool:

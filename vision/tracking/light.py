@@ -39,7 +39,9 @@ def levels_after(gain: Gains) -> Picture:
     return np.asarray(levels.round().clip(0, 255), np.uint8)
 
 
-def shadow_between(before: Picture, now: Picture, differs: Differs) -> Gains | None:
+def shadow_between(
+    before: Picture, now: Picture, differs: Differs, hands: Callable[[], Mask]
+) -> Gains | None:
     """The gain of each cell, if the light has changed softly over a broad part of the table."""
     changed = differs(before)
     if count(changed) < _LEAST_SHADOW:
@@ -52,7 +54,7 @@ def shadow_between(before: Picture, now: Picture, differs: Differs) -> Gains | N
         # The middle of a hand is smooth too, but it is small and has the hand's edges all round.
         if count(part) >= _BROAD or count(part & beside_things) < _HEMMED * count(part):
             light |= part
-    if count(light) < _LEAST_SHADOW:
+    if count(light) < _LEAST_SHADOW or count(light & ~widened(hands(), 2)) < _LEAST_SHADOW:
         return None
     return _soft_gains(before, now, ~widened(changed & ~light, 1))
 

@@ -85,7 +85,7 @@ class _Table:
         shift = self._follow_camera(now.picture)
         if shift is None:
             return None
-        background.follow_shadows()
+        background.follow_shadows(lambda: now.hands)
         scene = self._follow_cards(now, reader)
         return scene and replace(scene, shift=shift)
 
