@@ -161,6 +161,16 @@ def test_a_table_with_mugs_phones_and_a_hand_has_no_sure_card(conditions):
         assert not sure_labels(reader(design).find(picture))
 
 
+@pytest.mark.parametrize("seed", [40, 198, 255])
+def test_a_mug_that_the_checks_of_a_cloth_frame_is_no_sure_card(seed):
+    rng = np.random.default_rng(seed)
+    conditions = replace(Conditions.hard(rng), clutter=4, brightness=rng.uniform(0.3, 1))
+    table, width = DrawnTable(conditions, seed, size=(640, 360)), rng.uniform(0.07, 0.12)
+    for label, place in (("red", (0.4, 0.4)), ("blue", (0.6, 0.6))):
+        table.put(rookie.face((label,), 160), place, width, rng.uniform(-15, 15))
+    assert sorted(sure_labels(reader("rookie").find(table.frame()))) == ["blue", "red"]
+
+
 def test_a_tight_board_of_unknown_backs_is_found():
     table, art = DrawnTable(), square((110, 70, 40)).picture()
     for row, column in np.ndindex(5, 5):

@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.demo import Conditions, gestures
+from companion.demo import Conditions, Hand, gestures
+from companion.games.rookie import art as rookie
 from companion.games.rubiks_battle import art
 from companion.testing import film
+from companion.testing.disturbances import flicker, head, leaning, wobble
 from companion.testing.random_play import Soak
 from tests.support.shared import SHARED, needs_shared
 from tests.support.watched import Watched
@@ -42,6 +44,63 @@ def test_a_change_of_light_changes_no_id(light):
     watched.table.remove(watched.table.pieces[0])
     watched.settle(3)
     assert len(watched.scene.cards) == 1
+
+
+def rookie_cards(conditions, seed):
+    watched = Watched("rookie", conditions, seed=seed)
+    for label, place in (("red", (0.3, 0.5)), ("blue", (0.7, 0.5))):
+        watched.table.put(rookie.face((label,), 160), place, 0.12)
+    watched.settle(3)
+    return watched
+
+
+@pytest.mark.parametrize(("seed", "warmth"), [(0, 0.9), (5, 0.9), (10, -0.9)])
+def test_a_lamp_of_another_colour_is_no_arm_on_a_strongly_coloured_cloth(seed, warmth):
+    watched = rookie_cards(Conditions("patterned", warmth=warmth, brightness=0.8), seed)
+    watched.table.relight(replace(watched.table.conditions, warmth=-warmth))
+    watched.settle(3)
+    assert watched.scene.still
+    assert [card.hidden for card in watched.scene.cards] == [False, False]
+
+
+def test_a_card_is_read_again_once_fingertips_have_rested_on_its_rim():
+    watched = rookie_cards(Conditions("pale wood"), 0)
+    watched.settle(60)
+    old = watched.ids
+    watched.table.hands.append(Hand((0.3, 0.58), 0, 4))
+    watched.settle(20)
+    assert {card.id for card in watched.scene.cards if not card.hidden} == old
+
+
+@pytest.mark.parametrize(
+    ("disturbance", "game", "seed"),
+    [(leaning, "rubiks-battle", 9004), (head, "rubiks-battle", 9013), (head, "rookie", 9001)],
+)
+def test_cards_are_followed_under_a_moving_shadow(disturbance, game, seed):
+    soak = Soak(game, seed, disturbance=disturbance)
+    soak.play(4)
+    assert soak.counts["laid"] >= 2
+    assert not soak.faults
+
+
+@pytest.mark.parametrize("disturbance", [leaning, head, flicker])
+@pytest.mark.parametrize("surface", ["white", "checked"])
+def test_moving_light_hides_no_card_and_leaves_the_table_still(disturbance, surface):
+    watched = rookie_cards(Conditions(surface, noise=3), 1)
+    clean = watched.table.frame
+    watched.table.frame = lambda: disturbance(clean(), len(watched.scenes) / watched.rate)
+    scenes = watched.settle(25)
+    assert all(scene.still for scene in scenes)
+    assert not any(card.hidden for scene in scenes for card in scene.cards)
+
+
+@pytest.mark.parametrize("surface", ["pale wood", "patterned"])
+def test_a_wobbling_camera_moves_no_card_while_a_hand_is_in_view(surface):
+    watched = rookie_cards(Conditions(surface, clutter=2, noise=3), 1)
+    old, clean = watched.ids, watched.table.frame
+    watched.table.frame = lambda: wobble(clean(), len(watched.scenes) % 3 / 10)
+    scenes = watched.do(gestures.hover, (0.5, 0.85), 8)
+    assert all({c.id for c in scene.cards if not c.hidden} == old for scene in scenes)
 
 
 def test_a_hunting_exposure_and_a_coarse_stream_hold_up_no_card():
@@ -176,11 +235,12 @@ def test_a_card_is_kept_under_one_whose_rim_a_hand_is_just_leaving(game):
 
 @pytest.mark.parametrize(
     ("seed", "gestures_played"),
-    [(7024, 11), (7002, 7), (7015, 16)],
+    [(7024, 11), (7002, 7), (7015, 16), (8048, 17)],
     ids=[
         "a twin is laid under glare after the lamp has changed",
         "a far card trembles",
         "a card is slid off its twin, and the arm still hides the pile",
+        "an arm of the wood's colour is as soft as a shadow",
     ],
 )
 def test_ids_hold_where_the_pixels_are_nearly_the_same(seed, gestures_played):

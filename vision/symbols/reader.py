@@ -13,7 +13,7 @@ from vision.symbols.colour_names import is_colour
 from vision.symbols.recogniser import OTHER_INDEX, STRANGE, UNLIKE, Guess, Recogniser, card_at
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
-PLAINLY_A_CARD = 0.86
+PLAINLY_A_CARD = 0.9
 """The finder's score from which a thing's colour is believed."""
 WELL_PLACED = 0.97
 """And the score from which its outline is not worth a second look."""

@@ -13,8 +13,8 @@ from vision.tracking.light import (
     beyond_shadows,
     gain_between,
     levels_after,
-    shadow_between,
     shaded,
+    shadow_between,
     things_among,
 )
 
@@ -97,16 +97,11 @@ class Background:
     def follow_shadows(self, hands: Callable[[], Mask]) -> None:
         """Allow for light that changes softly over part of the table, as when someone leans in."""
         was_shaded = self._shade is not None
-        # An arm of the table's colour is as soft. The finder is slow, so it checks new shadows only.
+        # An arm of the table's colour is as soft. The finder is slow, so it checks only a new one.
         hands = self.cells.none if was_shaded else hands
         self._cast(shadow_between(self._unshaded_small, self.now, self._differs, hands))
         if (was_shaded or self._shade is not None) and self.moving.any():
             self.moving &= beyond_shadows(self._before, self.now, self._differs)
-
-    def _cast(self, shade: Gains | None) -> None:
-        self._shade, self._picture, self.small = shade, None, self._unshaded_small
-        if shade is not None:
-            self.small = shaded(self.small, shade)
 
     def freshen(self, objects: Mask) -> None:
         """Call it while the table is calm. Glare and clipping do not follow the light's gain."""
@@ -162,12 +157,19 @@ class Background:
         cells = np.s_[top : top + down, left : left + across]
         small, full = self.now[cells], self._frame[box]
         if self._shade is not None:
-            small, full = (shaded(each, 1 / self._shade[cells]) for each in (small, full))
+            small, full = (
+                shaded(each, np.reciprocal(self._shade[cells])) for each in (small, full)
+            )
         part = mask[cells].astype(np.uint8)
         cv2.copyTo(small, part, self._unshaded_small[cells])
         fine = cv2.resize(part, full.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(full, fine, self._unshaded[box])
         self._cast(self._shade)
+
+    def _cast(self, shade: Gains | None) -> None:
+        self._shade, self._picture, self.small = shade, None, self._unshaded_small
+        if shade is not None:
+            self.small = shaded(self.small, shade)
 
     def _restart_from(self, picture: Picture) -> None:
         self._unshaded, self._unshaded_small = picture, self.cells.shrink(picture)

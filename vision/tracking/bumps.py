@@ -59,7 +59,9 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
     # After a wobble or a slight twist, each edge is still within a cell of where it was.
     other = before & (unlike_nearby(background.now, background.small) > background.least_change)
     slid = detail & before & ~widened(other, 2)
-    knocked = _is_widespread(background, detail & background.moving, max(SPECK, _MUCH * count(detail)))
+    knocked = _is_widespread(
+        background, detail & background.moving, max(SPECK, _MUCH * count(detail))
+    )
     wobbled = _is_widespread(background, slid, SPECK / 2)
     matrix = _fit(_grey(background.picture), _grey(frame)) if knocked or wobbled else None
     if matrix is None:

@@ -46,9 +46,9 @@ def shadow_between(
     changed = differs(before)
     if count(changed) < _LEAST_SHADOW:
         return None
-    gains = _soft_gains(before, now, np.ones_like(changed))
+    gains = _soft_gains(before, now)
     least, most = least_and_most(gains)
-    things = things_among(changed, before, now, widened(differs(shaded(before, gains)), 2))
+    things = things_among(changed, before, now, _unexplained(before, gains, differs))
     light, beside_things = np.zeros_like(changed), widened(things, 1)
     for part in parts(changed & ~things & (most < _TINT * least)):
         # The middle of a hand is smooth too, but it is small and has the hand's edges all round.
@@ -56,12 +56,12 @@ def shadow_between(
             light |= part
     if count(light) < _LEAST_SHADOW or count(light & ~widened(hands(), 2)) < _LEAST_SHADOW:
         return None
-    return _soft_gains(before, now, ~widened(changed & ~light, 1))
+    return _soft_gains(before, now, widened(changed & ~light, 1))
 
 
 def beyond_shadows(before: Picture, now: Picture, differs: Differs) -> Mask:
     """Round where they differ more sharply than any shadow would make them."""
-    return widened(differs(shaded(before, _soft_gains(before, now, np.ones(now.shape[:2], bool)))), 2)
+    return _unexplained(before, _soft_gains(before, now), differs)
 
 
 def shaded(picture: Picture, shade: Gains) -> Picture:
@@ -84,14 +84,26 @@ def things_among(changed: Mask, before: Picture, now: Picture, where: Mask | boo
     return solid
 
 
-def _soft_gains(before: Picture, now: Picture, table: Mask) -> Gains:
-    """Where the table does not show, they are taken from round about."""
-    sums = []
-    for picture in (before, now):
-        levels = cv2.copyTo(picture.astype(np.float32) + 1, table.view(np.uint8))
-        near, far = (cv2.blur(cv2.blur(levels, size), size) for size in (_NEAR, _FAR))
-        sums.append(near + 0.01 * far + 1e-4)
-    return np.asarray(sums[1] / sums[0], np.float32)
+def _unexplained(before: Picture, gains: Gains, differs: Differs) -> Mask:
+    # At the picture's edge a slope of light is measured from one side only, and comes out wrong.
+    return widened(np.pad(differs(shaded(before, gains))[1:-1, 1:-1], 1), 2)
+
+
+def _soft_gains(before: Picture, now: Picture, things: Mask | None = None) -> Gains:
+    """Under `things`, they are taken from the table round about."""
+
+    def softened(picture: Picture) -> cv2.typing.MatLike:
+        levels = picture.astype(np.float32) + 1
+        if things is None:
+            return _blurred(levels, _NEAR)
+        levels[things] = 0
+        return _blurred(levels, _NEAR) + 0.01 * _blurred(levels, _FAR) + 1e-4
+
+    return np.asarray(softened(now) / softened(before), np.float32)
+
+
+def _blurred(levels: cv2.typing.MatLike, size: tuple[int, int]) -> cv2.typing.MatLike:
+    return cv2.blur(cv2.blur(levels, size), size)
 
 
 def _floored(small: Picture, ratio: int = 3) -> Picture:
