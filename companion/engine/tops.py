@@ -51,6 +51,8 @@ class Lift(NamedTuple):
     pile: Any
     after: float
     """When the old back last lay clear."""
+    sure: bool
+    """The new one was plainly a back. A face that cannot be read may pass for an unsure one."""
 
 
 class Tops(dict[Any, Top]):
@@ -103,7 +105,7 @@ class Tops(dict[Any, Top]):
             turned_at = max(tracked.since, old.lost_at or at)
             return Top(card, tracked.id, turned_at, at, at, min(before, turned_at), fresh=True)
         if card.face_down and old.id not in (None, tracked.id):
-            self.taken.append(Lift(tracked.since, place, old.seen_at))
+            self.taken.append(Lift(tracked.since, place, old.seen_at, card.sure))
         elif (old.seen_at, place) in self._untidy:
             self._untidy.remove((old.seen_at, place))
         return replace(old, card=card, id=tracked.id, seen_at=at, told=False, lost_at=None)
@@ -140,6 +142,11 @@ class Tops(dict[Any, Top]):
     def unreadable(self, start: float, end: float) -> list[Any]:
         """The piles whose back gave way in this time to something that could not be read."""
         return list(dict.fromkeys(pile for at, pile in self._untidy if start <= at < end))
+
+    def was_tidied(self, pile: Hashable, end: float) -> bool:
+        """Whether it showed a sure back again, between last becoming unreadable and `end`."""
+        since = max((at for at, one in self._untidy if one == pile and at < end), default=end)
+        return any(one.pile == pile and one.sure and since < one.at <= end for one in self.taken)
 
     def left_untidy(self, piles: Collection[Any], start: float, end: float) -> list[Any]:
         """Those that became unreadable in this time, if all the rest have shown a top since."""

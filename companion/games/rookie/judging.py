@@ -135,6 +135,9 @@ class _NextCard:
         start = max(turns.last_up_at, self.seen.up_at - LIFTING_S)
         piles = turns.tops.unreadable(start, self.seen.up_at)
         read = {one.place for one in turns.queue}
+        # A turn's first card stays up for its second, so a pile that is face down again had none.
+        if not state.open:
+            read |= {pile for pile in piles if turns.tops.was_tidied(pile, self.seen.up_at)}
         return [pile for pile in piles if pile in state.turnable and pile not in read]
 
     def _trace(self, kind: str) -> Verdict:

@@ -266,6 +266,17 @@ def test_a_card_is_not_taken_for_the_first_while_one_before_it_cannot_be_read(de
     assert table.moves == [*first, turn(4, "green")]
 
 
+@pytest.mark.parametrize(("sure", "moves"), [(True, [turn(4, "green")]), (False, [])])
+def test_a_pile_that_was_plainly_face_down_again_hid_no_first_card(sure, moves):
+    table = Tabletop()
+    table.clear(1)
+    table.film(0.5)
+    table.up(1, BACK, sure=sure)
+    table.up(4, "green")
+    table.film(1)
+    assert (table.moves, bool(table.asked)) == (moves, not sure)
+
+
 def test_a_pile_under_a_resting_hand_is_not_taken_for_untidy():
     table = with_a_gap()
     x, y = table.cards[4].card.centre
