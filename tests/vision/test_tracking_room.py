@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.demo import Conditions, Hand, gestures
+from companion.demo import Conditions, DrawnTable, Hand, gestures
 from companion.games.rookie import art as rookie
 from companion.games.rubiks_battle import art
 from companion.testing import film
 from companion.testing.disturbances import flicker, head, leaning, wobble
 from companion.testing.random_play import Soak
+from tests.support.battle import GREEN, RED
 from tests.support.shared import SHARED, needs_shared
 from tests.support.watched import Watched
 from vision import load_deck
@@ -141,6 +142,19 @@ def test_a_small_bump_is_followed(surface):
     assert [watched.at(piece).id for piece in watched.table.pieces] == old
     assert watched.scene.still
     assert not any(scene.bumped for scene in scenes)
+
+
+def test_the_only_cards_on_a_plain_table_are_swept_up_with_no_bump():
+    watched = Watched(rate=20)
+    table = watched.table = DrawnTable(seed=2)
+    watched.settle(10)
+    laid = ((RED, (0.5, 0.75)), (GREEN, (0.5, 0.25)))
+    hands = (gestures.lay(table, art.face(pattern, 240), place, 0.12) for pattern, place in laid)
+    watched.play(gestures.together(*hands))
+    watched.settle(5)
+    assert len(watched.ids) == 2
+    scenes = watched.do(gestures.sweep, list(table.pieces))
+    assert not any(scene.bumped or any(scene.shift) for scene in scenes)
 
 
 @pytest.mark.parametrize("turn", [0.3, 0.6, 0.9])

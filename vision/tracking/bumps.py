@@ -29,6 +29,7 @@ Matrix = NDArray[np.float64]
 """2 × 3, from pixels before the move to pixels after."""
 
 _SMALL_BUMP = 0.1  # Of the picture's width, at the corner that moves most.
+_WOBBLE = 2 / ACROSS  # The same for a move that few edges vouch for.
 _MUCH = 0.3  # Of the picture's detail, and of its width. A bump changes more at once than a hand.
 _NEAR_HAND = 0.18  # Of the picture. The finder marks only part of a hand that fills it.
 _LEFT_OVER = 0.1  # Of a change: what a true bump leaves unexplained if only cards show it.
@@ -59,9 +60,8 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
     # After a wobble or a slight twist, each edge is still within a cell of where it was.
     other = before & (unlike_nearby(background.now, background.small) > background.least_change)
     slid = detail & before & ~widened(other, 2)
-    knocked = _is_widespread(
-        background, detail & background.moving, max(SPECK, _MUCH * count(detail))
-    )
+    much = max(2 * SPECK, _MUCH * count(detail))
+    knocked = _is_widespread(background, detail & background.moving, much)
     wobbled = _is_widespread(background, slid, SPECK / 2)
     matrix = _fit(_grey(background.picture), _grey(frame)) if knocked or wobbled else None
     if matrix is None:
@@ -70,9 +70,10 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
     after = background.changed(
         background.cells.shrink(background.shifted(background.picture, matrix))
     )
-    left_over = count(after & (slid | ~widened(before, 1)))
-    steadied = wobbled and left_over < _MUCH * count(slid)
-    return matrix if steadied or _explains(before, after, detail & ~places) else None
+    slight = small_shift(matrix, background.cells.size, _WOBBLE) is not None
+    if wobbled and slight and count(after & (slid | ~widened(before, 1))) < _MUCH * count(slid):
+        return matrix
+    return matrix if knocked and _explains(before, after, detail & ~places) else None
 
 
 def _flip(background: Background, changed: Mask, places: Mask) -> Matrix | None:
@@ -129,11 +130,11 @@ def is_lost(now: Frame, known: Identities, sightings: list[Sighting], upheaval: 
     return as_one and (now.sudden or count(now.hands) < SPECK)
 
 
-def small_shift(matrix: Matrix, size: Size) -> Point | None:
+def small_shift(matrix: Matrix, size: Size, most: float = _SMALL_BUMP) -> Point | None:
     """How far the picture's middle moves, or None if a corner moves too far to follow."""
     frame = [(0, 0), (1, 0), (1, 1), (0, 1)]
     travel = moved(frame, matrix, size) - frame
-    if np.linalg.norm(travel * size, axis=1).max() > _SMALL_BUMP * size[0]:
+    if np.linalg.norm(travel * size, axis=1).max() > most * size[0]:
         return None
     across, down = travel.mean(axis=0).tolist()
     return across, down
