@@ -144,6 +144,16 @@ def test_a_small_bump_is_followed(surface):
     assert not any(scene.bumped for scene in scenes)
 
 
+def test_a_knock_along_the_grain_of_the_wood_is_followed():
+    watched = Watched("rookie")
+    watched.table = DrawnTable(Conditions("pale wood", noise=2))
+    for label, place in (("red", (0.3, 0.5)), ("blue", (0.7, 0.5))):
+        watched.table.put(rookie.face((label,), 160), place, 0.08)
+    watched.settle(3)
+    watched.table.bump(0.015, 0.004, 0)
+    assert watched.settle(1)[0].shift == pytest.approx((0.015, 0.004), abs=0.002)
+
+
 def test_the_only_cards_on_a_plain_table_are_swept_up_with_no_bump():
     watched = Watched(rate=20)
     table = watched.table = DrawnTable(seed=2)

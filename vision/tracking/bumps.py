@@ -73,7 +73,7 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
     slight = small_shift(matrix, background.cells.size, _WOBBLE) is not None
     if wobbled and slight and count(after & (slid | ~widened(before, 1))) < _MUCH * count(slid):
         return matrix
-    return matrix if knocked and _explains(before, after, detail & ~places) else None
+    return matrix if _explains(before, after, detail & ~places) else None
 
 
 def _flip(background: Background, changed: Mask, places: Mask) -> Matrix | None:
