@@ -420,6 +420,20 @@ def test_a_doubtful_card_at_the_edge_is_not_settled_by_a_repeated_frame():
     assert [card.settled for card in watched.scene.cards] == [True]
 
 
+def test_a_card_that_was_missed_on_one_much_like_it_is_soon_sought_again():
+    watched, as_read = scripted()
+    under = watched.table.put(RED, LEFT, WIDTH)
+    as_read[under] = {"shows": ("red",), "sure": True}
+    watched.settle(70)
+    (old,) = watched.ids
+    del as_read[under]
+    over = watched.table.put(RED, (LEFT[0] + 0.25 * WIDTH, LEFT[1]), WIDTH)
+    watched.settle(2)
+    as_read[over] = {"shows": ("red",), "sure": True}
+    watched.settle(5)
+    assert watched.top.id != old
+
+
 def test_a_card_tucked_under_another_is_covered_until_that_one_goes():
     watched, as_read = scripted()
     over = watched.table.put(RED, LEFT, WIDTH)

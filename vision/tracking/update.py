@@ -127,8 +127,10 @@ class Update:
         elif place.is_bare():
             self._known.take_away(track, self._now.at, alone=True)
             self._at_rest |= cells
-        elif not self._is_under_something(track) and place.glimpse() is not Fate.STAYED:
-            self.doubtful |= waited < MOMENT
+        elif not self._is_under_something(track):
+            self.doubtful |= waited < MOMENT  # A card much like it may have been missed on top.
+            if place.glimpse() is Fate.STAYED:
+                return
             if waited > PATIENCE or self._has_plainly_gone(track):
                 self._known.take_away(track, self._now.at, alone=False)
 
