@@ -136,7 +136,7 @@ class _NextCard:
         piles = turns.tops.unreadable(start, self.seen.up_at)
         read = {one.place for one in turns.queue}
         # A turn's first card stays up for its second, so a pile that is face down again had none.
-        if not state.open:
+        if not state.face_up:
             read |= {pile for pile in piles if turns.tops.was_tidied(pile, self.seen.up_at)}
         return [pile for pile in piles if pile in state.turnable and pile not in read]
 

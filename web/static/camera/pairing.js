@@ -21,7 +21,7 @@ export function pairingPanel(onStatus = () => {}) {
   function draw() {
     const act = (path, body) => () => attempt(post(path, body)).then(() => refresh(true));
     const { paired, sending, near, chosen, detail } = status ?? {};
-    // The first code takes seconds on a Pi. Its place is kept, so that nothing moves under a finger.
+    // The first code may be slow to come. Its place is kept, so that nothing moves under a finger.
     const awaited = !status && !problem;
     const scan = paired ? "Or scan this with another phone." : "Scan this with a spare phone, on the table’s Wi-Fi.";
     render(

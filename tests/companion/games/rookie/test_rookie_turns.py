@@ -277,6 +277,19 @@ def test_a_pile_that_was_plainly_face_down_again_hid_no_first_card(sure, moves):
     assert (table.moves, bool(table.asked)) == (moves, not sure)
 
 
+def test_but_it_may_have_hidden_a_second():
+    table = Tabletop()
+    table.up(2, "red")
+    table.film(0.2)
+    table.clear(1)
+    table.film(0.5)
+    table.down(1)
+    table.up(4, "green")
+    table.film(1)
+    assert table.moves == [turn(2, "red")]
+    assert table.question.text.startswith("I could not read pile 1.")
+
+
 def test_a_pile_under_a_resting_hand_is_not_taken_for_untidy():
     table = with_a_gap()
     x, y = table.cards[4].card.centre
