@@ -248,7 +248,9 @@ def test_a_line_of_print_on_another_games_card_is_no_joker():
         assert not [card for card in reader_for(load_deck(DECK)).find(shot.picture) if card.sure]
 
 
-def test_a_bare_checked_cloth_teaches_no_size_and_shows_no_piles():
-    table, reader = DrawnTable(Conditions.hard(Random(26)), 26), reader_for(load_deck(DECK))
+@pytest.mark.parametrize("seed", [26, 121], ids=["bare", "with a phone"])
+def test_a_checked_cloth_teaches_no_size_and_shows_no_piles(seed):
+    table = DrawnTable(replace(Conditions.hard(Random(seed)), surface="checked"), seed)
+    reader = reader_for(load_deck(DECK))
     assert not [card for card in reader.find(table.frame()) if card.sure or card.face_down]
     assert reader.finder.card_width is None

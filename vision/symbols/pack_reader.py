@@ -17,6 +17,8 @@ from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 MOST_PILES = 13
 LONGEST = 2.0
 """A card's length over its width, under a leaning camera. A line of print is longer."""
+NARROWEST = 40
+"""Pixels across the smallest card whose corners can be read."""
 ROUND_THE_FRAME = ((1.3, 1.18), (1.8, 1.5))
 """A card's width and length over its printed frame's: with plain indices, and with jumbo ones."""
 
@@ -43,14 +45,10 @@ class PackReader(LabelReader):
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
         if self.finder.card_width:
             return cards
-        # Before any card has shown its size, square backs or very many are a cloth's checks.
+        # Before any card has shown its size, a cloth's checks and a phone can pass for backs.
         backs = [outline for outline, card in cards.items() if _is_untaught_back(card)]
-        checks = [
-            one
-            for one in backs
-            if len(backs) > MOST_PILES or max(one.size) < PLAINLY_SQUARE * one.width
-        ]
-        return {outline: card for outline, card in cards.items() if outline not in checks}
+        false = [one for one in backs if len(backs) > MOST_PILES or not _may_be_a_pile(one)]
+        return {outline: card for outline, card in cards.items() if outline not in false}
 
     def _suits(self, card: Card | None) -> float:
         # An untaught back shows nothing, since the squares of a cloth pass for backs.
@@ -86,6 +84,11 @@ def _enlarged(outline: Outline, wider: float, longer: float) -> Outline:
     spread = outline.corners + (outline.corners - outline.corners[[1, 0, 3, 2]]) * (first - 1) / 2
     corners = spread + (spread - spread[::-1]) * (second - 1) / 2
     return replace(outline, corners=corners.astype(np.float32), hand=None)
+
+
+def _may_be_a_pile(outline: Outline) -> bool:
+    shape = max(outline.size) / outline.width
+    return outline.width >= NARROWEST and PLAINLY_SQUARE <= shape <= LONGEST
 
 
 def _is_untaught_back(card: Card) -> bool:
