@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -13,6 +13,7 @@ from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
+from vision.finding.lengths import SHAPES, completes, longer_starts, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
 from vision.finding.outline import Floats, Outline, clockwise, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
@@ -116,6 +117,8 @@ class Finder:
         if not (found and learnt):
             if likeliest := likeliest_width(picture, self._sweep(pyramid), accept):
                 width, found = likeliest, self._around_scale(pyramid, likeliest)
+                if not accept:  # A deck can say for itself whether an outline is too short.
+                    found = self._made_whole(picture, found, likeliest)
             found = found or self._at_scale(pyramid, guessed_width(picture), box)
             # Only one of the deck's cards may change the size, and no bare cloth's pattern.
             if not (self.card_width and accept) or 1 in map(accept, found.outlines):
@@ -161,6 +164,15 @@ class Finder:
             for one in self._made_exact(pyramid, [start]):
                 if one.area <= TOP_OF_A_PILE * pile.area:
                     yield one
+
+    def lengthened(
+        self, picture: Picture, outline: Outline, width: float, shapes: Sequence[float] = SHAPES
+    ) -> list[Outline]:
+        """Where its card may end, if it was cut short. `shapes` are lengths over that `width`."""
+        starts = list(longer_starts(outline, width, shapes))
+        pyramid = Pyramid(picture, _around(picture, outline, max(shapes) * width))
+        wholes = [one for one in self._made_exact(pyramid, starts) if completes(one, outline)]
+        return [replace(one, score=min(one.score, outline.score)) for one in wholes]
 
     def reshaped(self, picture: Picture, outline: Outline, like: Outline) -> Iterator[Outline]:
         """Outlines of the size of `like`, from each corner of one that may be misshapen."""
@@ -237,6 +249,14 @@ class Finder:
             or any(same(one, other) for other in (*found.outlines, *others) if other is not one)
         ]
         return replace(found, outlines=on_top(found.outlines + agreed, width))
+
+    def _made_whole(self, picture: Picture, found: Found, width: float) -> Found:
+        def lengthened(part: Outline) -> list[Outline]:
+            return list(_checked(self.lengthened(picture, part, width), picture, found))
+
+        return replace(
+            found, outlines=on_top(made_whole(picture, found.outlines, lengthened), width)
+        )
 
     def _sweep(self, pyramid: Pyramid) -> list[Outline]:
         """All that may be a card at any scale. Some may be mats, or panels printed on cards."""

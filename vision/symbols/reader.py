@@ -9,6 +9,7 @@ from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.finding.boards import alike
+from vision.finding.lengths import longer_starts
 from vision.symbols.colour_names import is_colour
 from vision.symbols.recogniser import OTHER_INDEX, STRANGE, UNLIKE, Guess, Recogniser, card_at
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
@@ -37,7 +38,10 @@ class SymbolReader(LabelReader):
 
     def __init__(self, deck: Deck) -> None:
         super().__init__()
-        self._recogniser = Recogniser(all_examples(deck), deck.builtin is None)
+        examples = all_examples(deck)
+        self._recogniser = Recogniser(examples, deck.builtin is None)
+        sides = [sorted(one.picture.shape[:2]) for one in examples if not is_colour(one.shows[0])]
+        self._shapes = [statistics.median(long / short for short, long in sides)] if sides else []
         # A built-in deck also meets cards from other printers, whose backs it has never seen.
         self._any_back = deck.builtin is not None
 
@@ -68,7 +72,7 @@ class SymbolReader(LabelReader):
 
     def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
         if card is None:
-            return outline.score < WELL_PLACED
+            return outline.score < WELL_PLACED or self._is_short(outline)
         if card.doubt == NO_FACE:  # An untaught back is no clearer for it, if that is what it is.
             return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
         return not card.sure and card.doubt != OTHER_INDEX
@@ -76,14 +80,23 @@ class SymbolReader(LabelReader):
     def _other_outlines(
         self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
     ) -> Iterator[list[Outline]]:
+        # Any box round some ink would do for a colour, so only a picture may vouch for a guess.
+        if self._is_short(outline):
+            longer = self.finder.lengthened(picture, outline, self._width(outline), self._shapes)
+            yield from ([one] for one in longer if _is_pictured(read(one)))
         if not outline.covered:
             yield from self.finder.second_looks(picture, outline)
-        # Any box round some ink would do for a colour, so only a picture may vouch for these.
         if known := [one for one in rest if _is_pictured(read(one))]:
             like = min(known, key=lambda one: abs(one.spot - outline.spot))
             for one in self.finder.reshaped(picture, outline, like):
                 if _is_pictured(read(one)) and not (outline.covered and _is_as_large(one, outline)):
                     yield [one]
+
+    def _is_short(self, outline: Outline) -> bool:
+        return any(longer_starts(outline, self._width(outline), self._shapes))
+
+    def _width(self, outline: Outline) -> float:
+        return self.finder.card_width or outline.width
 
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)

@@ -6,6 +6,7 @@ from functools import cache
 
 from vision.card import Card, Picture, Region
 from vision.finding import Finder, Memory, Outline
+from vision.finding.lengths import completes
 
 LIKELY_A_CARD = 0.7
 """The finder's score from which a thing that is not sure is reported."""
@@ -28,21 +29,28 @@ class LabelReader(ABC):
         outlines = found.outlines
         doubted = [one for one in outlines if self._may_be_misplaced(one, read(one))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
-            rest = [one for one in outlines if one is not outline]
-            outlines = rest + self._look_again(picture, outline, rest, read)
+            if outline in outlines:
+                outlines = self._look_again(picture, outline, outlines, read)
         cards = self._together(picture, {one: card for one in outlines if (card := read(one))})
         self._memory.keep(picture, cards)
         return list(cards.values())
 
     def _look_again(
-        self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
+        self, picture: Picture, outline: Outline, outlines: list[Outline], read: Read
     ) -> list[Outline]:
-        """Outlines in this one's place that make a sure card, or else itself."""
+        """The outlines, with others in this one's place if they make a sure card."""
+        rest = [one for one in outlines if one is not outline]
         for others in self._other_outlines(picture, outline, rest, read):
-            free = [one for one in others if not any(_overlap(one, other) for other in rest)]
-            if any(card and card.sure for card in map(read, free)):
-                return free
-        return [outline]
+            # The other half of a card that was outlined as two is not in its way.
+            kept = [
+                old
+                for old in rest
+                if _is_sure(read(old)) or not any(completes(one, old) for one in others)
+            ]
+            free = [one for one in others if not any(_overlap(one, old) for old in kept)]
+            if any(_is_sure(read(one)) for one in free):
+                return kept + free
+        return outlines
 
     @abstractmethod
     def _read(self, picture: Picture, outline: Outline) -> Card | None: ...
@@ -64,6 +72,10 @@ class LabelReader(ABC):
     @abstractmethod
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
         """The readings, each checked against the others."""
+
+
+def _is_sure(card: Card | None) -> bool:
+    return card is not None and card.sure
 
 
 def _overlap(a: Outline, b: Outline) -> bool:

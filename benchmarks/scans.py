@@ -1,0 +1,74 @@
+"""Other people's card art on drawn tables: `python -m benchmarks.scans FOLDER...`.
+
+Each folder is one deck, with a picture file for each card. The deck is taught from spreads of
+eight on one hard table, with no cut-out put right. It is then read on other hard tables, a quarter
+of them with cards that touch. The baseline is that of `decks`.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import click
+import cv2
+
+from benchmarks.decks import Textbook
+from benchmarks.symbols import Row
+from companion.demo import Conditions
+from companion.testing.designs import Design
+from companion.testing.shots import Shot, taught_from
+from companion.testing.symbol_scenes import hard_shot, laid_out
+from companion.testing.tally import HEADING
+from vision.errors import VisionError
+from vision.pictures import load_picture
+from vision.symbols import SymbolReader
+
+SPREAD = 8
+
+
+def design_in(folder: Path) -> Design:
+    files = enumerate(sorted(folder.iterdir()), 1)
+    faces = {str(number): load_picture(file) for number, file in files}
+    return Design(tuple(faces), lambda label, _: faces[label])
+
+
+def spreads(design: Design, seed: int) -> list[Shot]:
+    room = replace(Conditions.hard(Random(f"lesson {seed}")), glare=0, clutter=0)
+    firsts = range(0, len(design.labels), SPREAD)
+    return [laid_out(design, design.labels[at : at + SPREAD], room, seed + at) for at in firsts]
+
+
+@click.command(help=__doc__)
+@click.argument(
+    "folders", nargs=-1, required=True, type=click.Path(True, file_okay=False, path_type=Path)
+)
+@click.option("--rooms", default=3, help="Times that each deck is taught.")
+@click.option("--tables", default=8, help="On which it is read each time.")
+@click.option("--seed", default=0)
+def main(folders: tuple[Path, ...], rooms: int, tables: int, seed: int) -> None:
+    cv2.setNumThreads(1)
+    click.echo(f"{'':44} {HEADING}  baseline right")
+    total, dice = Row("All"), Random(seed)
+    for folder in folders:
+        row = Row(folder.name)
+        for first in [dice.randrange(10**6) for _ in range(rooms)]:
+            try:
+                design = design_in(folder)
+                lessons = spreads(design, first)
+                deck = taught_from(lessons)
+            except VisionError as error:
+                click.echo(f"{folder.name}: REFUSED, {error}")
+                continue
+            baseline = Textbook(lessons)
+            for table in range(tables):
+                shot = hard_shot(design, "rows" if table % 4 else "crowded", first + table)
+                ours, theirs = SymbolReader(deck).find(shot.picture), baseline.find(shot.picture)
+                for each in (row, total):
+                    shot.score(ours, each.ours)
+                    shot.score(theirs, each.baseline)
+        click.echo(row)
+    click.echo(total)
+
+
+if __name__ == "__main__":
+    main()

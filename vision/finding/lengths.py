@@ -1,0 +1,114 @@
+"""Mending an outline that stops at a line printed across its card, such as a horizon.
+
+The corner network seldom leaves such a line, but it keeps the true outline if it starts near it.
+"""
+
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from vision.card import Picture
+from vision.finding.outline import Floats, Outline, clockwise
+from vision.finding.overlaps import shared
+
+Lengthen = Callable[[Outline], list[Outline]]
+
+SHAPES = (1.0, 1.3, 1.6, 1.9, 2.3)
+"""Length over width, from a tile's to a tarot's under a leaning camera."""
+LONGER = 1.14
+"""The least ratio of areas that is more than a border's worth."""
+SAME_WIDTH = 1.25
+WITHIN = 0.8
+"""The share of a short outline that its whole card holds."""
+PLAIN_SCORE, FAINTER = 0.9, 0.06
+"""With no deck to ask: a whole card's least score, and how much less of its edges may show."""
+NEIGHBOURS = 4
+BESIDE = 0.05
+"""Card widths from a side at which the card and the table are compared."""
+LEAST_STEP, FAINTEST_SIDE = 0.05, 0.25
+"""Between those two, along what is added: as a share of their level, and of the usual step."""
+
+_ALONG = np.linspace(0.03, 0.97, 32, dtype=np.float32)[:, None]
+_ACROSS = np.outer((-1, 1), (0.6, 1, 1.4)).reshape(-1, 1, 1).astype(np.float32) * BESIDE
+
+
+def longer_starts(outline: Outline, width: float, shapes: Sequence[float]) -> Iterator[Outline]:
+    """Where its card would lie if it had one of these shapes, and one end or both were missed."""
+    for first in (0, 1):
+        corners = np.roll(outline.corners, -first, axis=0)
+        across, along = outline.size[first], outline.size[1 - first]
+        if not 1 / SAME_WIDTH < across / width < SAME_WIDTH:
+            continue
+        sides = corners[[3, 2, 2, 3]] - corners[[0, 1, 1, 0]]
+        for growth in (shape * across / along for shape in shapes):
+            for back in (0, 0.5, 1) if growth > LONGER else ():
+                ends = np.array([-back, -back, 1 - back, 1 - back], np.float32)[:, None]
+                yield Outline(clockwise(corners + (growth - 1) * ends * sides), outline.score)
+
+
+def completes(whole: Outline, part: Outline) -> bool:
+    return whole.area > LONGER * part.area and shared(whole, part) > WITHIN * part.area
+
+
+def made_whole(picture: Picture, outlines: list[Outline], lengthened: Lengthen) -> list[Outline]:
+    """The outlines, each replaced by a longer one if the picture and the others bear that out."""
+
+    plain = [one for one in outlines if one.score >= PLAIN_SCORE]
+
+    def longest(part: Outline) -> Outline:
+        wholes = [one for one in lengthened(part) if _is_borne_out(picture, one, part, plain)]
+        # One that has grown is tried again, since it may have met another line.
+        return longest(max(wholes, key=_merit)) if wholes else part
+
+    hopes = {part: longest(part) for part in plain if not part.covered}
+    held = {part: [one for one in outlines if completes(hopes[part], one)] for part in hopes}
+    for part, whole in hopes.items():
+        others = [hopes[one] for one in hopes if one not in held[part] and len(held[one]) < 2]
+        if held[part] and part in outlines and _agrees(whole, held[part], others):
+            outlines = [whole, *(one for one in outlines if one not in held[part])]
+    return outlines
+
+
+def _merit(whole: Outline) -> float:
+    return float(whole.area**0.3 * whole.edges * whole.score)
+
+
+def _agrees(whole: Outline, parts: list[Outline], others: list[Outline]) -> bool:
+    if len(parts) > 1:  # Two halves of a card look like two tiles that touch.
+        return any(1 / LONGER < one.area / whole.area < LONGER for one in others)
+    # A cloth's checks may carry on a card's sides, but then it outgrows the cards beside it.
+    near = sorted(others, key=lambda one: abs(one.spot - whole.spot))[:NEIGHBOURS]
+    return not near or parts[0].area * whole.area < statistics.median(one.area for one in near) ** 2
+
+
+def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[Outline]) -> bool:
+    if whole.covered or whole.score < PLAIN_SCORE or whole.edges < part.edges - FAINTER:
+        return False
+    # The next card's edge would pass for its end, and so would the picture's.
+    reach = Outline(whole.corners + np.float32(2 * BESIDE) * (whole.corners - whole.centre))
+    inside = all(map(Outline.of_picture(picture).holds, reach.corners))
+    if not inside or any(shared(reach, one) and not completes(whole, one) for one in found):
+        return False
+    steps = [_steps(picture, whole, side) for side in range(4)]
+    least = max(LEAST_STEP, FAINTEST_SIDE * np.median([step for _, step in steps]))
+    for points, step in steps:
+        depths = np.array([cv2.pointPolygonTest(part.corners, at, True) for at in points.tolist()])
+        added = step[depths < -BESIDE * part.width]
+        if len(added) > 1 and np.median(added) < least:
+            return False
+    return True
+
+
+def _steps(picture: Picture, outline: Outline, side: int) -> tuple[Floats, Floats]:
+    """Points along a side, and the change of colour across it at each, as a share of its level."""
+    start, end = outline.corners[side - 1], outline.corners[side]
+    points, way = start + _ALONG * (end - start), (end - start) / np.hypot(*(end - start))
+    inwards = np.array([-way[1], way[0]], np.float32) * np.float32(outline.width)
+    across, down = cv2.split(points + _ACROSS * inwards)
+    samples = cv2.remap(picture, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    outside, inside = samples.reshape(2, -1, len(points), 3).mean(axis=1, dtype=np.float32)
+    return points, abs(outside - inside).max(axis=1) / (
+        np.maximum(outside, inside).max(axis=1) + 40
+    )
