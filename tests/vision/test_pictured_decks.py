@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -102,6 +103,33 @@ def test_twins_that_were_both_taught_need_no_look_at_their_corners():
     both.find(picture)
     with patch.object(Networks, "look", side_effect=AssertionError):
         assert [(card.shows, card.sure) for card in both.find(picture)] == [(("9c",), True)]
+
+
+def number_card(number):
+    brush = Brush(OBLONG_MM, 150, WHITE)
+    brush.panel(3.8, (220, 35, 35))
+    brush.oval((0, 0), (42, 62), WHITE)
+    brush.text((0, 0), number, 26, (220, 35, 35))
+    return brush.picture()
+
+
+@pytest.mark.parametrize("number", "0358")
+def test_a_card_taught_in_poor_light_is_not_taken_for_a_twin_taught_in_good(number):
+    pictures = {each: number_card(each) for each in "01234578ABCDE"}
+    washed_out = cv2.GaussianBlur(pictures[number], (0, 0), 2.5) * (0.5, 0.45, 0.35) + 50
+    pictures[number] = washed_out.astype(np.uint8)
+    deck = Deck("face", tuple(Example((label,), one) for label, one in pictures.items()))
+    (card,) = SymbolReader(deck).find(alone(number_card(number)))
+    assert (card.shows, card.sure) == ((number,), True)
+
+
+def test_a_pair_that_was_taught_under_two_labels_is_not_sure():
+    pairs = Design(("1a", "1b", "2a", "2b", "3a", "3b"), lambda label, _: number_card(label[0]))
+    deck = taught_from([laid_out(pairs, pairs.labels, Conditions(unevenness=0.4, noise=3), 1)])
+    cards = SymbolReader(deck).find(
+        laid_out(pairs, pairs.labels, Conditions("dark wood"), 2).picture
+    )
+    assert sorted((card.shows[0][0], card.sure) for card in cards) == [(n, False) for n in "112233"]
 
 
 def test_only_a_card_that_has_changed_is_read_again():

@@ -1,6 +1,7 @@
 """Telling a card by its picture: a glance at every example, then a close look at a few."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,15 +25,19 @@ FLAT = 0.008
 """The contrast below which a face is blank."""
 ZOOMS, ZOOM_COST = (1.0, 0.88, 1.14), 0.04
 """One of two outlines may have followed a printed border and not the card's edge."""
-FIRST_FEW, SHORTLIST = 3, 14
-"""How many examples are tried at first, and then if none of those fits well."""
+FIRST_FEW, SHORTLIST = 3, 26
+"""Poses tried at first, and then unless one is plainly it: a suit of look-alikes, both ways up."""
 GLANCE_REACH, ROUGH_REACH = 0.22, 0.15
 """How far behind the best an example may be at a glance, and once it is roughly aligned."""
 FINALISTS = 4
 GOOD_FIT = 0.945
-"""A likeness that two different cards hardly ever reach."""
+"""A likeness that two different cards hardly ever reach, unless they are look-alikes."""
 TWIN = 0.8
 """The likeness at a glance from which two examples are look-alikes."""
+RIVALS_REACH = 0.15
+"""The most that a poor example's likeness falls behind that of its look-alike."""
+LEAST_DIFFERENCE = 0.1
+"""Between two cards, where they differ most. Two photos of one card differ by less."""
 TILT_SLACK = 0.7
 """The change in a face's stretch that two cameras' tilts can make."""
 CAST_SLACK = 0.75
@@ -48,6 +53,8 @@ _HALF, _QUARTER = SIDE // 2, SIDE // 4
 _INNER = slice(SIDE // 5, -SIDE // 5)
 _TURNED = quarter_turns(_QUARTER, _QUARTER, 3)
 _GLANCE_WINDOW = np.dstack([window(_QUARTER)] * 3)
+_DUEL_SHARES = np.repeat(np.array([1, 0.7, 1], np.float32), (SIDE**2, 2 * _HALF**2, 1))
+"""Of detail, colour and blankness. A dim JPEG's blocks of colour would outweigh a pip's shape."""
 _OPPONENTS = np.array([(0, -1, 1), (-1, 0.5, 0.5)], np.float32)
 
 
@@ -92,7 +99,9 @@ class Fit:
 
     label: str
     likeness: float
-    """Their correlation, less for unlike proportions or stock."""
+    """Their correlation, less the cost."""
+    cost: float
+    """Of unlike proportions or stock."""
     seen: Floats
     known: Floats
     """The two as unit vectors, which begin with their detail."""
@@ -118,8 +127,23 @@ class Fit:
         return turn * min(paler, 1) > OTHER_HUE or paler + STRAY_COLOUR < FADED * richer
 
     def lead_over(self, rival: "Fit") -> float:
-        """1 if the face is like this example wherever the two differ, and 0 if it is half way."""
-        return (self.likeness - rival.likeness) / max(1 - float(self.known @ rival.known), 0.02)
+        """1 if the face is like this example where the two differ most, and 0 if it is half way.
+
+        Taken over the whole card, the example that was taught in the more like light would win.
+        """
+        if abs(self.likeness - rival.likeness) > RIVALS_REACH:
+            return math.copysign(1, self.likeness - rival.likeness)
+        squares = np.square((self.known - rival.known) * _DUEL_SHARES)
+        detail, colour = squares[: SIDE**2].reshape(SIDE, SIDE), squares[SIDE**2 : -1]
+        apart = 4 * _shrunk(detail, _HALF) + (colour[::2] + colour[1::2]).reshape(_HALF, _HALF)
+        focus = cv2.blur(apart, (3, 3)) + 1e-12
+        focus /= focus.max()
+        blank = np.sqrt(np.square(focus).mean(keepdims=True))
+        weights = np.concatenate([cv2.resize(focus, (SIDE, SIDE)), focus.repeat(2), blank], None)
+        parts = np.array([self.seen, self.known, rival.known]) * (weights * _DUEL_SHARES)
+        seen, mine, theirs = parts / np.linalg.norm(parts, axis=1, keepdims=True)
+        lead = seen @ (mine - theirs) + rival.cost - self.cost
+        return float(lead / max(1 - mine @ theirs, LEAST_DIFFERENCE))
 
 
 class Album:
@@ -158,12 +182,16 @@ class Album:
         once_each = list({pose.known: pose for pose in reversed(poses)}.values())
         first = [pose for pose in poses if pose in once_each][:FIRST_FEW]
         fits = _fitted(seen, first)
-        if len(first) < len(poses) and max(fit.likeness for fit in fits) < GOOD_FIT:
+        if not any(fit.likeness >= GOOD_FIT and fit.label not in self.twinned for fit in fits):
             fits += _fitted(seen, [pose for pose in poses if pose not in first])
         best: dict[str, Fit] = {}
         for fit in sorted(fits, key=lambda fit: -fit.likeness):
             best.setdefault(fit.label, fit)
-        return list(best.values())
+        ranked = list(best.values())
+        for place in range(1, len(ranked)):
+            if ranked[0].lead_over(ranked[place]) < 0:
+                ranked.insert(0, ranked.pop(place))
+        return ranked
 
     def likeness_at_a_glance(self, face: Face) -> float:
         """Of the nearest example, with no aligning."""
@@ -213,7 +241,7 @@ def _fitted(seen: Print, poses: list[_Pose]) -> list[Fit]:
             unit([detail * weights[0], colour * weights[1]], FLAT)
             for detail, colour in ((seen.detail, seen.colour), layers)
         )
-        fits.append(Fit(pose.label, float(face @ known - pose.cost), face, known))
+        fits.append(Fit(pose.label, float(face @ known - pose.cost), pose.cost, face, known))
     return fits
 
 

@@ -22,7 +22,7 @@ SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
 """A sure card's least likeness, and its worst blemish: anywhere, and clear of the rim, where the
 table may show. A deck with look-alikes may well have more that were never taught, so there a card
 must be nearer to its example."""
-PICTURE_LEAD = 0.16
+PICTURE_LEAD = 0.35
 NEAR_INK, FAR_INK = 1.0, 1.7
 """Tolerances from an example's ink: to be sure of it, and to be offered at all."""
 FAIRLY_LIKE, FAIRLY_NEAR_INK = 0.68, 1.35
