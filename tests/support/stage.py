@@ -107,6 +107,7 @@ class StreamStage:
                 self.film()
                 each_frame()
             self.film()
+        assert not self.served.assembly.reader.bumped, "no script moves the camera"
 
     def _seen_at(self):
         scene = self.served.assembly.owner.referee.table.scene

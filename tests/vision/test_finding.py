@@ -72,6 +72,15 @@ def test_a_card_of_any_art_and_size_is_outlined(surface, width):
     assert not outline.covered
 
 
+@pytest.mark.parametrize("surface", ["felt", "pale wood", "checked"])
+def test_a_card_that_all_but_fills_the_picture_is_outlined(surface):
+    for number in range(1, 7):
+        table = DrawnTable(Conditions(surface), number, (260, 390))
+        piece = table.put(art(number)[12:-12, 12:-12], (0.5, 0.5), 0.84, number - 3)
+        (outline,) = Spread(table.frame()).cards
+        assert corner_error(outline, np.float32(table.corners(piece)) * table.size) < 0.12
+
+
 def test_white_cards_that_touch_on_a_white_table_are_outlined_apart():
     table = DrawnTable(Conditions("white"), size=SIZE)
     faces = [DESIGNS["marks"].draw("red", Random(place)) for place in range(4)]

@@ -18,6 +18,7 @@ from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outli
 from vision.finding.outline import Floats, Outline, clockwise, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
 from vision.finding.sizes import (
+    SAME_SIZE,
     Accept,
     confirmed_width,
     guessed_width,
@@ -43,6 +44,8 @@ REGION_MARGIN = 0.6
 """Card widths of table round a region that are looked at too."""
 STRAY = 0.2
 """Card widths by which a close look may move an outline's centre."""
+CLOSE_UP = 0.9
+"""Of a picture that a card fills: where the search for its corners starts."""
 WITHIN_A_PILE = (0.78, 0.86), (0, 12, -12)
 """Where the search for a pile's top card starts: shares of the pile's size, and degrees from it."""
 TOP_OF_A_PILE = 0.9
@@ -203,6 +206,7 @@ class Finder:
         answers = self._networks.survey(pyramid, width)
         found = Found([], chances(answers[encoding.HAND]), pyramid.box)
         rough = without_checks(rough_outlines(answers, pyramid.origin, width), pyramid, width)
+        rough += _close_up(pyramid.whole, width) if self._exact else []
         rough = [one for one in rough if not any(clash(one, old) for old in known)]
         # A card in the margin matters only if it may lie on one that is wanted.
         inside = [one for one in rough if _is_in(one, wanted, STRAY * width)]
@@ -263,6 +267,14 @@ class Finder:
         widths = widths_to_try(pyramid.whole, min(pyramid.size))
         scales = (self._at_scale(pyramid, width, pyramid.box) for width in widths)
         return best_apart([one for found in scales for one in found.outlines], same)
+
+
+def _close_up(picture: Picture, width: float) -> list[Outline]:
+    """The first network needs some table round a card, so one that fills the picture is guessed."""
+    frame = Outline.of_picture(picture)
+    if frame.width > SAME_SIZE * width:
+        return []
+    return [Outline(frame.centre + CLOSE_UP * (frame.corners - frame.centre))]
 
 
 def _upright(outline: Outline, like: Outline) -> bool:
