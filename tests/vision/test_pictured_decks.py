@@ -19,6 +19,7 @@ from companion.testing.symbol_scenes import laid_out
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
 from vision import Deck, load_deck
+from vision.card import BACK
 from vision.deck import Example
 from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
@@ -130,6 +131,18 @@ def test_a_pair_that_was_taught_under_two_labels_is_not_sure():
         laid_out(pairs, pairs.labels, Conditions("dark wood"), 2).picture
     )
     assert sorted((card.shows[0][0], card.sure) for card in cards) == [(n, False) for n in "112233"]
+
+
+@pytest.mark.parametrize("surface", ["felt", "white", "pale wood"])
+@pytest.mark.parametrize("tone", [(245, 130, 130), (130, 130, 130)])
+def test_a_back_whose_pattern_is_too_fine_to_see_is_known_under_another_lamp(tone, surface):
+    brush = Brush(OBLONG_MM, 150, WHITE)
+    brush.panel(2.5, tone)
+    backs = Design((BACK,), lambda *_: brush.picture())
+    deck = taught_from([laid_out(backs, [BACK], Conditions(warmth=-0.8, brightness=0.5), 1)])
+    later = laid_out(backs, [BACK] * 6, Conditions(surface, warmth=0.8, unevenness=0.3, blur=1), 2)
+    tally = later.score(SymbolReader(deck).find(later.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
 
 
 def test_only_a_card_that_has_changed_is_read_again():

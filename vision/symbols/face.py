@@ -16,8 +16,12 @@ INSET = 0.045
 """The share cut from each side, where the table blurs into the card."""
 FINE_PATTERN = 0.35
 """The share of its contrast that a fine pattern keeps when it is blurred."""
+EVEN, DARKER_THAN_A_BORDER = 0.09, 0.83
+"""Of a plain panel: the share by which the light varies over it, and its palest tone."""
 WHITE_RANKS = (0.88, 0.97)
 """A card's white is the mean of its palest pixels between these ranks. Those above may be glare."""
+
+_MIDDLE = slice(SIDE // 6, -SIDE // 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +34,15 @@ class Face:
     """Where a hand lies on it, if one does."""
 
     @classmethod
-    def at(cls, picture: Picture, outline: Outline) -> "Face":
-        corners = outline.corners + 2 * INSET * (outline.centre - outline.corners)
+    def at(cls, picture: Picture, outline: Outline, inset: float = INSET) -> "Face":
+        corners = outline.corners + 2 * inset * (outline.centre - outline.corners)
         width, height = outline.size
         pixels = straighten(picture, corners.astype(np.float32), (SIDE, SIDE))
         return cls(pixels, math.log(height / width), outline.hand)
 
     @classmethod
-    def of(cls, example: Picture) -> "Face":
-        return cls.at(example, Outline.of_picture(example))
+    def of(cls, example: Picture, inset: float = INSET) -> "Face":
+        return cls.at(example, Outline.of_picture(example), inset)
 
     @cached_property
     def half(self) -> Floats:
@@ -49,11 +53,18 @@ class Face:
     @property
     def finely_patterned(self) -> bool:
         """Whether its print blurs to an even tone, as on most backs. No two cuts of that align."""
-        middle = self.pixels[SIDE // 6 : -SIDE // 6, SIDE // 6 : -SIDE // 6]
+        middle = self.pixels[_MIDDLE, _MIDDLE]
         sharp, soft = (
             cv2.meanStdDev(each)[1].max() for each in (middle, cv2.blur(middle, (11, 11)))
         )
-        return bool(soft < FINE_PATTERN * sharp)
+        # The finest patterns reach the camera as a plain panel in a pale border.
+        plain = soft < EVEN * max(cv2.mean(middle)) and self.tone < DARKER_THAN_A_BORDER
+        return bool(plain or soft < FINE_PATTERN * sharp)
+
+    @property
+    def tone(self) -> float:
+        """The share of its white that its middle keeps, in the channel that keeps least."""
+        return float((cv2.mean(self.pixels[_MIDDLE, _MIDDLE])[:3] / self.palest).min())
 
     @cached_property
     def palest(self) -> Floats:

@@ -29,6 +29,10 @@ FAIRLY_LIKE, FAIRLY_NEAR_INK = 0.68, 1.35
 """A card further off than these may well be something else, such as an untaught back."""
 INK_LEAD, INK_RATIO = 0.22, 1.55
 """A sure colour is nearer than the next by both."""
+WITH_ITS_BORDER = (0.0, -0.045)
+"""Insets for a back, whose border shows the lamp's colour. On a pale table it is not outlined."""
+SAME_TONE = 0.22
+"""A phone may have a back's hue, but it is far darker than the table or as pale as its own rim."""
 MOST_ALTERNATIVES = 3
 
 UNLIKE = "It does not look quite like any card that I know."
@@ -52,8 +56,10 @@ class Recogniser:
         self._faces = [(example.shows[0], Face.of(example.picture)) for example in examples]
         pictured = [pair for pair in self._faces if not is_colour(pair[0])]
         self._album = Album([label for label, _ in pictured], [face for _, face in pictured])
-        backs = [face for label, face in pictured if label == BACK and face.finely_patterned]
+        whole = (Face.of(one.picture, inset=0) for one in examples if one.shows == (BACK,))
+        backs = [face for face in whole if face.finely_patterned]
         self._patterns = Palette([BACK] * len(backs), backs) if backs else None
+        self._back_tones = [face.tone for face in backs]
         self._palette = None
         if len(pictured) < len(self._faces):
             # Among colours, an X or a wild card may vary as freely as they do.
@@ -67,7 +73,7 @@ class Recogniser:
         """The card, or None if it is nothing like the deck's."""
         face = Face.at(picture, outline)
         guess = self._guess(face, LIKE_IN_PART if outline.covered else LIKE)
-        if (guess is None or guess.doubt) and self._has_the_backs_pattern(face):
+        if (guess is None or guess.doubt) and self._has_the_backs_pattern(picture, outline):
             guess = Guess([BACK])
         elif guess and self._is_disputed(picture, outline, guess):
             guess = Guess(guess.labels, OTHER_INDEX)
@@ -98,10 +104,16 @@ class Recogniser:
             return False
         return self._indices.dispute(picture, outline, guess.labels)
 
-    def _has_the_backs_pattern(self, face: Face) -> bool:
-        if self._patterns is None or not face.finely_patterned:
+    def _has_the_backs_pattern(self, picture: Picture, outline: Outline) -> bool:
+        if (patterns := self._patterns) is None:
             return False
-        return self._patterns.distances(face)[0].distance < NEAR_INK
+        faces = (Face.at(picture, outline, inset) for inset in WITH_ITS_BORDER)
+        return any(
+            face.finely_patterned
+            and any(abs(face.tone - tone) < SAME_TONE for tone in self._back_tones)
+            and patterns.distances(face)[0].distance < NEAR_INK
+            for face in faces
+        )
 
     def _guess(self, face: Face, like: float) -> Guess | None:
         by_ink = _by_ink(self._palette.distances(face)) if self._palette else None
