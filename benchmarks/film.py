@@ -12,7 +12,7 @@ import click
 import cv2
 import numpy as np
 
-from companion.testing.disturbances import DISTURBANCES, Disturbance
+from companion.testing.disturbances import DISTURBANCES, Disturbance, shifted
 from companion.testing.film import Camera, Score, clips, judged, watched
 from vision.card import Picture
 
@@ -26,8 +26,7 @@ def _shaken(number: int, picture: Picture) -> Picture:
     sway = np.sin(number / np.array([7, 11])) * 0.7 + np.random.default_rng(number).uniform(
         -0.3, 0.3, 2
     )
-    matrix = np.c_[np.eye(2), sway * picture.shape[1] / 200]
-    return cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    return shifted(picture, *sway * picture.shape[1] / 200)
 
 
 def _dim(number: int, picture: Picture) -> Picture:

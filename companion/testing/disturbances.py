@@ -37,7 +37,11 @@ def flicker(picture: Picture, at: float) -> Picture:
 def wobble(picture: Picture, at: float) -> Picture:
     """The table is slapped every few seconds, and the camera sways until it settles."""
     reach = picture.shape[1] / 400 * math.exp(-3 * (at % 2.3))
-    matrix = np.c_[np.eye(2), [reach * math.sin(31 * at), reach * math.cos(23 * at)]]
+    return shifted(picture, reach * math.sin(31 * at), reach * math.cos(23 * at))
+
+
+def shifted(picture: Picture, across: float, down: float) -> Picture:
+    matrix = np.c_[np.eye(2), [across, down]]
     moved = cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(moved, np.uint8)
 

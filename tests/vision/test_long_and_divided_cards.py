@@ -106,5 +106,5 @@ NEXT = box(50, 252, 150, 390)
     ],
 )
 def test_an_outline_grows_only_where_the_picture_bears_it_out(there, found, grows):
-    mended = made_whole(painted(*there), found, lambda part: [WHOLE] * (part is UPPER))
+    mended = made_whole(painted(*there), found, 100, lambda part, _: [WHOLE] * (part is UPPER))
     assert set(mended) == set(there if grows else found)

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -13,7 +13,7 @@ from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
-from vision.finding.lengths import SHAPES, completes, longer_starts, made_whole
+from vision.finding.lengths import completes, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
 from vision.finding.outline import Floats, Outline, clockwise, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
@@ -168,14 +168,12 @@ class Finder:
                 if one.area <= TOP_OF_A_PILE * pile.area:
                     yield one
 
-    def lengthened(
-        self, picture: Picture, outline: Outline, width: float, shapes: Sequence[float] = SHAPES
-    ) -> list[Outline]:
-        """Where its card may end, if it was cut short. `shapes` are lengths over that `width`."""
-        starts = list(longer_starts(outline, width, shapes))
-        pyramid = Pyramid(picture, _around(picture, outline, max(shapes) * width))
-        wholes = [one for one in self._made_exact(pyramid, starts) if completes(one, outline)]
-        return [replace(one, score=min(one.score, outline.score)) for one in wholes]
+    def lengthened(self, picture: Picture, part: Outline, starts: list[Outline]) -> list[Outline]:
+        """Where a card that was cut short may end, from some of its `longer_starts`."""
+        margin = max((one.reach for one in starts), default=0) + REGION_MARGIN * part.width
+        exact = self._made_exact(Pyramid(picture, _around(picture, part, margin)), starts)
+        wholes = [one for one in exact if completes(one, part)]
+        return [replace(one, score=min(one.score, part.score)) for one in wholes]
 
     def reshaped(self, picture: Picture, outline: Outline, like: Outline) -> Iterator[Outline]:
         """Outlines of the size of `like`, from each corner of one that may be misshapen."""
@@ -255,12 +253,11 @@ class Finder:
         return replace(found, outlines=on_top(found.outlines + agreed, width))
 
     def _made_whole(self, picture: Picture, found: Found, width: float) -> Found:
-        def lengthened(part: Outline) -> list[Outline]:
-            return list(_checked(self.lengthened(picture, part, width), picture, found))
+        def lengthened(part: Outline, starts: list[Outline]) -> list[Outline]:
+            return list(_checked(self.lengthened(picture, part, starts), picture, found))
 
-        return replace(
-            found, outlines=on_top(made_whole(picture, found.outlines, lengthened), width)
-        )
+        outlines = made_whole(picture, found.outlines, width, lengthened)
+        return replace(found, outlines=on_top(outlines, width))
 
     def _sweep(self, pyramid: Pyramid) -> list[Outline]:
         """All that may be a card at any scale. Some may be mats, or panels printed on cards."""

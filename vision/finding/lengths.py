@@ -13,7 +13,8 @@ from vision.card import Picture
 from vision.finding.outline import Floats, Outline, clockwise
 from vision.finding.overlaps import shared
 
-Lengthen = Callable[[Outline], list[Outline]]
+Lengthen = Callable[[Outline, list[Outline]], list[Outline]]
+"""From a short outline and some starts, the longer outlines that the finder settles on."""
 
 SHAPES = (1.0, 1.3, 1.6, 1.9, 2.3)
 """Length over width, from a tile's to a tarot's under a leaning camera."""
@@ -29,6 +30,8 @@ BESIDE = 0.05
 """Card widths from a side at which the card and the table are compared."""
 LEAST_STEP, FAINTEST_SIDE = 0.05, 0.25
 """Between those two, along what is added: as a share of their level, and of the usual step."""
+NOISE_FLOOR = 40
+"""Added to that level, since dark colours differ by large shares through noise alone."""
 
 _ALONG = np.linspace(0.03, 0.97, 32, dtype=np.float32)[:, None]
 _ACROSS = np.outer((-1, 1), (0.6, 1, 1.4)).reshape(-1, 1, 1).astype(np.float32) * BESIDE
@@ -52,13 +55,17 @@ def completes(whole: Outline, part: Outline) -> bool:
     return whole.area > LONGER * part.area and shared(whole, part) > WITHIN * part.area
 
 
-def made_whole(picture: Picture, outlines: list[Outline], lengthened: Lengthen) -> list[Outline]:
+def made_whole(
+    picture: Picture, outlines: list[Outline], width: float, lengthened: Lengthen
+) -> list[Outline]:
     """The outlines, each replaced by a longer one if the picture and the others bear that out."""
-
     plain = [one for one in outlines if one.score >= PLAIN_SCORE]
 
     def longest(part: Outline) -> Outline:
-        wholes = [one for one in lengthened(part) if _is_borne_out(picture, one, part, plain)]
+        apart = [one for one in plain if not shared(one, part)]
+        starts = longer_starts(part, width, SHAPES)
+        free = [one for one in starts if not _crosses(one, apart, 1 - WITHIN)]
+        wholes = [one for one in lengthened(part, free) if _is_borne_out(picture, one, part, plain)]
         # One that has grown is tried again, since it may have met another line.
         return longest(max(wholes, key=_merit)) if wholes else part
 
@@ -71,7 +78,13 @@ def made_whole(picture: Picture, outlines: list[Outline], lengthened: Lengthen) 
     return outlines
 
 
+def _crosses(whole: Outline, found: list[Outline], share: float) -> bool:
+    """Whether it takes in more than this share of another outline, and yet not all of it."""
+    return any(share * one.area < shared(whole, one) <= WITHIN * one.area for one in found)
+
+
 def _merit(whole: Outline) -> float:
+    """Size counts a little, since the shorter of two may stop at another printed line."""
     return float(whole.area**0.3 * whole.edges * whole.score)
 
 
@@ -89,7 +102,7 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
     # The next card's edge would pass for its end, and so would the picture's.
     reach = Outline(whole.corners + np.float32(2 * BESIDE) * (whole.corners - whole.centre))
     inside = all(map(Outline.of_picture(picture).holds, reach.corners))
-    if not inside or any(shared(reach, one) and not completes(whole, one) for one in found):
+    if not inside or _crosses(reach, found, 0):
         return False
     steps = [_steps(picture, whole, side) for side in range(4)]
     least = max(LEAST_STEP, FAINTEST_SIDE * np.median([step for _, step in steps]))
@@ -109,6 +122,5 @@ def _steps(picture: Picture, outline: Outline, side: int) -> tuple[Floats, Float
     across, down = cv2.split(points + _ACROSS * inwards)
     samples = cv2.remap(picture, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     outside, inside = samples.reshape(2, -1, len(points), 3).mean(axis=1, dtype=np.float32)
-    return points, abs(outside - inside).max(axis=1) / (
-        np.maximum(outside, inside).max(axis=1) + 40
-    )
+    levels = np.maximum(outside, inside).max(axis=1) + NOISE_FLOOR
+    return points, abs(outside - inside).max(axis=1) / levels

@@ -72,7 +72,7 @@ class SymbolReader(LabelReader):
 
     def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
         if card is None:
-            return outline.score < WELL_PLACED or self._is_short(outline)
+            return outline.score < WELL_PLACED or any(self._longer_starts(outline))
         if card.doubt == NO_FACE:  # An untaught back is no clearer for it, if that is what it is.
             return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
         return not card.sure and card.doubt != OTHER_INDEX
@@ -81,9 +81,8 @@ class SymbolReader(LabelReader):
         self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
     ) -> Iterator[list[Outline]]:
         # Any box round some ink would do for a colour, so only a picture may vouch for a guess.
-        if self._is_short(outline):
-            longer = self.finder.lengthened(picture, outline, self._width(outline), self._shapes)
-            yield from ([one] for one in longer if _is_pictured(read(one)))
+        longer = self.finder.lengthened(picture, outline, self._longer_starts(outline))
+        yield from ([one] for one in longer if _is_pictured(read(one)))
         if not outline.covered:
             yield from self.finder.second_looks(picture, outline)
         if known := [one for one in rest if _is_pictured(read(one))]:
@@ -92,11 +91,9 @@ class SymbolReader(LabelReader):
                 if _is_pictured(read(one)) and not (outline.covered and _is_as_large(one, outline)):
                     yield [one]
 
-    def _is_short(self, outline: Outline) -> bool:
-        return any(longer_starts(outline, self._width(outline), self._shapes))
-
-    def _width(self, outline: Outline) -> float:
-        return self.finder.card_width or outline.width
+    def _longer_starts(self, outline: Outline) -> list[Outline]:
+        """None unless it is shorter than the deck's cards."""
+        return list(longer_starts(outline, self.finder.card_width or outline.width, self._shapes))
 
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)

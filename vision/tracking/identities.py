@@ -139,10 +139,12 @@ class Identities:
             covers = self.over(sighting, STACKED)
             fates = [now.place(top).under(sighting.outline) for top in covers]
             # Corners wander, and a card may be dragged, so the pixels have a say too.
-            bared = all(now.place(top).is_bare() for top in covers)
             left = all(fate is Fate.LEFT for fate in fates)
-            gone = bared or (left and not any(sighting.resembles(top.seen) for top in covers))
-            limit = _DRAGGED if gone and track.id in [top.covers for top in covers] else SAME_SPOT
+            dragged = any(top.covers == track.id for top in covers) and (
+                (left and not any(sighting.resembles(top.seen) for top in covers))
+                or all(now.place(top).is_bare() for top in covers)
+            )
+            limit = _DRAGGED if dragged else SAME_SPOT
             if Fate.STAYED not in fates and distance(track.outline, sighting.outline) < limit:
                 for top in covers:
                     self._lift(top, now.at)
