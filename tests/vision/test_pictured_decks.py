@@ -18,14 +18,16 @@ from companion.testing.shots import later_cards, real_sets, strangers_sure, taug
 from companion.testing.symbol_scenes import laid_out
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
-from vision import Deck, load_deck
+from vision import Deck, DeckError, load_deck
 from vision.card import BACK
 from vision.deck import Example
+from vision.finding import Finder, Found
 from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
 from vision.spread import Spread, queries
 from vision.symbols import Recogniser, SymbolReader, matching
 from vision.symbols.colour_names import is_colour
+from vision.symbols.cutting import cut_among
 from vision.symbols.recogniser import OTHER_INDEX
 
 DESIGN = numbered_pictures(206)
@@ -143,6 +145,20 @@ def test_a_back_whose_pattern_is_too_fine_to_see_is_known_under_another_lamp(ton
     later = laid_out(backs, [BACK] * 6, Conditions(surface, warmth=0.8, unevenness=0.3, blur=1), 2)
     tally = later.score(SymbolReader(deck).find(later.picture))
     assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
+
+
+def test_a_card_that_is_hard_to_see_is_found_where_it_is_pointed_at():
+    shot = laid_out(DESIGN, DESIGN.labels[:2], Conditions("pale wood"), 1)
+    (_, missed), (_, beside) = shot.cards
+    seen = [
+        one for one in Spread(shot.picture).cards if shot.near(one.centre / (1280, 720), beside)
+    ]
+    with patch.object(Finder, "find", return_value=Found.nothing((0, 0, 1280, 720))):
+        example = cut_among(shot.picture, seen, missed, ("1",))
+        with pytest.raises(DeckError, match="no card"):
+            cut_among(shot.picture, seen, (0.15, 0.5), ("1",))
+    (card,) = SymbolReader(Deck("face", (example,))).find(alone(DESIGN.draw("1", Random())))
+    assert card.sure
 
 
 def test_only_a_card_that_has_changed_is_read_again():

@@ -1,11 +1,11 @@
 """Finding the top cards in a picture, and learning how large they are."""
 
-import cmath
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
+import cv2
 import numpy as np
 
 from vision.card import WHOLE, Picture, Region
@@ -13,10 +13,11 @@ from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
-from vision.finding.lengths import completes, made_whole
+from vision.finding.lengths import LONGER, completes, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
 from vision.finding.outline import Floats, Outline, clockwise, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
+from vision.finding.pairs import ends_of
 from vision.finding.sizes import (
     SAME_SIZE,
     Accept,
@@ -44,6 +45,8 @@ REGION_MARGIN = 0.6
 """Card widths of table round a region that are looked at too."""
 STRAY = 0.2
 """Card widths by which a close look may move an outline's centre."""
+PARTED_EDGES = 0.6
+"""The least share of its edges that the upper of two cards shows."""
 CLOSE_UP = 0.9
 """Of a picture that a card fills: where the search for its corners starts."""
 WITHIN_A_PILE = (0.78, 0.86), (0, 12, -12)
@@ -142,42 +145,56 @@ class Finder:
 
     def sharpened(self, picture: Picture, rough: Outline) -> Outline | None:
         """For a finder that is not `exact`: the exact outline, unless it proves to be no card."""
-        pyramid = Pyramid(picture, _around(picture, rough, REGION_MARGIN * rough.width))
-        for exact in self._made_exact(pyramid, [rough]):
+        for exact in self.settled(picture, [rough]):
             return replace(exact, covered=exact.covered or rough.covered, hand=rough.hand)
         return None
 
     def second_looks(self, picture: Picture, outline: Outline) -> Iterator[list[Outline]]:
         """What lies within an outline at each of the other scales. It may be two cards."""
         width = self.card_width or outline.width
-        box = _around(picture, outline, REGION_MARGIN * width)
+        box = _around(picture, outline.corners, REGION_MARGIN * width)
         if not _is_empty(box):
-            pyramid, wanted = Pyramid(picture, box), _around(picture, outline, 0)
+            pyramid, wanted = Pyramid(picture, box), _around(picture, outline.corners, 0)
             for share in OTHER_SCALES:
                 others = self._at_scale(pyramid, share * width, wanted).outlines
                 yield [one for one in others if outline.holds(one.centre)]
 
     def tops_within(self, picture: Picture, pile: Outline) -> Iterator[Outline]:
         """Where the top card may be, if this outline goes round the whole of an untidy pile."""
-        pyramid = Pyramid(picture, _around(picture, pile, REGION_MARGIN * pile.width))
-        spokes = (pile.corners - pile.centre) @ np.array([1, 1j])
+        pyramid = Pyramid(picture, _around(picture, pile.corners, REGION_MARGIN * pile.width))
         for share, degrees in product(*WITHIN_A_PILE):
-            points = pile.spot + spokes * cmath.rect(share, math.radians(degrees))
-            start = Outline(clockwise(np.column_stack([points.real, points.imag])), pile.score)
+            start = pile.posed(pile.spot, share, degrees)
             for one in self._made_exact(pyramid, [start]):
                 if one.area <= TOP_OF_A_PILE * pile.area:
                     yield one
 
+    def settled(self, picture: Picture, starts: list[Outline]) -> list[Outline]:
+        """The exact outline near each guess that proves to be a card."""
+        if not starts:
+            return []
+        corners = np.concatenate([one.corners for one in starts])
+        box = _around(picture, corners, REGION_MARGIN * starts[0].width)
+        return self._made_exact(Pyramid(picture, box), starts)
+
     def lengthened(self, picture: Picture, part: Outline, starts: list[Outline]) -> list[Outline]:
         """Where a card that was cut short may end, from some of its `longer_starts`."""
-        margin = max((one.reach for one in starts), default=0) + REGION_MARGIN * part.width
-        exact = self._made_exact(Pyramid(picture, _around(picture, part, margin)), starts)
-        wholes = [one for one in exact if completes(one, part)]
+        wholes = [one for one in self.settled(picture, starts) if completes(one, part)]
         return [replace(one, score=min(one.score, part.score)) for one in wholes]
+
+    def parted(self, picture: Picture, outline: Outline, shape: float) -> list[list[Outline]]:
+        """The upper and lower card, plainest first, if it is large enough to be round two."""
+        pyramid = Pyramid(picture, _around(picture, outline.corners, REGION_MARGIN * outline.width))
+        pairs = [
+            [top, lower]
+            for upper, lower in ends_of(outline, self.card_width or outline.width, shape)
+            for top in (_on_edges(upper, pyramid), *self._made_exact(pyramid, [upper], looks=1))
+            if top.area < LONGER * upper.area and top.edges > PARTED_EDGES
+        ]
+        return sorted(pairs, key=lambda pair: -pair[0].edges)
 
     def reshaped(self, picture: Picture, outline: Outline, like: Outline) -> Iterator[Outline]:
         """Outlines of the size of `like`, from each corner of one that may be misshapen."""
-        pyramid = Pyramid(picture, _around(picture, outline, max(like.size)))
+        pyramid = Pyramid(picture, _around(picture, outline.corners, max(like.size)))
         sides = np.roll(outline.corners, -1, axis=0) - outline.corners
         headings = sides / (np.linalg.norm(sides, axis=1, keepdims=True) + 1e-6)
         size = like.size if _upright(outline, like) else like.size[::-1]
@@ -204,12 +221,13 @@ class Finder:
         answers = self._networks.survey(pyramid, width)
         found = Found([], chances(answers[encoding.HAND]), pyramid.box)
         rough = without_checks(rough_outlines(answers, pyramid.origin, width), pyramid, width)
-        rough += _close_up(pyramid.whole, width) if self._exact else []
         rough = [one for one in rough if not any(clash(one, old) for old in known)]
         # A card in the margin matters only if it may lie on one that is wanted.
         inside = [one for one in rough if _is_in(one, wanted, STRAY * width)]
         rough = [one for one in rough if one in inside or any(shared(one, it) for it in inside)]
-        outlines = self._made_exact(pyramid, rough) if self._exact else rough
+        outlines = rough
+        if self._exact:
+            outlines = self._made_exact(pyramid, rough) + self._close_up(pyramid, width)
         likely = [one for one in outlines if one.score >= self._least_score]
         likely = [one for one in likely if not any(clash(one, old) for old in known)]
         tops = on_top([*known, *_checked(likely, pyramid.whole, found)], width)
@@ -238,10 +256,18 @@ class Finder:
                 done.append(exact)
         return done + self._made_exact(pyramid, unsettled, looks - 1)
 
+    def _close_up(self, pyramid: Pyramid, width: float) -> list[Outline]:
+        """A card that all but fills the picture. The first network needs more table round one."""
+        frame = Outline.of_picture(pyramid.whole)
+        if frame.width > SAME_SIZE * width:
+            return []
+        exact = self._made_exact(pyramid, [frame.posed(frame.spot, CLOSE_UP, 0)])
+        return [one for one in exact if one.score > SURE_AT_ONE_SCALE]
+
     def _around_scale(self, pyramid: Pyramid, width: float) -> Found:
         """The best outline of each card at this scale or near it."""
         found = self._at_scale(pyramid, width, pyramid.box)
-        nearby = (self._at_scale(pyramid, share * width, pyramid.box) for share in OTHER_SCALES)
+        nearby = [self._at_scale(pyramid, share * width, pyramid.box) for share in OTHER_SCALES]
         others = [one for each in nearby for one in each.outlines]
         # What only one scale sees is less likely a card.
         agreed = [
@@ -250,7 +276,9 @@ class Finder:
             if one.score > SURE_AT_ONE_SCALE
             or any(same(one, other) for other in (*found.outlines, *others) if other is not one)
         ]
-        return replace(found, outlines=on_top(found.outlines + agreed, width))
+        # A hand of the table's colour can be lost at just one scale.
+        hands = [cv2.resize(each.hands, found.hands.shape[::-1]) for each in (found, *nearby)]
+        return Found(on_top(found.outlines + agreed, width), np.median(hands, axis=0), found.box)
 
     def _made_whole(self, picture: Picture, found: Found, width: float) -> Found:
         def lengthened(part: Outline, starts: list[Outline]) -> list[Outline]:
@@ -264,14 +292,6 @@ class Finder:
         widths = widths_to_try(pyramid.whole, min(pyramid.size))
         scales = (self._at_scale(pyramid, width, pyramid.box) for width in widths)
         return best_apart([one for found in scales for one in found.outlines], same)
-
-
-def _close_up(picture: Picture, width: float) -> list[Outline]:
-    """The first network needs some table round a card, so one that fills the picture is guessed."""
-    frame = Outline.of_picture(picture)
-    if frame.width > SAME_SIZE * width:
-        return []
-    return [Outline(frame.centre + CLOSE_UP * (frame.corners - frame.centre))]
 
 
 def _upright(outline: Outline, like: Outline) -> bool:
@@ -292,8 +312,8 @@ def _is_empty(box: Box) -> bool:
     return box[0] >= box[2] or box[1] >= box[3]
 
 
-def _around(picture: Picture, outline: Outline, margin: float) -> Box:
-    edges = np.concatenate([outline.corners.min(axis=0), outline.corners.max(axis=0)])
+def _around(picture: Picture, corners: Floats, margin: float) -> Box:
+    edges = np.concatenate([corners.min(axis=0), corners.max(axis=0)])
     return _box(picture, tuple(edges / (picture.shape[1::-1] * 2)), margin)
 
 

@@ -23,8 +23,11 @@ LONGER = 1.14
 SAME_WIDTH = 1.25
 WITHIN = 0.8
 """The share of a short outline that its whole card holds."""
-PLAIN_SCORE, FAINTER = 0.9, 0.06
-"""With no deck to ask: a whole card's least score, and how much less of its edges may show."""
+PLAIN_SCORE, LEAST_EDGES, FAINTER = 0.9, 0.7, 0.06
+"""With no deck to ask: a whole card's least score and share of edges, and the most of that share
+that it may have lost by growing."""
+A_CORNER = 0.01
+"""The share of the next card that is in reach if only their corners meet."""
 NEIGHBOURS = 4
 BESIDE = 0.05
 """Card widths from a side at which the card and the table are compared."""
@@ -97,12 +100,13 @@ def _agrees(whole: Outline, parts: list[Outline], others: list[Outline]) -> bool
 
 
 def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[Outline]) -> bool:
-    if whole.covered or whole.score < PLAIN_SCORE or whole.edges < part.edges - FAINTER:
+    faint = whole.edges < max(LEAST_EDGES, part.edges - FAINTER)
+    if whole.covered or whole.score < PLAIN_SCORE or faint:
         return False
     # The next card's edge would pass for its end, and so would the picture's.
     reach = Outline(whole.corners + np.float32(2 * BESIDE) * (whole.corners - whole.centre))
     inside = all(map(Outline.of_picture(picture).holds, reach.corners))
-    if not inside or _crosses(reach, found, 0):
+    if not inside or _crosses(reach, found, A_CORNER):
         return False
     steps = [_steps(picture, whole, side) for side in range(4)]
     least = max(LEAST_STEP, FAINTEST_SIDE * np.median([step for _, step in steps]))

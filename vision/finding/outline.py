@@ -1,6 +1,7 @@
 """Where a card lies in a picture, and cutting it out."""
 
 import cmath
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -72,6 +73,12 @@ class Outline:
 
     def holds(self, pixel: tuple[float, float] | Floats) -> bool:
         return cv2.pointPolygonTest(self.corners, (float(pixel[0]), float(pixel[1])), False) >= 0
+
+    def posed(self, spot: complex, zoom: float, degrees: float) -> "Outline":
+        """Its shape about another centre, enlarged and turned."""
+        turn = cmath.rect(zoom, math.radians(degrees))
+        points = [spot + (point - self.spot) * turn for point in self._points]
+        return Outline(clockwise(np.array([(one.real, one.imag) for one in points])), self.score)
 
     def fractions(self, picture: Picture) -> tuple[Point, ...]:
         """The corners as fractions of the picture."""

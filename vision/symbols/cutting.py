@@ -15,6 +15,8 @@ NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 CLEAR, MIDDLE = 0.8, 0.3
 """A card that only the point vouches for has this score, and is centred within so many widths."""
+TURN, PLAIN, LEAST_EDGES = 15, 0.9, 0.6
+"""Degrees between the guesses at a card of its neighbour's shape, and its least score and edges."""
 
 
 def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Example:
@@ -27,19 +29,26 @@ def cut_among(
 ) -> Example:
     """The same, where the picture's cards have been found already."""
     pixel = np.multiply(point, picture.shape[1::-1]).astype(np.float32)
-    outline = outline_at(outlines, pixel) or _centred_on(picture, pixel)
+    outline = outline_at(outlines, pixel) or _centred_on(picture, pixel, outlines)
     if outline is None:
         raise DeckError(f"there is no card at {point[0]:g},{point[1]:g}")
     return cut_at(picture, outline.corners, shows)
 
 
-def _centred_on(picture: Picture, pixel: Floats) -> Outline | None:
-    """A card of any size. The finder may have chosen the size of other things in the picture."""
+def _centred_on(picture: Picture, pixel: Floats, others: list[Outline]) -> Outline | None:
+    """A card that was missed: one of another size, or else one that is hard to see on its cloth."""
+    finder, spot = Finder(), complex(*pixel)
 
     def is_centred(one: Outline) -> bool:
-        return one.score > CLEAR and abs(one.spot - complex(*pixel)) < MIDDLE * one.width
+        return one.score > CLEAR and abs(one.spot - spot) < MIDDLE * one.width
 
-    return next(filter(is_centred, Finder().find(picture, accept=is_centred).outlines), None)
+    found = [*filter(is_centred, finder.find(picture, accept=is_centred).outlines)]
+    if not found and others:
+        like = min(others, key=lambda one: abs(one.spot - spot))
+        starts = [like.posed(spot, 1, degrees) for degrees in range(0, 180, TURN)]
+        found = [one for one in finder.settled(picture, starts) if is_centred(one)]
+        found = [one for one in found if one.score > PLAIN and one.edges > LEAST_EDGES]
+    return max(found, key=lambda one: one.score * one.edges, default=None)
 
 
 def outline_at(outlines: list[Outline], pixel: Floats) -> Outline | None:

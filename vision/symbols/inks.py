@@ -37,8 +37,11 @@ LEAST_PURITY = 0.11
 HUE_STOPS = ((0, 60, 90, 200, 250, 330, 360), (0, 92, 128, 188, 232, 322, 360))
 """Degrees, and the same stretched. Printers put three colours between red and yellow and few
 between green and blue, and cameras vary least in the first range and most in the second."""
-LEAST_DEPTH = 0.125
-"""A face whose ink takes less of the light may be blank, as a phone's screen is."""
+LEAST_DEPTH, LEAST_MARK_DEPTH = 0.125, 0.05
+"""A face whose ink takes less of the light may be blank, as a phone's screen is. Less will do if
+it makes a regular mark in one hue, since a shadow is lopsided and noise has every hue."""
+ONE_HUE = 0.12
+"""The most of such a mark's colour that cancels out."""
 PANEL = 0.49
 SHARED_SHAPE = 0.9
 """The correlation from which two marks have one shape."""
@@ -187,6 +190,8 @@ class Palette:
         coloured *= min(1.0, ink.depth / LEAST_DEPTH) ** 0.5  # Faint ink has no certain hue.
         unlike = 1 - (self._shapes @ ink.shape.T).max(axis=1)
         lopsided = max(0.0, SYMMETRIC - ink.symmetry) * self._symmetric
+        marked = ink.symmetry > SYMMETRIC and ink.mixture < ONE_HUE
+        least_depth = LEAST_MARK_DEPTH if marked else LEAST_DEPTH
         parts = (
             turn * coloured * (1 - np.minimum(ink.mixture, mixture)) ** 2 / HUE_TOLERANCE,
             (np.log((ink.purity + GREY / 2) / (purity + GREY / 2)) / PURITY_TOLERANCE) ** 2,
@@ -194,7 +199,7 @@ class Palette:
             ((ink.panel - panel) / PANEL_TOLERANCE) ** 2,
             (np.maximum(ink.rim - rim, 0) / RIM_TOLERANCE) ** 2,
             self._coloured * max(0.0, 1 - ink.purity / LEAST_PURITY) * 4,
-            self._coloured * min(1.05, max(0.0, 1 - ink.depth / LEAST_DEPTH) * 4),
+            self._coloured * min(1.05, max(0.0, 1 - ink.depth / least_depth) * 4),
             lopsided * ~self._panels / SYMMETRY_TOLERANCE,
             (ink.dark - dark) / DARK_TOLERANCE,
             ((ink.stretch - stretch) / STRETCH_TOLERANCE) ** 2,

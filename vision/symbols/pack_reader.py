@@ -15,8 +15,8 @@ from vision.symbols.reader import PLAINLY_A_CARD, PLAINLY_SQUARE
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
 MOST_PILES = 13
-LONGEST = 2.0
-"""A card's length over its width, under a leaning camera. A line of print is longer."""
+SHAPE, LONGEST = 1.45, 2.0
+"""A card's length over its width, and that under a leaning camera. A line of print is longer."""
 NARROWEST = 40
 """Pixels across the smallest card whose corners can be read."""
 ROUND_THE_FRAME = ((1.3, 1.18), (1.8, 1.5))
@@ -63,6 +63,7 @@ class PackReader(LabelReader):
     def _other_outlines(
         self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
     ) -> Iterator[list[Outline]]:
+        yield from self.finder.parted(picture, outline, SHAPE)
         # On a white table, the finder may follow the frame that is printed inside the indices.
         for wider, longer in ROUND_THE_FRAME:
             yield [_enlarged(outline, wider, longer)]

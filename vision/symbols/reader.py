@@ -10,6 +10,7 @@ from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.finding.boards import alike
 from vision.finding.lengths import longer_starts
+from vision.finding.pairs import ends_of
 from vision.symbols.colour_names import is_colour
 from vision.symbols.recogniser import OTHER_INDEX, STRANGE, UNLIKE, Guess, Recogniser, card_at
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
@@ -40,8 +41,8 @@ class SymbolReader(LabelReader):
         super().__init__()
         examples = all_examples(deck)
         self._recogniser = Recogniser(examples, deck.builtin is None)
-        sides = [sorted(one.picture.shape[:2]) for one in examples if not is_colour(one.shows[0])]
-        self._shapes = [statistics.median(long / short for short, long in sides)] if sides else []
+        sides = [sorted(one.picture.shape[:2]) for one in examples]
+        self._shape = statistics.median([long / short for short, long in sides] or [1])
         # A built-in deck also meets cards from other printers, whose backs it has never seen.
         self._any_back = deck.builtin is not None
 
@@ -72,7 +73,7 @@ class SymbolReader(LabelReader):
 
     def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
         if card is None:
-            return outline.score < WELL_PLACED or any(self._longer_starts(outline))
+            return outline.score < WELL_PLACED or self._is_misshapen(outline)
         if card.doubt == NO_FACE:  # An untaught back is no clearer for it, if that is what it is.
             return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
         return not card.sure and card.doubt != OTHER_INDEX
@@ -84,6 +85,7 @@ class SymbolReader(LabelReader):
         longer = self.finder.lengthened(picture, outline, self._longer_starts(outline))
         yield from ([one] for one in longer if _is_pictured(read(one)))
         if not outline.covered:
+            yield from self.finder.parted(picture, outline, self._shape)
             yield from self.finder.second_looks(picture, outline)
         if known := [one for one in rest if _is_pictured(read(one))]:
             like = min(known, key=lambda one: abs(one.spot - outline.spot))
@@ -91,9 +93,12 @@ class SymbolReader(LabelReader):
                 if _is_pictured(read(one)) and not (outline.covered and _is_as_large(one, outline)):
                     yield [one]
 
+    def _is_misshapen(self, outline: Outline) -> bool:
+        width = self.finder.card_width or outline.width
+        return any(self._longer_starts(outline)) or any(ends_of(outline, width, self._shape))
+
     def _longer_starts(self, outline: Outline) -> list[Outline]:
-        """None unless it is shorter than the deck's cards."""
-        return list(longer_starts(outline, self.finder.card_width or outline.width, self._shapes))
+        return list(longer_starts(outline, self.finder.card_width or outline.width, [self._shape]))
 
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)

@@ -31,6 +31,7 @@ INK_LEAD, INK_RATIO = 0.22, 1.55
 """A sure colour is nearer than the next by both."""
 WITH_ITS_BORDER = (0.0, -0.045)
 """Insets for a back, whose border shows the lamp's colour. On a pale table it is not outlined."""
+LEAST_EDGES = 0.75
 SAME_TONE = 0.22
 """A phone may have a back's hue, but it is far darker than the table or as pale as its own rim."""
 MOST_ALTERNATIVES = 3
@@ -105,7 +106,8 @@ class Recogniser:
         return self._indices.dispute(picture, outline, guess.labels)
 
     def _has_the_backs_pattern(self, picture: Picture, outline: Outline) -> bool:
-        if (patterns := self._patterns) is None:
+        # The table between two pale cards is a plain panel too, but it has no edge at its ends.
+        if (patterns := self._patterns) is None or outline.edges < LEAST_EDGES:
             return False
         faces = (Face.at(picture, outline, inset) for inset in WITH_ITS_BORDER)
         return any(
