@@ -19,7 +19,8 @@ from companion.testing.designs import Design
 from companion.testing.shots import Shot, taught_from
 from companion.testing.symbol_scenes import hard_shot, laid_out
 from companion.testing.tally import HEADING
-from vision.errors import VisionError
+from vision.deck import Deck
+from vision.errors import DeckError, VisionError
 from vision.pictures import load_picture
 from vision.symbols import SymbolReader
 
@@ -28,7 +29,12 @@ SPREAD = 8
 
 def design_in(folder: Path) -> Design:
     files = enumerate(sorted(folder.iterdir()), 1)
-    faces = {str(number): load_picture(file) for number, file in files}
+    try:
+        faces = {str(number): load_picture(file) for number, file in files}
+    except VisionError as error:
+        raise click.ClickException(str(error)) from error
+    if not faces:
+        raise click.ClickException(f"{folder} holds no pictures")
     return Design(tuple(faces), lambda label, _: faces[label])
 
 
@@ -50,15 +56,14 @@ def main(folders: tuple[Path, ...], rooms: int, tables: int, seed: int) -> None:
     click.echo(f"{'':44} {HEADING}  baseline right")
     total, dice = Row("All"), Random(seed)
     for folder in folders:
-        row = Row(folder.name)
+        row, design = Row(folder.name), design_in(folder)
         for first in [dice.randrange(10**6) for _ in range(rooms)]:
+            lessons = spreads(design, first)
             try:
-                design = design_in(folder)
-                lessons = spreads(design, first)
                 deck = taught_from(lessons)
-            except VisionError as error:
-                click.echo(f"{folder.name}: REFUSED, {error}")
-                continue
+            except DeckError as error:
+                click.echo(f"{folder.name}: REFUSED, so its cards count as missed: {error}")
+                deck = Deck("face")
             baseline = Textbook(lessons)
             for table in range(tables):
                 shot = hard_shot(design, "rows" if table % 4 else "crowded", first + table)

@@ -182,10 +182,13 @@ class Finder:
         return [replace(one, score=min(one.score, part.score)) for one in wholes]
 
     def parted(self, picture: Picture, outline: Outline, shape: float) -> list[list[Outline]]:
-        """The upper and lower card, plainest first, if it is large enough to be round two."""
+        """The upper and lower card, plainest first, if it is large enough to be round two.
+
+        A mere strip beyond the upper one is left out, since it may be the next card's border.
+        """
         pyramid = Pyramid(picture, _around(picture, outline.corners, REGION_MARGIN * outline.width))
         pairs = [
-            [top, lower]
+            [top] if clash(top, lower) else [top, lower]
             for upper, lower in ends_of(outline, self.card_width or outline.width, shape)
             for top in (_on_edges(upper, pyramid), *self._made_exact(pyramid, [upper], looks=1))
             if top.area < LONGER * upper.area and top.edges > PARTED_EDGES
