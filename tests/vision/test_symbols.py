@@ -125,6 +125,22 @@ def test_the_rookie_deck_reads_any_x(reach, thickness):
     assert sure_labels(reader("rookie").find(photo(brush.picture(), WARM_AND_DIM))) == ["x"]
 
 
+def three_rings(ink, strength):
+    brush, faded = Brush((57, 87), 150, WHITE), np.add(WHITE, strength * np.subtract(ink, WHITE))
+    for y in (-24, 0, 24):
+        brush.oval((0, y), (40, 18), tuple(faded.astype(int).tolist()))
+        brush.oval((0, y), (37, 15), WHITE)
+    return brush.picture()
+
+
+def test_a_faint_mark_is_sure_only_if_it_has_a_hue():
+    inks = {"red": (220, 30, 40), "green": (20, 160, 70), "purple": (110, 40, 160)}
+    examples = tuple(Example((label,), three_rings(ink, 1)) for label, ink in inks.items())
+    rings = SymbolReader(Deck("face", examples))
+    faint = [photo(three_rings(ink, 0.2), Conditions(noise=1)) for ink in (*inks.values(), SLATE)]
+    assert [sure_labels(rings.find(one)) for one in faint] == [["red"], ["green"], ["purple"], []]
+
+
 def four_dots():
     brush = square()
     for place, label in enumerate(("red", "green", "blue", "yellow")):
