@@ -92,6 +92,7 @@ def painted(*outlines):
 WHOLE, UPPER, LOWER = box(50, 50, 150, 250), box(50, 50, 150, 150), box(50, 150, 150, 250)
 LONG, SQUARE = box(300, 50, 400, 250), box(300, 50, 400, 150)
 NEXT = box(50, 252, 150, 390)
+TILES = [box(450, 50, 550, 150), box(450, 200, 550, 300)]
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,7 @@ NEXT = box(50, 252, 150, 390)
         pytest.param([WHOLE], [UPPER], True, id="a lone card"),
         pytest.param([WHOLE, LONG], [UPPER, LOWER, LONG], True, id="halves beside a whole card"),
         pytest.param([WHOLE], [UPPER, LOWER], False, id="two tiles that touch"),
+        pytest.param([WHOLE, LONG, *TILES], [UPPER, LOWER, LONG, *TILES], False, id="and a phone"),
         pytest.param([WHOLE, SQUARE], [UPPER, SQUARE], False, id="as large as the others"),
         pytest.param([UPPER], [UPPER], False, id="bare table beyond it"),
         pytest.param([WHOLE, NEXT], [UPPER, NEXT], False, id="up to the next card"),

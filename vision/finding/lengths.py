@@ -76,7 +76,7 @@ def made_whole(
     held = {part: [one for one in outlines if completes(hopes[part], one)] for part in hopes}
     for part, whole in hopes.items():
         others = [hopes[one] for one in hopes if one not in held[part] and len(held[one]) < 2]
-        if held[part] and part in outlines and _agrees(whole, held[part], others):
+        if held[part] and part in outlines and _agrees(whole, held[part], others, len(hopes)):
             outlines = [whole, *(one for one in outlines if one not in held[part])]
     return outlines
 
@@ -91,9 +91,10 @@ def _merit(whole: Outline) -> float:
     return float(whole.area**0.3 * whole.edges * whole.score)
 
 
-def _agrees(whole: Outline, parts: list[Outline], others: list[Outline]) -> bool:
+def _agrees(whole: Outline, parts: list[Outline], others: list[Outline], count: int) -> bool:
     if len(parts) > 1:  # Two halves of a card look like two tiles that touch.
-        return any(1 / LONGER < one.area / whole.area < LONGER for one in others)
+        alike = sum(1 / LONGER < one.area / whole.area < LONGER for one in others)
+        return alike > (count > NEIGHBOURS)  # Among many tiles, one long thing may be a phone.
     # A cloth's checks may carry on a card's sides, but then it outgrows the cards beside it.
     near = sorted(others, key=lambda one: abs(one.spot - whole.spot))[:NEIGHBOURS]
     return not near or parts[0].area * whole.area < statistics.median(one.area for one in near) ** 2
