@@ -73,9 +73,9 @@ class Face:
 
 
 def palest_of(colours: Floats) -> Floats:
-    order = np.argsort(np.minimum(np.minimum(colours[:, 0], colours[:, 1]), colours[:, 2]))
-    low, high = (int(rank * len(order)) for rank in WHITE_RANKS)
-    return np.asarray(colours[order[low:high]].mean(axis=0) + 1, np.float32)
+    """Each channel is ranked alone. On art with no white, the lamp would choose the palest part."""
+    low, high = (int(rank * len(colours)) for rank in WHITE_RANKS)
+    return np.asarray(np.sort(colours, axis=0)[low:high].mean(axis=0) + 1, np.float32)
 
 
 def closed(levels: cv2.typing.MatLike, side: int) -> Floats:
