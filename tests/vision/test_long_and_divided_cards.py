@@ -82,6 +82,19 @@ def test_one_start_lies_on_the_whole_card_whichever_end_was_missed(degrees, kept
     )
 
 
+def test_tiles_that_could_all_run_on_along_a_cloth_do_not_vouch_for_each_other():
+    longer = {UPPER: [WHOLE], SQUARE: [LONG]}
+    mended = made_whole(painted(WHOLE, LONG), [*longer], 100, lambda part, _: longer.get(part, []))
+    assert mended == [UPPER, SQUARE]
+
+
+def test_a_lone_card_does_not_grow_along_the_checks_of_a_cloth():
+    rows, columns = (np.mgrid[:400, :600] + 50) // 100 % 2
+    picture = np.repeat(60 + 60 * (rows + columns)[..., None], 3, axis=2).astype(np.uint8)
+    picture[50:150, 50:150] = WHITE
+    assert made_whole(picture, [UPPER], 100, lambda part, _: [WHOLE] * (part is UPPER)) == [UPPER]
+
+
 def painted(*outlines):
     picture = np.full((400, 600, 3), (50, 90, 30), np.uint8)
     for outline in outlines:

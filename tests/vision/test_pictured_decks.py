@@ -126,6 +126,20 @@ def test_a_card_taught_in_poor_light_is_not_taken_for_a_twin_taught_in_good(numb
     assert (card.shows, card.sure) == ((number,), True)
 
 
+@pytest.mark.parametrize(("taught", "read"), [(-0.8, 0.8), (0.8, -0.8)])
+def test_art_with_no_white_is_read_under_a_lamp_of_another_colour(taught, read):
+    def dunes(label, _):
+        art = np.full((210, 150, 3), (200, 150, 125), np.uint8)
+        ridge = [(0, 150), (35 * int(label), 40), (150, 120), (150, 210), (0, 210)]
+        return cv2.fillPoly(art, [np.array(ridge)], (125, 160, 185), cv2.LINE_AA)
+
+    design = Design(("1", "2", "3"), dunes)
+    deck = taught_from([laid_out(design, design.labels, Conditions(warmth=taught, noise=2), 1)])
+    later = laid_out(design, design.labels * 2, Conditions(warmth=read, noise=2), 2)
+    tally = later.score(SymbolReader(deck).find(later.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
+
+
 def test_a_pair_that_was_taught_under_two_labels_is_not_sure():
     pairs = Design(("1a", "1b", "2a", "2b", "3a", "3b"), lambda label, _: number_card(label[0]))
     deck = taught_from([laid_out(pairs, pairs.labels, Conditions(unevenness=0.4, noise=3), 1)])

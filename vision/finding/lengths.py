@@ -3,7 +3,6 @@
 The corner network seldom leaves such a line, but it keeps the true outline if it starts near it.
 """
 
-import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 import cv2
@@ -23,20 +22,22 @@ LONGER = 1.14
 SAME_WIDTH = 1.25
 WITHIN = 0.8
 """The share of a short outline that its whole card holds."""
-PLAIN_SCORE, LEAST_EDGES, FAINTER = 0.9, 0.7, 0.06
-"""With no deck to ask: a whole card's least score and share of edges, and the most of that share
-that it may have lost by growing."""
+PLAIN_SCORE, LEAST_EDGES = 0.9, 0.7
+"""With no deck to ask: a whole card's least score and share of edges."""
 A_CORNER = 0.01
 """The share of the next card that is in reach if only their corners meet."""
-NEIGHBOURS = 4
+MANY = 3
 BESIDE = 0.05
 """Card widths from a side at which the card and the table are compared."""
 LEAST_STEP, FAINTEST_SIDE = 0.05, 0.25
 """Between those two, along what is added: as a share of their level, and of the usual step."""
+RUNS_ON = 3
+"""And the least ratio of that step to the one in line with it, past both corners."""
 NOISE_FLOOR = 40
 """Added to that level, since dark colours differ by large shares through noise alone."""
 
 _ALONG = np.linspace(0.03, 0.97, 32, dtype=np.float32)[:, None]
+_PAST = 0.1 + _ALONG[::4] / 3
 _ACROSS = np.outer((-1, 1), (0.6, 1, 1.4)).reshape(-1, 1, 1).astype(np.float32) * BESIDE
 
 
@@ -72,12 +73,11 @@ def made_whole(
         # One that has grown is tried again, since it may have met another line.
         return longest(max(wholes, key=_merit)) if wholes else part
 
-    hopes = {part: longest(part) for part in plain if not part.covered}
-    held = {part: [one for one in outlines if completes(hopes[part], one)] for part in hopes}
-    for part, whole in hopes.items():
-        others = [hopes[one] for one in hopes if one not in held[part] and len(held[one]) < 2]
-        if held[part] and part in outlines and _agrees(whole, held[part], others, len(hopes)):
-            outlines = [whole, *(one for one in outlines if one not in held[part])]
+    for part in plain:
+        if part in outlines and not part.covered and (whole := longest(part)) is not part:
+            rest = [one for one in outlines if not completes(whole, one)]
+            if _agrees(whole, len(outlines) - len(rest), [one for one in plain if one in rest]):
+                outlines = [whole, *rest]
     return outlines
 
 
@@ -91,38 +91,37 @@ def _merit(whole: Outline) -> float:
     return float(whole.area**0.3 * whole.edges * whole.score)
 
 
-def _agrees(whole: Outline, parts: list[Outline], others: list[Outline], count: int) -> bool:
-    if len(parts) > 1:  # Two halves of a card look like two tiles that touch.
-        alike = sum(1 / LONGER < one.area / whole.area < LONGER for one in others)
-        return alike > (count > NEIGHBOURS)  # Among many tiles, one long thing may be a phone.
-    # A cloth's checks may carry on a card's sides, but then it outgrows the cards beside it.
-    near = sorted(others, key=lambda one: abs(one.spot - whole.spot))[:NEIGHBOURS]
-    return not near or parts[0].area * whole.area < statistics.median(one.area for one in near) ** 2
+def _agrees(whole: Outline, parts: int, others: list[Outline]) -> bool:
+    """A cloth's checks may carry on a card's sides, but then it outgrows every other card."""
+    as_large = sum(LONGER * one.area > whole.area for one in others)
+    # Two halves of a card look like two tiles that touch, and one long thing may be a phone.
+    return as_large > (len(others) >= MANY) if parts > 1 else as_large > 0 or not others
 
 
 def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[Outline]) -> bool:
-    faint = whole.edges < max(LEAST_EDGES, part.edges - FAINTER)
-    if whole.covered or whole.score < PLAIN_SCORE or faint:
+    if whole.covered or whole.score < PLAIN_SCORE or whole.edges < LEAST_EDGES:
         return False
     # The next card's edge would pass for its end, and so would the picture's.
     reach = Outline(whole.corners + np.float32(2 * BESIDE) * (whole.corners - whole.centre))
     inside = all(map(Outline.of_picture(picture).holds, reach.corners))
     if not inside or _crosses(reach, found, A_CORNER):
         return False
-    steps = [_steps(picture, whole, side) for side in range(4)]
+    steps = [_steps(picture, whole, side, _ALONG) for side in range(4)]
     least = max(LEAST_STEP, FAINTEST_SIDE * np.median([step for _, step in steps]))
-    for points, step in steps:
+    for side, (points, step) in enumerate(steps):
         depths = np.array([cv2.pointPolygonTest(part.corners, at, True) for at in points.tolist()])
         added = step[depths < -BESIDE * part.width]
-        if len(added) > 1 and np.median(added) < least:
+        # A card's edge stops at its corners, and the line between a cloth's checks runs on.
+        beyond = min(np.median(_steps(picture, whole, side, way)[1]) for way in (-_PAST, 1 + _PAST))
+        if len(added) > 1 and np.median(added) < max(least, RUNS_ON * beyond):
             return False
     return True
 
 
-def _steps(picture: Picture, outline: Outline, side: int) -> tuple[Floats, Floats]:
+def _steps(picture: Picture, outline: Outline, side: int, at: Floats) -> tuple[Floats, Floats]:
     """Points along a side, and the change of colour across it at each, as a share of its level."""
     start, end = outline.corners[side - 1], outline.corners[side]
-    points, way = start + _ALONG * (end - start), (end - start) / np.hypot(*(end - start))
+    points, way = start + at * (end - start), (end - start) / np.hypot(*(end - start))
     inwards = np.array([-way[1], way[0]], np.float32) * np.float32(outline.width)
     across, down = cv2.split(points + _ACROSS * inwards)
     samples = cv2.remap(picture, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
