@@ -111,14 +111,14 @@ def queries(cut_outs: Sequence[CutOut]) -> list[str]:
     sizes: dict[object, list[float]] = {}
     for each in cut_outs:
         if each.outline:
-            sizes.setdefault(each.view, []).append(_size(each.outline))
+            sizes.setdefault(each.view, []).append(math.sqrt(each.outline.area))
 
     def query(cut_out: CutOut) -> str:
         if outline := cut_out.outline:
-            size, others = _size(outline), np.array(sizes[cut_out.view])
+            size, others = math.sqrt(outline.area), np.array(sizes[cut_out.view])
             if outline.covered:
                 return COVERED
-            if size**2 < LEAST_FILL * math.prod(cv2.minAreaRect(outline.corners)[1]):
+            if outline.area < LEAST_FILL * math.prod(cv2.minAreaRect(outline.corners)[1]):
                 return "is lopsided"
             if _is_rare(size, others, SAME_SIZE):
                 return (
@@ -127,10 +127,6 @@ def queries(cut_outs: Sequence[CutOut]) -> list[str]:
         return "is not the shape of the others" * _is_rare(cut_out.shape, shapes, SAME_SHAPE)
 
     return [query(each) for each in cut_outs]
-
-
-def _size(outline: Outline) -> float:
-    return math.sqrt(cv2.contourArea(outline.corners))
 
 
 def _is_rare(value: float, among: NDArray[np.float64], ratio: float) -> bool:

@@ -19,6 +19,7 @@ from vision.finding.edges import snapped
 from vision.finding.networks import MOST_PIXELS, Networks, Pyramid, chances
 from vision.finding.outline import clockwise
 from vision.spread import Spread
+from vision.training.shapes import parallelograms, shape_numbers
 
 SIZE = (640, 400)
 PICTURES = numbered_pictures(6)
@@ -43,8 +44,7 @@ def test_a_shape_is_kept_by_its_numbers_whichever_corner_is_first(degrees, lengt
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     box = Outline.of_box(20, 20).corners @ [(1, 0), (shear, length)] @ [(cos, sin), (-sin, cos)]
     numbers = [
-        encoding.shape_numbers(*encoding.parallelograms(np.roll(box, turn, axis=0)[None]))
-        for turn in (0, first)
+        shape_numbers(*parallelograms(np.roll(box, turn, axis=0)[None])) for turn in (0, first)
     ]
     assert numbers[0] == pytest.approx(numbers[1], abs=1e-3)
     (back,) = encoding.corners_from(*encoding.shape_from(numbers[0]))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
-from vision.finding.outline import Outline, clockwise, straighten
+from vision.finding.outline import Outline, clockwise
 
 LEAST_TILES, PLAIN_SCORE = 8, 0.85
 """A board has so many tiles of this score, each beside another."""
@@ -26,10 +26,8 @@ def filled_in(picture: Picture, outlines: list[Outline]) -> list[Outline]:
     pitches = np.sort(apart)[:, 1] / [one.width for one in tiles]
     if (pitches < WIDEST_PITCH).sum() < LEAST_TILES:
         return outlines
-    pitch, board = (
-        float(np.median(pitches)),
-        cv2.convexHull(np.array([one.centre for one in outlines])),
-    )
+    pitch = float(np.median(pitches))
+    board = cv2.convexHull(np.array([one.centre for one in outlines]))
     for tile in tiles:  # The list grows as gaps are filled.
         for side in tile.corners - np.roll(tile.corners, 1, axis=0):
             guess = Outline(np.asarray(tile.corners + pitch * side, np.float32))
@@ -44,8 +42,5 @@ def filled_in(picture: Picture, outlines: list[Outline]) -> list[Outline]:
 
 def alike(picture: Picture, first: Outline, second: Outline) -> bool:
     """Whether the middles of two outlines look the same."""
-    one, other = (
-        straighten(picture, (each.centre + 2 * each.corners) / 3, (6, 6))
-        for each in (first, second)
-    )
+    one, other = first.middle(picture, 6), second.middle(picture, 6)
     return bool(cv2.norm(one, other, cv2.NORM_INF) < ALIKE * (one.max() + 50.0))

@@ -14,7 +14,7 @@ NARROWEST, WIDEST = 13.5, 33.0
 CELL = 4
 """Pixels for each cell of its answer."""
 CARD, HAND, SHAPE, ANSWERS = 0, 1, slice(2, 9), 9
-"""Its channels: the log odds of a card's middle and of a hand, then `shape_numbers`."""
+"""Its channels: the log odds of a card's middle and of a hand, then those of `shape_from`."""
 
 PATCH, SPAN = 64, 46
 """Pixels across what the second network sees, and across the rough outline in its middle."""
@@ -25,7 +25,7 @@ MOVE_UNIT = 4.0
 ROUGH = (np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) * SPAN + PATCH) / 2
 
 Complex = NDArray[np.complexfloating]
-_UNIT_SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
+UNIT_SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
 _ROOTS = np.round(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 _EDGE_GAIN, _EDGE_SHARE = 32, 0.65
 _CENTRED = (np.arange(256, dtype=np.float32) - 140) / 50
@@ -58,39 +58,21 @@ def as_cells(pictures: Picture) -> Floats:
     return levels.reshape(count, -1, height // CELL, width // CELL)
 
 
-def patch_warp(corners: Floats) -> cv2.typing.MatLike:
-    """From a patch's pixels to those of the picture in which the rough `corners` lie."""
-    return cv2.getPerspectiveTransform(ROUGH - np.float32(0.5), corners - np.float32(0.5))
-
-
 def cut_patch(picture: Picture, corners: Floats) -> Picture:
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    size, warp = (PATCH, PATCH), patch_warp(corners)
+    size, flags = (PATCH, PATCH), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    warp = cv2.getPerspectiveTransform(ROUGH - np.float32(0.5), corners - np.float32(0.5))
     patch = cv2.warpPerspective(picture, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(patch, np.uint8)
 
 
-def parallelograms(corners: Floats) -> tuple[Complex, Complex, Complex]:
-    """Each of N × 4 corners as `centre + turn·z + stretch·conj(z)`, for z in the unit square."""
-    points = corners[..., 0] + 1j * corners[..., 1]
-    return points.mean(axis=-1), points @ _UNIT_SQUARE.conj() / 2, points @ _UNIT_SQUARE / 2
-
-
 def corners_from(centre: Complex, turn: Complex, stretch: Complex) -> Floats:
-    points = centre[:, None] + np.outer(turn, _UNIT_SQUARE) + np.outer(stretch, _UNIT_SQUARE.conj())
+    """N × 4 corners, each at `centre + turn·z + stretch·conj(z)` for z in the unit square."""
+    points = centre[:, None] + np.outer(turn, UNIT_SQUARE) + np.outer(stretch, UNIT_SQUARE.conj())
     return np.stack([points.real, points.imag], axis=-1).astype(np.float32)
 
 
-def shape_numbers(offset: Complex, turn: Complex, stretch: Complex) -> Floats:
-    """Seven numbers for a parallelogram, which are the same whichever corner is called first."""
-    size = np.abs(turn)
-    pairs = (offset / CELL, (turn / size) ** 4, 4 * stretch * turn / size**2)
-    parts = [part for pair in pairs for part in (pair.real, pair.imag)]
-    return np.stack([*parts, 4 * np.log(size / CARD_WIDTH)]).astype(np.float32)
-
-
 def shape_from(numbers: Floats) -> tuple[Complex, Complex, Complex]:
-    """The inverse of `shape_numbers`."""
+    """The offset, turn and stretch in a cell's seven numbers, which `training.shapes` defines."""
     offset, heading, elongation = numbers[0:6:2] + 1j * numbers[1:6:2]
     turn = CARD_WIDTH * np.exp(numbers[6] / 4 + 1j * np.angle(heading) / 4)
     return offset * CELL, turn, elongation * turn.conj() / 4

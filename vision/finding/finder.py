@@ -152,16 +152,15 @@ class Finder:
     def second_looks(self, picture: Picture, outline: Outline) -> Iterator[list[Outline]]:
         """What lies within an outline at each of the other scales. It may be two cards."""
         width = self.card_width or outline.width
-        box = _around(picture, outline.corners, REGION_MARGIN * width)
-        if not _is_empty(box):
-            pyramid, wanted = Pyramid(picture, box), _around(picture, outline.corners, 0)
+        pyramid, wanted = (_near(picture, [outline], by) for by in (width, 0))
+        if not _is_empty(pyramid.box):
             for share in OTHER_SCALES:
-                others = self._at_scale(pyramid, share * width, wanted).outlines
+                others = self._at_scale(pyramid, share * width, wanted.box).outlines
                 yield [one for one in others if outline.holds(one.centre)]
 
     def tops_within(self, picture: Picture, pile: Outline) -> Iterator[Outline]:
         """Where the top card may be, if this outline goes round the whole of an untidy pile."""
-        pyramid = Pyramid(picture, _around(picture, pile.corners, REGION_MARGIN * pile.width))
+        pyramid = _near(picture, [pile], pile.width)
         for share, degrees in product(*WITHIN_A_PILE):
             start = pile.posed(pile.spot, share, degrees)
             for one in self._made_exact(pyramid, [start]):
@@ -170,11 +169,7 @@ class Finder:
 
     def settled(self, picture: Picture, starts: list[Outline]) -> list[Outline]:
         """The exact outline near each guess that proves to be a card."""
-        if not starts:
-            return []
-        corners = np.concatenate([one.corners for one in starts])
-        box = _around(picture, corners, REGION_MARGIN * starts[0].width)
-        return self._made_exact(Pyramid(picture, box), starts)
+        return starts and self._made_exact(_near(picture, starts, starts[0].width), starts)
 
     def lengthened(self, picture: Picture, part: Outline, starts: list[Outline]) -> list[Outline]:
         """Where a card that was cut short may end, from some of its `longer_starts`."""
@@ -186,7 +181,7 @@ class Finder:
 
         A mere strip beyond the upper one is left out, since it may be the next card's border.
         """
-        pyramid = Pyramid(picture, _around(picture, outline.corners, REGION_MARGIN * outline.width))
+        pyramid = _near(picture, [outline], outline.width)
         pairs = [
             [top] if clash(top, lower) else [top, lower]
             for upper, lower in ends_of(outline, self.card_width or outline.width, shape)
@@ -197,16 +192,14 @@ class Finder:
 
     def reshaped(self, picture: Picture, outline: Outline, like: Outline) -> Iterator[Outline]:
         """Outlines of the size of `like`, from each corner of one that may be misshapen."""
-        pyramid = Pyramid(picture, _around(picture, outline.corners, max(like.size)))
+        pyramid = _near(picture, [outline], 2 * max(like.size))
         sides = np.roll(outline.corners, -1, axis=0) - outline.corners
         headings = sides / (np.linalg.norm(sides, axis=1, keepdims=True) + 1e-6)
-        size = like.size if _upright(outline, like) else like.size[::-1]
+        heading = complex(*headings[0]) * complex(*(like.corners[1] - like.corners[0])).conjugate()
+        size = like.size if abs(heading.real) >= abs(heading.imag) else like.size[::-1]
         for first, corner in enumerate(outline.corners):
-            along, across = (
-                size[first % 2] * headings[first],
-                -size[1 - first % 2] * headings[first - 1],
-            )
-            corners = corner + np.array([0 * along, along, along + across, across], np.float32)
+            ways = [size[first % 2] * headings[first], -size[1 - first % 2] * headings[first - 1]]
+            corners = corner + Outline.of_box(1, 1).corners @ np.array(ways, np.float32)
             yield _on_edges(Outline(clockwise(corners), outline.score), pyramid)
 
     def hands(self, picture: Picture) -> Floats:
@@ -297,13 +290,6 @@ class Finder:
         return best_apart([one for found in scales for one in found.outlines], same)
 
 
-def _upright(outline: Outline, like: Outline) -> bool:
-    """Whether their first sides run the same way, more nearly than at right angles."""
-    first, second = (complex(*(one.corners[1] - one.corners[0])) for one in (outline, like))
-    turn = first * second.conjugate()
-    return abs(turn.real) >= abs(turn.imag)
-
-
 def _box(picture: Picture, region: Region | None, margin: float) -> Box:
     size = picture.shape[1::-1] * 2
     edges = np.multiply(region or WHOLE, size) + margin * np.array([-1, -1, 1, 1])
@@ -315,9 +301,10 @@ def _is_empty(box: Box) -> bool:
     return box[0] >= box[2] or box[1] >= box[3]
 
 
-def _around(picture: Picture, corners: Floats, margin: float) -> Box:
-    edges = np.concatenate([corners.min(axis=0), corners.max(axis=0)])
-    return _box(picture, tuple(edges / (picture.shape[1::-1] * 2)), margin)
+def _near(picture: Picture, outlines: list[Outline], width: float) -> Pyramid:
+    corners = np.concatenate([one.corners for one in outlines]) / picture.shape[1::-1]
+    region = (*corners.min(axis=0), *corners.max(axis=0))
+    return Pyramid(picture, _box(picture, region, REGION_MARGIN * width))
 
 
 def _is_in(outline: Outline, box: Box, slack: float = 0) -> bool:

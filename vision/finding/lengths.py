@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
-from vision.finding.outline import Floats, Outline, clockwise
+from vision.finding.outline import Floats, Outline
 from vision.finding.overlaps import shared
 
 Lengthen = Callable[[Outline, list[Outline]], list[Outline]]
@@ -27,6 +27,7 @@ PLAIN_SCORE, LEAST_EDGES = 0.9, 0.7
 A_CORNER = 0.01
 """The share of the next card that is in reach if only their corners meet."""
 MANY = 3
+"""Among so many other cards, it takes two long ones to vouch for joining two outlines."""
 BESIDE = 0.05
 """Card widths from a side at which the card and the table are compared."""
 LEAST_STEP, FAINTEST_SIDE = 0.05, 0.25
@@ -37,22 +38,18 @@ NOISE_FLOOR = 40
 """Added to that level, since dark colours differ by large shares through noise alone."""
 
 _ALONG = np.linspace(0.03, 0.97, 32, dtype=np.float32)[:, None]
-_PAST = 0.1 + _ALONG[::4] / 3
+_PAST = np.linspace((-0.11, 1.11), (-0.4, 1.4), 8, dtype=np.float32).T[..., None]
 _ACROSS = np.outer((-1, 1), (0.6, 1, 1.4)).reshape(-1, 1, 1).astype(np.float32) * BESIDE
 
 
 def longer_starts(outline: Outline, width: float, shapes: Sequence[float]) -> Iterator[Outline]:
     """Where its card would lie if it had one of these shapes, and one end or both were missed."""
     for first in (0, 1):
-        corners = np.roll(outline.corners, -first, axis=0)
         across, along = outline.size[first], outline.size[1 - first]
-        if not 1 / SAME_WIDTH < across / width < SAME_WIDTH:
-            continue
-        sides = corners[[3, 2, 2, 3]] - corners[[0, 1, 1, 0]]
         for growth in (shape * across / along for shape in shapes):
-            for back in (0, 0.5, 1) if growth > LONGER else ():
-                ends = np.array([-back, -back, 1 - back, 1 - back], np.float32)[:, None]
-                yield Outline(clockwise(corners + (growth - 1) * ends * sides), outline.score)
+            if growth > LONGER and 1 / SAME_WIDTH < across / width < SAME_WIDTH:
+                for start in (0, (1 - growth) / 2, 1 - growth):
+                    yield outline.span(first, start, start + growth)
 
 
 def completes(whole: Outline, part: Outline) -> bool:
@@ -70,8 +67,9 @@ def made_whole(
         starts = longer_starts(part, width, SHAPES)
         free = [one for one in starts if not _crosses(one, apart, 1 - WITHIN)]
         wholes = [one for one in lengthened(part, free) if _is_borne_out(picture, one, part, plain)]
-        # One that has grown is tried again, since it may have met another line.
-        return longest(max(wholes, key=_merit)) if wholes else part
+        # It may have met another printed line, so size counts a little, and it is tried again.
+        best = max(wholes, key=lambda one: one.area**0.3 * one.edges * one.score, default=None)
+        return longest(best) if best else part
 
     for part in plain:
         if part in outlines and not part.covered and (whole := longest(part)) is not part:
@@ -84,11 +82,6 @@ def made_whole(
 def _crosses(whole: Outline, found: list[Outline], share: float) -> bool:
     """Whether it takes in more than this share of another outline, and yet not all of it."""
     return any(share * one.area < shared(whole, one) <= WITHIN * one.area for one in found)
-
-
-def _merit(whole: Outline) -> float:
-    """Size counts a little, since the shorter of two may stop at another printed line."""
-    return float(whole.area**0.3 * whole.edges * whole.score)
 
 
 def _agrees(whole: Outline, parts: int, others: list[Outline]) -> bool:
@@ -112,7 +105,7 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
         depths = np.array([cv2.pointPolygonTest(part.corners, at, True) for at in points.tolist()])
         added = step[depths < -BESIDE * part.width]
         # A card's edge stops at its corners, and the line between a cloth's checks runs on.
-        beyond = min(np.median(_steps(picture, whole, side, way)[1]) for way in (-_PAST, 1 + _PAST))
+        beyond = min(np.median(_steps(picture, whole, side, way)[1]) for way in _PAST)
         if len(added) > 1 and np.median(added) < max(least, RUNS_ON * beyond):
             return False
     return True

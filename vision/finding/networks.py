@@ -93,11 +93,8 @@ class Networks:
         middle = picture.shape[axis] // (2 * _STRIDE) * _STRIDE
         first = self._in_parts(np.split(picture, [middle + _OVERLAP], axis)[0])
         second = self._in_parts(np.split(picture, [middle - _OVERLAP], axis)[1])
-        kept = (
-            np.split(first, [middle // CELL], axis + 1)[0],
-            np.split(second, [_OVERLAP // CELL], axis + 1)[1],
-        )
-        return np.concatenate(kept, axis + 1)
+        first = np.split(first, [middle // CELL], axis + 1)[0]
+        return np.concatenate([first, np.split(second, [_OVERLAP // CELL], axis + 1)[1]], axis + 1)
 
     def look_closely(self, pyramid: Pyramid, rough: list[Floats]) -> list[Outline]:
         """A truer outline near each rough one, with the chance that it is a card's."""

@@ -80,6 +80,15 @@ class Outline:
         points = [spot + (point - self.spot) * turn for point in self._points]
         return Outline(clockwise(np.array([(one.real, one.imag) for one in points])), self.score)
 
+    def span(self, side: int, start: float, end: float) -> "Outline":
+        """From `start` to `end`, as shares of the way across from its first side or its second."""
+        near, far = self.corners[(np.array([(0, 1, 1, 0), (3, 2, 2, 3)]) + side) % 4]
+        return Outline(clockwise(near + (far - near) * np.c_[[start, start, end, end]]), self.score)
+
+    def middle(self, picture: Picture, side: int) -> Picture:
+        """Its inner two thirds, clear of any border, `side` pixels square."""
+        return straighten(picture, (self.centre + 2 * self.corners) / 3, (side, side))
+
     def fractions(self, picture: Picture) -> tuple[Point, ...]:
         """The corners as fractions of the picture."""
         height, width = picture.shape[:2]

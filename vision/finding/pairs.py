@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from vision.finding.outline import Outline, clockwise
+from vision.finding.outline import Outline
 
 TOO_LONG = 1.2
 """Of a card's own side. An outline that runs further may hold a second card."""
@@ -16,15 +14,10 @@ LONGEST = 2.0
 def ends_of(outline: Outline, width: float, shape: float) -> Iterator[tuple[Outline, Outline]]:
     """Each way in which it may be two cards of that size: the upper, and the covered one."""
     for first in (0, 1):
-        corners = np.roll(outline.corners, -first, axis=0)
         across, along = outline.size[first], outline.size[1 - first]
         side_by_side = across > width * (1 + shape) / 2
         share = width * (1 if side_by_side else shape) / along
         if 1 / LONGEST < share < 1 / TOO_LONG:
-            near, far = corners[[0, 1, 1, 0]], corners[[3, 2, 2, 3]]
-            one, other = (
-                Outline(clockwise(near + (far - near) * np.repeat(ends, 2)[:, None]), outline.score)
-                for ends in ((0, share), (1 - share, 1))
-            )
+            one, other = outline.span(first, 0, share), outline.span(first, 1 - share, 1)
             yield one, replace(other, covered=True)
             yield other, replace(one, covered=True)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
-from vision.finding.outline import Outline, straighten
+from vision.finding.outline import Outline
 
 Accept = Callable[[Outline], float]
 """How well an outline suits the deck, from 0 to 1."""
@@ -78,6 +78,5 @@ def _middle_width(outlines: list[Outline], weights: list[float]) -> float:
 
 def _printed(picture: Picture, outline: Outline) -> float:
     """1 if something is printed on it, and less if it is as plain as a pip or a cell."""
-    middle = straighten(picture, (outline.centre + 2 * outline.corners) / 3, (16, 16))
-    mean, spread = cv2.meanStdDev(middle)
+    mean, spread = cv2.meanStdDev(outline.middle(picture, 16))
     return float(np.clip(spread.max() / (mean.max() + 10) / PRINT_CONTRAST, 0.2, 1) ** 2)

@@ -54,9 +54,8 @@ class Face:
     def finely_patterned(self) -> bool:
         """Whether its print blurs to an even tone, as on most backs. No two cuts of that align."""
         middle = self.pixels[_MIDDLE, _MIDDLE]
-        sharp, soft = (
-            cv2.meanStdDev(each)[1].max() for each in (middle, cv2.blur(middle, (11, 11)))
-        )
+        sharp = cv2.meanStdDev(middle)[1].max()
+        soft = cv2.meanStdDev(cv2.blur(middle, (11, 11)))[1].max()
         # The finest patterns reach the camera as a plain panel in a pale border.
         plain = soft < EVEN * max(cv2.mean(middle)) and self.tone < DARKER_THAN_A_BORDER
         return bool(plain or soft < FINE_PATTERN * sharp)

@@ -90,7 +90,9 @@ class SymbolReader(LabelReader):
         if known := [one for one in rest if _is_pictured(read(one))]:
             like = min(known, key=lambda one: abs(one.spot - outline.spot))
             for one in self.finder.reshaped(picture, outline, like):
-                if _is_pictured(read(one)) and not (outline.covered and _is_as_large(one, outline)):
+                # One that was the right size is indeed covered.
+                hidden = outline.covered and one.area > 0.85 * outline.area
+                if not hidden and _is_pictured(read(one)):
                     yield [one]
 
     def _is_misshapen(self, outline: Outline) -> bool:
@@ -133,11 +135,6 @@ class SymbolReader(LabelReader):
 
 def _is_pictured(card: Card | None) -> bool:
     return card is not None and card.sure and not is_colour(card.shows[0])
-
-
-def _is_as_large(one: Outline, other: Outline) -> bool:
-    """If so, the other was the right size, and it is indeed covered."""
-    return one.area > 0.85 * other.area
 
 
 def _is_plain(outline: Outline) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from vision.card import Picture
 from vision.finding import encoding
 from vision.finding.edges import snapped
-from vision.finding.encoding import corners_from, parallelograms
+from vision.finding.encoding import corners_from
 from vision.finding.networks import Networks, Pyramid, rough_outlines
 from vision.finding.outline import Floats
 from vision.training.drawing.camera import exposed
@@ -20,6 +20,7 @@ from vision.training.drawing.layouts import SQUARE
 from vision.training.drawing.material import Material
 from vision.training.drawing.scenes import SIDE, Scene, draw_scene
 from vision.training.samples import BURIED_BELOW, FOUND_FROM, HALF_COVERED
+from vision.training.shapes import parallelograms
 
 CREDULITY = 1.2
 """Added to the first network's log odds, so that its near mistakes are learnt from too."""

@@ -7,11 +7,12 @@ import numpy as np
 
 from vision.card import Picture
 from vision.finding import encoding
-from vision.finding.encoding import CELL, NARROWEST, WIDEST, parallelograms
+from vision.finding.encoding import CELL, NARROWEST, WIDEST
 from vision.finding.outline import Floats
 from vision.training.drawing.camera import exposed
 from vision.training.drawing.dice import Dice
 from vision.training.drawing.scenes import HAND, SIDE, Scene, widths
+from vision.training.shapes import parallelograms, shape_numbers
 
 CROP = 112
 FOUND_FROM, BURIED_BELOW = 0.45, 0.28
@@ -63,7 +64,7 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
         # Little of a half-covered card's middle shows, so the rest of it votes too.
         middle = sought & (out < np.where(in_view < HALF_COVERED, RIM, MIDDLE))
         answers[encoding.CARD, on] = middle
-        answers[encoding.SHAPE, on] = encoding.shape_numbers(offset, turn, stretch)
+        answers[encoding.SHAPE, on] = shape_numbers(offset, turn, stretch)
         answers[-2, on] = np.where(middle, 2, none)
         # A card that is rather too wide may be missed, but must not be taken for a run of tiles.
         answers[-1, on] = whole & (out < RIM) & (width < TOO_WIDE)
