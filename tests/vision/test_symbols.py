@@ -20,6 +20,8 @@ from companion.testing.symbol_scenes import board, crowded, deck_for, hard_shot,
 from companion.testing.tally import Tally
 from vision.card import BACK
 from vision.deck import Deck, Example
+from vision.deck_file import all_examples, load_deck
+from vision.finding import Outline
 from vision.symbols import Recogniser, SymbolReader
 from vision.symbols.face import Face
 from vision.symbols.inks import Ink
@@ -123,6 +125,15 @@ def test_the_rookie_deck_reads_any_x(reach, thickness):
     for way in (1, -1):
         brush.stroke((-reach, -reach * way), (reach, reach * way), thickness, (0, 0, 0))
     assert sure_labels(reader("rookie").find(photo(brush.picture(), WARM_AND_DIM))) == ["x"]
+
+
+@pytest.mark.parametrize("rim", [22, 28])
+def test_a_bare_check_in_a_tiles_colour_is_not_surely_that_tile(rim):
+    tile, check = ballads.tile("yellow", 128), np.full((128, 128, 3), (40, 200, 235), np.uint8)
+    check[:, :rim] = 150, 220, 240
+    recogniser = Recogniser(all_examples(load_deck("ballads")))
+    faint = replace(Outline.of_picture(tile), score=0.6)
+    assert [recogniser.read(one, faint).sure for one in (tile, check)] == [True, False]
 
 
 def three_rings(ink, strength):

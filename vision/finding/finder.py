@@ -136,10 +136,9 @@ class Finder:
         self, picture: Picture, region: Region, width: float, known: Collection[Outline] = ()
     ) -> Found:
         """The same for cards of a given width alone. Nothing is learnt from them."""
-        box = _box(picture, region, REGION_MARGIN * width)
+        box, wanted = _box(picture, region, REGION_MARGIN * width), _box(picture, region, 0)
         if _is_empty(box):
             return Found.nothing(box)
-        wanted = _box(picture, region, 0)
         found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
         return self._with_gaps_filled(picture, found)
 
@@ -241,12 +240,8 @@ class Finder:
             scored = replace(after, score=math.sqrt(before.score * after.score))
             exact = _on_edges(scored, pyramid) if scored.score >= self._least_score else None
             moved = np.abs(after.corners - before.corners).max() > STILL * before.width
-            if (
-                moved
-                and looks > 1
-                and after.score > HOPELESS
-                and not (exact and exact.edges > PLAIN_EDGES)
-            ):
+            plain = exact and exact.edges > PLAIN_EDGES
+            if moved and looks > 1 and after.score > HOPELESS and not plain:
                 unsettled.append(replace(after, score=before.score))
             elif exact:
                 done.append(exact)

@@ -116,6 +116,13 @@ class Fit:
         return float(shares.max()), float(shares[_INNER, _INNER].max())
 
     @property
+    def print_shown(self) -> float:
+        """The share of the example's inner detail that shows. A patch of its colour has none."""
+        both = np.stack([self.seen, self.known])[:, : SIDE**2].reshape(2, SIDE, SIDE)
+        seen, known = both[:, _INNER, _INNER].reshape(2, -1)
+        return float(seen @ known / (known @ known + 1e-9))
+
+    @property
     def in_another_ink(self) -> bool:
         """Whether the same print has another hue, or is coloured where the example is black."""
         inks = [

@@ -110,7 +110,8 @@ class SymbolReader(LabelReader):
         # A blank back in a regular board scores low. `_together` checks it against the others.
         if outline.score < LIKELY_A_CARD and (card or not self._may_be_a_back(outline)):
             return None
-        if card and card.sure and not _is_plain(outline):
+        edged = outline.edges >= LEAST_EDGES or outline.score >= WELL_PLACED
+        if card and card.sure and not (edged and outline.score >= PLAINLY_A_CARD):
             return replace(card, sure=False, doubt=NO_EDGES)
         if (card is None or card.doubt == STRANGE) and self._may_be_a_back(outline):
             return card_at(picture, outline, Guess([BACK], NO_FACE))
@@ -135,8 +136,3 @@ class SymbolReader(LabelReader):
 
 def _is_pictured(card: Card | None) -> bool:
     return card is not None and card.sure and not is_colour(card.shows[0])
-
-
-def _is_plain(outline: Outline) -> bool:
-    edged = outline.edges >= LEAST_EDGES or outline.score >= WELL_PLACED
-    return edged and outline.score >= PLAINLY_A_CARD

@@ -23,6 +23,8 @@ SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
 table may show. A deck with look-alikes may well have more that were never taught, so there a card
 must be nearer to its example."""
 PICTURE_LEAD = 0.35
+FAINT, SOME_PRINT = 0.9, 0.35
+"""Below this score an outline may be of the cloth, so this share of a face's print must show."""
 NEAR_INK, FAR_INK = 1.0, 1.7
 """Tolerances from an example's ink: to be sure of it, and to be offered at all."""
 FAIRLY_LIKE, FAIRLY_NEAR_INK = 0.68, 1.35
@@ -72,8 +74,7 @@ class Recogniser:
 
     def read(self, picture: Picture, outline: Outline) -> Card | None:
         """The card, or None if it is nothing like the deck's."""
-        face = Face.at(picture, outline)
-        guess = self._guess(face, LIKE_IN_PART if outline.covered else LIKE)
+        guess = self._guess(Face.at(picture, outline), outline)
         if (guess is None or guess.doubt) and self._has_the_backs_pattern(picture, outline):
             guess = Guess([BACK])
         elif guess and self._is_disputed(picture, outline, guess):
@@ -117,11 +118,12 @@ class Recogniser:
             for face in faces
         )
 
-    def _guess(self, face: Face, like: float) -> Guess | None:
+    def _guess(self, face: Face, outline: Outline) -> Guess | None:
         by_ink = _by_ink(self._palette.distances(face)) if self._palette else None
         plain = by_ink is not None and not by_ink.doubt and is_colour(by_ink.labels[0])
+        like = LIKE_IN_PART if outline.covered else LIKE
         bounds = (RIVALS_INK, RIVALS_GLANCE) if plain else (like, GLANCE)
-        by_picture = self._by_picture(face, *bounds)
+        by_picture = self._by_picture(face, *bounds, faint=outline.score < FAINT)
         if by_ink is None or by_picture is None:
             return by_ink or by_picture
         if not by_picture.doubt:
@@ -132,7 +134,7 @@ class Recogniser:
             return Guess([*by_picture.labels[:1], *by_ink.labels], UNLIKE)
         return by_ink if by_ink.doubt not in (UNLIKE, STRANGE) else by_picture
 
-    def _by_picture(self, face: Face, like: float, glance: float) -> Guess | None:
+    def _by_picture(self, face: Face, like: float, glance: float, faint: bool) -> Guess | None:
         fits = self._album.fits(face, glance)
         if not fits or fits[0].likeness < like:
             return None
@@ -142,7 +144,8 @@ class Recogniser:
         least, worst, worst_inner = SURE_AMONG_TWINS if twinned else SURE_ALONE
         blemish, inner_blemish = best.blemishes
         marred = blemish > worst or inner_blemish > worst_inner
-        if best.likeness < least or marred or best.in_another_ink:
+        bare = faint and best.label != BACK and best.print_shown < SOME_PRINT
+        if best.likeness < least or marred or bare or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]
         return Guess(labels, f"It could be {best.label} or {close[0]}." if close else "")
