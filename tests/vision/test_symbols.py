@@ -136,6 +136,14 @@ def test_a_bare_check_in_a_tiles_colour_is_not_surely_that_tile(rim):
     assert [recogniser.read(one, faint).sure for one in (tile, check)] == [True, False]
 
 
+@pytest.mark.parametrize("veil", [0.4, 0.45, 0.5])
+def test_red_under_white_glare_and_a_warm_lamp_is_never_surely_pink(veil):
+    lit = rookie.face(("red",), 128) * (0.62, 0.8, 0.95)
+    glaring = (lit + veil * (255 - lit)).astype(np.uint8)
+    card = Recogniser(all_examples(load_deck("rookie"))).read(glaring, Outline.of_picture(glaring))
+    assert (card.shows, card.sure) != (("pink",), True)
+
+
 def three_rings(ink, strength):
     brush, faded = Brush((57, 87), 150, WHITE), np.add(WHITE, strength * np.subtract(ink, WHITE))
     for y in (-24, 0, 24):

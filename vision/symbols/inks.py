@@ -203,14 +203,16 @@ class Palette:
             lopsided * ~self._panels / SYMMETRY_TOLERANCE,
             (ink.dark - dark) / DARK_TOLERANCE,
             ((ink.stretch - stretch) / STRETCH_TOLERANCE) ** 2,
-            (ink.depth - depth) / DEPTH_TOLERANCE * (self._by_shape | self._panels),
+            deeper := (ink.depth - depth) / DEPTH_TOLERANCE * (self._by_shape | self._panels),
             unlike * np.where(self._by_shape, 1 / SHAPE_TOLERANCE, self._panels / LAYOUT_TOLERANCE),
         )
         squares = np.square(parts)
         totals = squares.sum(axis=0)
         order = totals.argsort().tolist()
         common = np.minimum(squares[1:], squares[1:, order[:1]]).sum(axis=0)
-        own, bests = (np.sqrt(abs(each - common)).tolist() for each in (totals, totals[order[0]]))
+        # Glare makes red look pink, so a rival is excused for being deeper than the face.
+        rivals = totals - np.minimum(deeper, 0) ** 2
+        own, bests = (np.sqrt((x - common).clip(0)).tolist() for x in (rivals, totals[order[0]]))
         nearest: dict[str, Nearness] = {}
         for at in order:
             near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
