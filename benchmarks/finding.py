@@ -12,7 +12,7 @@ import numpy as np
 
 from companion.testing.shots import Shot, real_sets
 from vision.finding import Finder, networks
-from vision.symbols.reader import PLAINLY_A_CARD
+from vision.symbols.recogniser import PLAINLY_A_CARD
 from vision.symbols.searching import LIKELY_A_CARD
 
 DIM_LAMP = np.array([0.25, 0.35, 0.42], np.float32)

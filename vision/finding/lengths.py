@@ -95,7 +95,7 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
     if whole.covered or whole.score < PLAIN_SCORE or whole.edges < LEAST_EDGES:
         return False
     # The next card's edge would pass for its end, and so would the picture's.
-    reach = Outline(whole.corners + np.float32(2 * BESIDE) * (whole.corners - whole.centre))
+    reach = whole.posed(whole.spot, 1 + 2 * BESIDE, 0)
     inside = all(map(Outline.of_picture(picture).holds, reach.corners))
     if not inside or _crosses(reach, found, A_CORNER):
         return False
@@ -105,8 +105,8 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
         depths = np.array([cv2.pointPolygonTest(part.corners, at, True) for at in points.tolist()])
         added = step[depths < -BESIDE * part.width]
         # A card's edge stops at its corners, and the line between a cloth's checks runs on.
-        beyond = min(np.median(_steps(picture, whole, side, way)[1]) for way in _PAST)
-        if len(added) > 1 and np.median(added) < max(least, RUNS_ON * beyond):
+        beyond = (np.median(_steps(picture, whole, side, way)[1]) for way in _PAST)
+        if len(added) > 1 and np.median(added) < max(least, RUNS_ON * min(beyond)):
             return False
     return True
 

@@ -8,6 +8,7 @@ from vision.deck_file import MIN_SIDE
 from vision.errors import DeckError
 from vision.finding import Finder, Outline
 from vision.finding.outline import Floats, clockwise, straighten
+from vision.symbols.recogniser import PLAINLY_A_CARD
 
 EXAMPLE_SIDE = 128
 """Pixels along an example's long side: twice what the reader uses."""
@@ -15,8 +16,8 @@ NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 CLEAR, MIDDLE = 0.8, 0.3
 """A card that only the point vouches for has this score, and is centred within so many widths."""
-TURN, PLAIN, LEAST_EDGES = 15, 0.9, 0.6
-"""Degrees between the guesses at a card of its neighbour's shape, and its least score and edges."""
+TURN, LEAST_EDGES = 15, 0.6
+"""Degrees between the guesses at a card of its neighbour's shape, and its least share of edges."""
 
 
 def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Example:
@@ -47,7 +48,7 @@ def _centred_on(picture: Picture, pixel: Floats, others: list[Outline]) -> Outli
         like = min(others, key=lambda one: abs(one.spot - spot))
         starts = [like.posed(spot, 1, degrees) for degrees in range(0, 180, TURN)]
         found = [one for one in finder.settled(picture, starts) if is_centred(one)]
-        found = [one for one in found if one.score > PLAIN and one.edges > LEAST_EDGES]
+        found = [one for one in found if one.score > PLAINLY_A_CARD and one.edges > LEAST_EDGES]
     return max(found, key=lambda one: one.score * one.edges, default=None)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -179,7 +179,7 @@ class Palette:
         self._coloured = np.array([is_colour(label) for label in labels])
         self._panels = np.array([ink.is_panel for ink in self._inks])
         self._shapes = np.array([ink.shape[0] for ink in self._inks])
-        self._numbers = np.array([astuple(ink)[:-1] for ink in self._inks]).T
+        self._numbers = np.array([_numbers(ink) for ink in self._inks]).T
 
     def distances(self, face: Face) -> list[Nearness]:
         """How far the face is from each label, nearest first. 1 is as far as light can take it."""
@@ -218,6 +218,10 @@ class Palette:
             near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
             nearest.setdefault(near.label, near)
         return list(nearest.values())
+
+
+def _numbers(ink: Ink) -> tuple[float, ...]:
+    return ink.hue, ink.purity, ink.depth, ink.mixture, ink.panel, ink.rim, ink.dark, ink.stretch
 
 
 def _white(face: Face) -> Floats:

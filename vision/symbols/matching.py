@@ -109,7 +109,7 @@ class Fit:
     @property
     def blemishes(self) -> tuple[float, float]:
         """The most that they differ, against the print there: anywhere, and clear of the rim."""
-        seen, known = (each[: SIDE**2].reshape(SIDE, SIDE) for each in (self.seen, self.known))
+        seen, known = _detail_in(self.seen), _detail_in(self.known)
         apart = cv2.blur((seen - known) ** 2, (BLOCK, BLOCK))
         printed = cv2.blur(seen**2 + known**2, (BLOCK, BLOCK))
         shares = apart / (printed + 3 / SIDE**2)
@@ -118,8 +118,7 @@ class Fit:
     @property
     def print_shown(self) -> float:
         """The share of the example's inner detail that shows. A patch of its colour has none."""
-        both = np.stack([self.seen, self.known])[:, : SIDE**2].reshape(2, SIDE, SIDE)
-        seen, known = both[:, _INNER, _INNER].reshape(2, -1)
+        seen, known = (_detail_in(each)[_INNER, _INNER].ravel() for each in (self.seen, self.known))
         return float(seen @ known / (known @ known + 1e-9))
 
     @property
@@ -141,7 +140,7 @@ class Fit:
         if abs(self.likeness - rival.likeness) > RIVALS_REACH:
             return math.copysign(1, self.likeness - rival.likeness)
         squares = np.square((self.known - rival.known) * _DUEL_SHARES)
-        detail, colour = squares[: SIDE**2].reshape(SIDE, SIDE), squares[SIDE**2 : -1]
+        detail, colour = _detail_in(squares), squares[SIDE**2 : -1]
         apart = 4 * _shrunk(detail, _HALF) + (colour[::2] + colour[1::2]).reshape(_HALF, _HALF)
         focus = cv2.blur(apart, (3, 3)) + 1e-12
         focus /= focus.max()
@@ -250,6 +249,10 @@ def _fitted(seen: Print, poses: list[_Pose]) -> list[Fit]:
         )
         fits.append(Fit(pose.label, float(face @ known - pose.cost), pose.cost, face, known))
     return fits
+
+
+def _detail_in(vector: Floats) -> Floats:
+    return vector[: SIDE**2].reshape(SIDE, SIDE)
 
 
 def _leaders(scores: cv2.typing.MatLike, most: int, reach: float, least: float) -> list[int]:

@@ -11,7 +11,8 @@ from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.playing_cards.pack import JOKER
 from vision.symbols.pack_recogniser import PackRecogniser
-from vision.symbols.reader import PLAINLY_A_CARD, PLAINLY_SQUARE
+from vision.symbols.reader import PLAINLY_SQUARE
+from vision.symbols.recogniser import PLAINLY_A_CARD
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
 MOST_PILES = 13

@@ -12,13 +12,19 @@ from vision.finding.boards import alike
 from vision.finding.lengths import longer_starts
 from vision.finding.pairs import ends_of
 from vision.symbols.colour_names import is_colour
-from vision.symbols.recogniser import OTHER_INDEX, STRANGE, UNLIKE, Guess, Recogniser, card_at
+from vision.symbols.recogniser import (
+    OTHER_INDEX,
+    PLAINLY_A_CARD,
+    STRANGE,
+    UNLIKE,
+    Guess,
+    Recogniser,
+    card_at,
+)
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
 
-PLAINLY_A_CARD = 0.9
-"""The finder's score from which a thing's colour is believed."""
 WELL_PLACED = 0.97
-"""And the score from which its outline is not worth a second look."""
+"""The finder's score from which an outline is not worth a second look."""
 LEAST_EDGES = 0.8
 """Below that score, a colour is believed only if this share of its outline is seen."""
 SQUARE = 1.42

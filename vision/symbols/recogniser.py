@@ -23,8 +23,8 @@ SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
 table may show. A deck with look-alikes may well have more that were never taught, so there a card
 must be nearer to its example."""
 PICTURE_LEAD = 0.35
-FAINT, SOME_PRINT = 0.9, 0.35
-"""Below this score an outline may be of the cloth, so this share of a face's print must show."""
+PLAINLY_A_CARD, SOME_PRINT = 0.9, 0.35
+"""The finder's score from which a colour is believed. Below it, this share of print must show."""
 NEAR_INK, FAR_INK = 1.0, 1.7
 """Tolerances from an example's ink: to be sure of it, and to be offered at all."""
 FAIRLY_LIKE, FAIRLY_NEAR_INK = 0.68, 1.35
@@ -123,7 +123,7 @@ class Recogniser:
         plain = by_ink is not None and not by_ink.doubt and is_colour(by_ink.labels[0])
         like = LIKE_IN_PART if outline.covered else LIKE
         bounds = (RIVALS_INK, RIVALS_GLANCE) if plain else (like, GLANCE)
-        by_picture = self._by_picture(face, *bounds, faint=outline.score < FAINT)
+        by_picture = self._by_picture(face, *bounds, faint=outline.score < PLAINLY_A_CARD)
         if by_ink is None or by_picture is None:
             return by_ink or by_picture
         if not by_picture.doubt:
