@@ -70,6 +70,21 @@ def board(design: Design, conditions: Conditions, seed: int) -> Shot:
     return Shot(f"{seed} {conditions}", table.frame(), cards, 0.018)
 
 
+def gapped(design: Design, conditions: Conditions, seed: int) -> Shot:
+    """Three close rows of square cards, of which a third have been taken."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    width, cards = rng.uniform(0.055, 0.08), []
+    pitch = width * rng.uniform(1.05, 1.35)
+    for row, column in np.ndindex(3, 6):
+        x = 0.5 + (column - 2.5) * pitch + rng.gauss(0, 0.002)
+        y = 0.5 + (row - 1) * pitch * 16 / 9 + rng.gauss(0, 0.003)
+        if rng.random() >= 0.35:
+            label = rng.choice(design.labels)
+            piece = table.put(design.draw(label, rng), (x, y), width, rng.gauss(0, 3))
+            cards.append((label, table.locate(piece)))
+    return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
+
+
 def hard_shot(design: Design, layout: str, number: int) -> Shot:
     rng = Random(f"table {number}")
     conditions = Conditions.hard(rng)

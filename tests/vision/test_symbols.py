@@ -16,7 +16,15 @@ from companion.demo.brush import SLATE, WHITE, Brush
 from companion.games.ballads import art as ballads
 from companion.games.rookie import art as rookie
 from companion.testing.designs import DESIGNS, DOT_INKS, Design
-from companion.testing.symbol_scenes import board, crowded, deck_for, hard_shot, laid_out, piled
+from companion.testing.symbol_scenes import (
+    board,
+    crowded,
+    deck_for,
+    gapped,
+    hard_shot,
+    laid_out,
+    piled,
+)
 from companion.testing.tally import Tally
 from vision.card import BACK
 from vision.deck import Deck, Example
@@ -204,6 +212,13 @@ def test_a_mug_that_the_checks_of_a_cloth_frame_is_no_sure_card(seed):
     for label, place in (("red", (0.4, 0.4)), ("blue", (0.6, 0.6))):
         table.put(rookie.face((label,), 160), place, width, rng.uniform(-15, 15))
     assert sorted(sure_labels(reader("rookie").find(table.frame()))) == ["blue", "red"]
+
+
+@pytest.mark.parametrize("seed", [11, 12, 13, 29, 57])
+def test_neither_a_flower_nor_a_gap_between_cards_is_a_card(seed):
+    shot = gapped(DESIGNS["rookie"], FLOWERED, seed)
+    cards = reader("rookie").find(shot.picture)
+    assert len(cards) == shot.score(cards).sure_and_right == len(shot.cards)
 
 
 def test_a_tight_board_of_unknown_backs_is_found():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from companion.demo import Conditions, Hand, gestures
+from companion.demo.brush import Brush
 from companion.demo.pieces import SKIN_TONES
 from companion.games.ballads import art as ballads
 from companion.games.rookie import art as rookie
@@ -418,6 +419,23 @@ def test_a_doubtful_card_at_the_edge_is_not_settled_by_a_repeated_frame():
     assert [card.settled for card in watched.scene.cards] == [False]
     watched.settle(5)
     assert [card.settled for card in watched.scene.cards] == [True]
+
+
+@pytest.mark.parametrize("carried", [False, True])
+def test_a_doubtful_flower_does_not_borrow_the_reading_of_a_card_that_has_gone(carried):
+    watched, as_read = scripted()
+    bare = Brush(rookie.SIZE_MM, 160, (48, 98, 72))
+    bare.disc((0, 0), 14, (220, 40, 40))
+    flower = watched.table.put(bare.picture(), LEFT, WIDTH)
+    card = watched.table.put(RED, (0.4, 0.5) if carried else LEFT, WIDTH)
+    cover = watched.table.put(BLUE, LEFT, WIDTH) if carried else card
+    as_read |= {cover: {"shows": ("blue",), "sure": True}, card: {"shows": ("red",), "sure": True}}
+    watched.settle(10)
+    as_read.clear()
+    watched.table.pieces[:] = [flower]
+    as_read[flower] = {"shows": ("red",), "sure": False}
+    watched.settle(15)
+    assert [one.card.sure for one in watched.scene.cards] == [False]
 
 
 def test_a_card_that_was_missed_on_one_much_like_it_is_soon_sought_again():

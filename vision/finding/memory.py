@@ -1,5 +1,7 @@
 """What was read of the cards on a table, so that one which has not changed is not read again."""
 
+from collections.abc import Iterator
+
 import cv2
 
 from vision.card import Card, Picture, Region
@@ -16,6 +18,9 @@ class Memory:
     def __init__(self) -> None:
         self._cards: dict[Outline, tuple[Card, Picture]] = {}
         self._shape: tuple[int, ...] = ()
+
+    def __iter__(self) -> Iterator[Outline]:
+        return iter(self._cards)
 
     def recall(self, picture: Picture, region: Region | None) -> dict[Outline, Card]:
         """The cards in the region that look as they did. The others there are forgotten."""

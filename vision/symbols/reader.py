@@ -10,7 +10,7 @@ from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.finding.boards import alike
 from vision.finding.lengths import longer_starts
-from vision.finding.pairs import ends_of
+from vision.finding.pairs import TOO_LONG, ends_of
 from vision.symbols.colour_names import is_colour
 from vision.symbols.recogniser import (
     OTHER_INDEX,
@@ -27,6 +27,9 @@ WELL_PLACED = 0.97
 """The finder's score from which an outline is not worth a second look."""
 LEAST_EDGES = 0.8
 """Below that score, a colour is believed only if this share of its outline is seen."""
+BORROWED_EDGES = 0.7
+UNSEEN = 0.03
+"""The finder's doubt times the share of edges not seen. A flower or a gap has more than a card."""
 SQUARE = 1.42
 """The aspect that a tilt can give a square. A longer thing may be a phone."""
 PLAINLY_SQUARE = 1.25
@@ -58,7 +61,7 @@ class SymbolReader(LabelReader):
 
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
         unknown = [outline for outline, card in cards.items() if card.doubt == NO_FACE]
-        backs = [outline for outline in unknown if outline.score >= LIKELY_A_CARD]
+        backs = [outline for outline in unknown if _is_likely(outline)]
         for outline, card in list(cards.items()):
             faint = outline in unknown and outline not in backs
             if faint or card.doubt == UNLIKE:
@@ -66,10 +69,15 @@ class SymbolReader(LabelReader):
                     cards[outline] = card_at(picture, outline, Guess([BACK], NO_FACE))
                 elif faint:
                     del cards[outline]
-        sure = [outline for outline, card in cards.items() if card.sure]
-        for outline in sure:
-            if doubt := self._oddness(cards[outline].shows[0], outline, sure):
-                cards[outline] = replace(cards[outline], sure=False, doubt=doubt)
+        sure = {*self._memory, *(one for one, card in cards.items() if card.sure)}
+        for outline, card in list(cards.items()):
+            if _is_pictured(card) or len(sure - {outline}) < NEIGHBOURS:
+                continue
+            others = sorted(sure - {outline}, key=lambda one: abs(one.spot - outline.spot))
+            if _is_a_gap(outline, others):
+                del cards[outline]
+            elif card.sure and (doubt := self._oddness(card.shows[0], outline, others)):
+                cards[outline] = replace(card, sure=False, doubt=doubt)
         return cards
 
     def _suits(self, card: Card | None) -> float:
@@ -123,11 +131,8 @@ class SymbolReader(LabelReader):
             return card_at(picture, outline, Guess([BACK], NO_FACE))
         return card
 
-    def _oddness(self, label: str, outline: Outline, cards: list[Outline]) -> str:
-        """A lid or a book's title can pass for a card by its colour, but not beside real ones."""
-        if not is_colour(label) or len(cards) <= NEIGHBOURS:
-            return ""
-        _, *others = sorted(cards, key=lambda other: abs(other.spot - outline.spot))
+    def _oddness(self, label: str, outline: Outline, others: list[Outline]) -> str:
+        """A lid or a flower can pass for a card by its colour, but not beside real ones."""
         usual = statistics.median(other.area for other in others[:NEIGHBOURS])
         if not 1 / ODD_SIZE < outline.area / usual < ODD_SIZE:
             return WRONG_SIZE
@@ -138,6 +143,17 @@ class SymbolReader(LabelReader):
     def _may_be_a_back(self, outline: Outline) -> bool:
         square = max(outline.size) < SQUARE * outline.width
         return self._any_back and square and not outline.covered
+
+
+def _is_likely(outline: Outline) -> bool:
+    """Whether its outline alone makes it a card."""
+    return outline.score >= LIKELY_A_CARD and (1 - outline.score) * (1 - outline.edges) < UNSEEN
+
+
+def _is_a_gap(outline: Outline, others: list[Outline]) -> bool:
+    """Bare table that reaches to the cards round it, and has no edges but theirs."""
+    usual = statistics.median(max(other.size) for other in others[:NEIGHBOURS])
+    return max(outline.size) > TOO_LONG * usual and outline.edges < BORROWED_EDGES
 
 
 def _is_pictured(card: Card | None) -> bool:

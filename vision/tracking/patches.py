@@ -27,6 +27,7 @@ _BORDER = 1.17  # And the card alone. What has not moved beyond that may be a ne
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
+_ROUGH_LOOK = 0.2  # And over the whole face. A shadow or a poor outline makes 0.13.
 _MOST = 0.6  # Of the pixels that can tell. Edges, shadows and fingers may spoil the rest.
 _BARE = 0.93  # Of a card's place, that must look as it did before the card came.
 
@@ -52,6 +53,10 @@ def look(flat: Picture) -> NDArray[np.float32]:
 def look_alike(one: NDArray[np.float32], other: NDArray[np.float32]) -> bool:
     """Any way up."""
     return any(np.abs(np.rot90(one, turn) - other).max() < _SAME_LOOK for turn in range(4))
+
+
+def roughly_alike(one: NDArray[np.float32], other: NDArray[np.float32]) -> bool:
+    return any(np.abs(np.rot90(one, turn) - other).mean() < _ROUGH_LOOK for turn in range(4))
 
 
 class Place:

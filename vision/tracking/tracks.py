@@ -43,7 +43,9 @@ class Sighting:
     def resembles(self, other: "Sighting") -> bool:
         """They may be one card: they read the same, or a doubt or their look explains why not."""
         if other.card.shows in self.turns:
-            return True
+            # A flower that a red card has left bare reads as a doubtful red.
+            telling = self.card.sure or self.card.covered or self.is_grid
+            return telling or patches.roughly_alike(self.look, other.look)
         if self.card.face_down != other.card.face_down:
             return False
         grids = self.is_grid and other.is_grid
