@@ -275,3 +275,33 @@ def test_a_barred_tile_is_seldom_cut_short_and_is_then_queried():
     short = [one.shape < 1.2 for one in cut_outs]
     assert sum(short) <= 1
     assert [*map(bool, queries(cut_outs))] == short
+
+
+def miscut(art, start, end):
+    """From `start` to `end` of its height, with some table beyond the card."""
+    table = cv2.copyMakeBorder(art, len(art), len(art), 0, 0, 0, value=(60, 110, 150))
+    return table[round((1 + start) * len(art)) : round((1 + end) * len(art))]
+
+
+def reader_with(first, draw=DESIGN.draw, labels=DESIGN.labels[:6]):
+    examples = [Example((label,), draw(label, Random())) for label in labels[1:]]
+    return SymbolReader(Deck("face", (Example((labels[0],), first), *examples)))
+
+
+@pytest.mark.parametrize(("start", "end"), [(0, 0.72), (0.28, 1), (0.17, 0.83), (0, 1.4)])
+def test_an_example_that_was_cut_too_short_or_too_long_still_serves(start, end):
+    art = DESIGN.draw("1", Random())
+    cards = reader_with(miscut(art, start, end)).find(alone(art))
+    assert [(card.shows, card.sure) for card in cards] == [(("1",), True)]
+
+
+@pytest.mark.parametrize("angle", [15, 100, 200])
+@pytest.mark.parametrize("laid", "12")
+def test_look_alikes_that_differ_only_where_one_was_cut_off_are_never_surely_wrong(laid, angle):
+    def draw(label, rng):
+        art = DESIGN.draw("1" if label == "2" else label, rng)
+        return cv2.circle(art, (75, 205), 14, (0, 0, 0), -1) if label == "2" else art
+
+    short = miscut(draw("1", Random()), 0, 0.72)
+    (card,) = reader_with(short, draw).find(alone(draw(laid, Random()), angle))
+    assert (laid,) in (card.shows, *card.alternatives)

@@ -32,6 +32,8 @@ class Face:
     """The logarithm of the card's height over its width."""
     hand: Floats | None = None
     """Where a hand lies on it, if one does."""
+    span: tuple[float, float] = (0, 1)
+    """From the top down, the part that was seen."""
 
     @classmethod
     def at(cls, picture: Picture, outline: Outline, inset: float = INSET) -> "Face":

@@ -50,6 +50,7 @@ FADED, STRAY_COLOUR = 0.38, 0.1
 """The least share of its colour that a camera leaves to print, and how much it lends to black."""
 
 _HALF, _QUARTER = SIDE // 2, SIDE // 4
+_ROWS = (np.arange(_HALF)[:, None] + 0.5) / _HALF
 _INNER = slice(SIDE // 5, -SIDE // 5)
 _TURNED = quarter_turns(_QUARTER, _QUARTER, 3)
 _GLANCE_WINDOW = np.dstack([window(_QUARTER)] * 3)
@@ -76,6 +77,7 @@ class Print:
         self.rough = np.asarray(rough - 0.7 * cv2.blur(rough, (_QUARTER // 2 | 1,) * 2), np.float32)
         self.stretch = face.stretch
         self.cast = np.log(white) - np.log(white).mean()
+        self.window = window(_HALF) * (face.span[0] < _ROWS) * (face.span[1] > _ROWS)
 
     @cached_property
     def detail(self) -> Floats:
@@ -139,14 +141,16 @@ class Fit:
         """
         if abs(self.likeness - rival.likeness) > RIVALS_REACH:
             return math.copysign(1, self.likeness - rival.likeness)
-        squares = np.square((self.known - rival.known) * _DUEL_SHARES)
+        # A part that one example lacks tells for neither.
+        shares = _DUEL_SHARES * (self.known * rival.known != 0)
+        squares = np.square((self.known - rival.known) * shares)
         detail, colour = _detail_in(squares), squares[SIDE**2 : -1]
         apart = 4 * _shrunk(detail, _HALF) + (colour[::2] + colour[1::2]).reshape(_HALF, _HALF)
         focus = cv2.blur(apart, (3, 3)) + 1e-12
         focus /= focus.max()
         blank = np.sqrt(np.square(focus).mean(keepdims=True))
         weights = np.concatenate([cv2.resize(focus, (SIDE, SIDE)), focus.repeat(2), blank], None)
-        parts = np.array([self.seen, self.known, rival.known]) * (weights * _DUEL_SHARES)
+        parts = np.array([self.seen, self.known, rival.known]) * (weights * shares)
         seen, mine, theirs = parts / np.linalg.norm(parts, axis=1, keepdims=True)
         lead = seen @ (mine - theirs) + rival.cost - self.cost
         return float(lead / max(1 - mine @ theirs, LEAST_DIFFERENCE))
@@ -161,6 +165,7 @@ class Album:
         glances = [_glance(warped(one.thumbnail, zoom)) for one in self._prints for zoom in zooms]
         self._glances = np.array(glances, np.float32).reshape(-1, 3 * _QUARTER**2 + 1)
         self._stretches = np.array([one.stretch for one in self._prints]).reshape(-1, 1)
+        self._partial = np.array([face.span != (0, 1) for face in faces]).reshape(-1, 1)
         self._casts = np.array([one.cast for one in self._prints]).reshape(-1, 3)
 
     @cached_property
@@ -210,6 +215,7 @@ class Album:
         tinted = np.ptp(self._casts - seen.cast, axis=1, keepdims=True) - CAST_SLACK
         # The less that is printed on a card, the more the colour of its stock must tell.
         costs = stretched.clip(0) + tinted.clip(0) * (turned[0, -1] ** 2 + 0.04)
+        costs += self._partial * ZOOM_COST
         glances = (self._glances @ turned.T).reshape(-1, len(ZOOMS), 4) - costs[:, None]
         glances[:, 1:] -= ZOOM_COST
         return glances, costs
@@ -240,7 +246,7 @@ def _fitted(seen: Print, poses: list[_Pose]) -> list[Fit]:
     for index, warp in zip(kept, warps, strict=True):
         pose = poses[index]
         # Only what both outlines hold is compared, since one may hold a border too.
-        both = np.minimum(window(_HALF), warped(window(_HALF), warp))
+        both = np.minimum(window(_HALF), warped(pose.known.window, warp))
         weights = cv2.resize(both, (SIDE, SIDE)), COLOUR_WEIGHT * cv2.merge([both, both])
         layers = warped(pose.known.detail, warp), warped(pose.known.colour, warp)
         face, known = (

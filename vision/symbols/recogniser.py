@@ -11,6 +11,7 @@ from vision.symbols.face import Face
 from vision.symbols.indices import Indices
 from vision.symbols.inks import Nearness, Palette
 from vision.symbols.matching import Album
+from vision.symbols.miscuts import recut
 
 LIKE, LIKE_IN_PART = 0.5, 0.27
 """The correlation from which a card is offered as an example's: in full view, and covered."""
@@ -58,7 +59,8 @@ class Recogniser:
         self._indices = Indices(examples) if may_be_playing_cards else None
         self._faces = [(example.shows[0], Face.of(example.picture)) for example in examples]
         pictured = [pair for pair in self._faces if not is_colour(pair[0])]
-        self._album = Album([label for label, _ in pictured], [face for _, face in pictured])
+        shown = pictured + [pair for pair in recut(examples) if not is_colour(pair[0])]
+        self._album = Album([label for label, _ in shown], [face for _, face in shown])
         whole = (Face.of(one.picture, inset=0) for one in examples if one.shows == (BACK,))
         backs = [face for face in whole if face.finely_patterned]
         self._patterns = Palette([BACK] * len(backs), backs) if backs else None
