@@ -189,18 +189,6 @@ class Finder:
         ]
         return sorted(pairs, key=lambda pair: -pair[0].edges)
 
-    def reshaped(self, picture: Picture, outline: Outline, like: Outline) -> Iterator[Outline]:
-        """Outlines of the size of `like`, from each corner of one that may be misshapen."""
-        pyramid = _near(picture, [outline], 2 * max(like.size))
-        sides = np.roll(outline.corners, -1, axis=0) - outline.corners
-        headings = sides / (np.linalg.norm(sides, axis=1, keepdims=True) + 1e-6)
-        heading = complex(*headings[0]) * complex(*(like.corners[1] - like.corners[0])).conjugate()
-        size = like.size if abs(heading.real) >= abs(heading.imag) else like.size[::-1]
-        for first, corner in enumerate(outline.corners):
-            ways = [size[first % 2] * headings[first], -size[1 - first % 2] * headings[first - 1]]
-            corners = corner + Outline.of_box(1, 1).corners @ np.array(ways, np.float32)
-            yield _on_edges(Outline(clockwise(corners), outline.score), pyramid)
-
     def hands(self, picture: Picture) -> Floats:
         """A small map of the whole picture: the chance of a hand, an arm or a sleeve."""
         pyramid = Pyramid(picture, _box(picture, None, 0))

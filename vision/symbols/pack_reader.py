@@ -1,6 +1,5 @@
 """The reader for playing cards."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +12,7 @@ from vision.playing_cards.pack import JOKER
 from vision.symbols.pack_recogniser import PackRecogniser
 from vision.symbols.reader import PLAINLY_SQUARE
 from vision.symbols.recogniser import PLAINLY_A_CARD
-from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
+from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read, Tries
 
 MOST_PILES = 13
 SHAPE, LONGEST = 1.45, 2.0
@@ -61,9 +60,7 @@ class PackReader(LabelReader):
         """An untaught back is no clearer for a better outline."""
         return not outline.covered and (card is None or not (card.sure or card.face_down))
 
-    def _other_outlines(
-        self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
-    ) -> Iterator[list[Outline]]:
+    def _other_outlines(self, picture: Picture, outline: Outline, read: Read) -> Tries:
         yield from self.finder.parted(picture, outline, SHAPE)
         # On a white table, the finder may follow the frame that is printed inside the indices.
         for wider, longer in ROUND_THE_FRAME:

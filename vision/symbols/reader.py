@@ -1,7 +1,6 @@
 """The reader for decks whose cards show one thing."""
 
 import statistics
-from collections.abc import Iterator
 from dataclasses import replace
 
 from vision.card import BACK, Card, Picture
@@ -21,7 +20,7 @@ from vision.symbols.recogniser import (
     Recogniser,
     card_at,
 )
-from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read
+from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read, Tries
 
 WELL_PLACED = 0.97
 """The finder's score from which an outline is not worth a second look."""
@@ -92,22 +91,13 @@ class SymbolReader(LabelReader):
             return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
         return not card.sure and card.doubt != OTHER_INDEX
 
-    def _other_outlines(
-        self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
-    ) -> Iterator[list[Outline]]:
+    def _other_outlines(self, picture: Picture, outline: Outline, read: Read) -> Tries:
         # Any box round some ink would do for a colour, so only a picture may vouch for a guess.
         longer = self.finder.lengthened(picture, outline, self._longer_starts(outline))
         yield from ([one] for one in longer if _is_pictured(read(one)))
         if not outline.covered:
             yield from self.finder.parted(picture, outline, self._shape)
             yield from self.finder.second_looks(picture, outline)
-        if known := [one for one in rest if _is_pictured(read(one))]:
-            like = min(known, key=lambda one: abs(one.spot - outline.spot))
-            for one in self.finder.reshaped(picture, outline, like):
-                # One that was the right size is indeed covered.
-                hidden = outline.covered and one.area > 0.85 * outline.area
-                if not hidden and _is_pictured(read(one)):
-                    yield [one]
 
     def _is_misshapen(self, outline: Outline) -> bool:
         width = self.finder.card_width or outline.width

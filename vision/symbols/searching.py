@@ -13,6 +13,7 @@ LIKELY_A_CARD = 0.7
 MOST_SECOND_LOOKS = 4
 
 Read = Callable[[Outline], Card | None]
+Tries = Iterator[list[Outline]]
 
 
 class LabelReader(ABC):
@@ -40,7 +41,7 @@ class LabelReader(ABC):
     ) -> list[Outline]:
         """The outlines, with others in this one's place if they make a sure card."""
         rest = [one for one in outlines if one is not outline]
-        for others in self._other_outlines(picture, outline, rest, read):
+        for others in self._other_outlines(picture, outline, read):
             # The other half of a card that was outlined as two is not in its way.
             kept = [
                 old
@@ -64,9 +65,7 @@ class LabelReader(ABC):
         """Whether a better outline might make it sure."""
 
     @abstractmethod
-    def _other_outlines(
-        self, picture: Picture, outline: Outline, rest: list[Outline], read: Read
-    ) -> Iterator[list[Outline]]:
+    def _other_outlines(self, picture: Picture, outline: Outline, read: Read) -> Tries:
         """What may truly lie in its place, likeliest first."""
 
     @abstractmethod
