@@ -11,6 +11,8 @@ and the network.
 With `--deal any` they play the full edition from piles of 6 to 18 cards. The camera's `empty` and
 `fill` moves are then checked too, and so is any pile that it names as a card's source. It need name
 none, since no count depends on it.
+
+With `--cards shop` each game has another printer's inks, stock and back, none of them taught.
 """
 
 import cmath
@@ -28,6 +30,7 @@ from companion.games.rookie import GAME
 from companion.games.rookie.choices import is_about_a_place, outcome, place_of
 from companion.games.rookie.demo import Party, Style
 from companion.testing import SimulatedStage
+from companion.testing.designs import shop_pack
 from companion.testing.trials import NAMES, MoveTally
 
 MODES = ("standard", "team", "kids")
@@ -36,13 +39,16 @@ MODES = ("standard", "team", "kids")
 class Trial(Party):
     """One game, with every recorded move checked against the truth."""
 
-    def __init__(self, seed: int, hard: bool, tally: MoveTally, speed: float, deal: str) -> None:
+    def __init__(
+        self, seed: int, hard: bool, tally: MoveTally, speed: float, deal: str, cards: str = "ours"
+    ) -> None:
         rng, mode = Random(seed), MODES[seed % len(MODES)]
         players = NAMES[: rng.choice((4, 6)) if mode == "team" else rng.randint(2, 6)]
         conditions = Conditions.hard(rng) if hard else None
         options = {"mode": mode, "edition": "pocket" if deal == "even" else "full", "deal": deal}
         self.simulated = SimulatedStage(GAME, players, seed, conditions, options=options)
-        super().__init__(self.simulated, Style(speed))
+        pack = shop_pack(Random(f"pack {seed}")) if cards == "shop" else None
+        super().__init__(self.simulated, Style(speed, pack=pack))
         self.seed, self.tally = seed, tally
         self._checked = 0
         """How many moves of the record."""
@@ -150,9 +156,13 @@ class Trial(Party):
         self.tally.faults.append(f"seed {self.seed}, move {self._checked}: {text}")
 
 
-def play(seed: int, hard: bool, tally: MoveTally, speed: float, deal: str) -> None:
-    Trial(seed, hard, tally, speed, deal).run()
+def play(seed: int, hard: bool, tally: MoveTally, speed: float, deal: str, cards: str) -> None:
+    Trial(seed, hard, tally, speed, deal, cards).run()
 
 
 if __name__ == "__main__":
-    command(play, click.Option(["--deal"], type=click.Choice(["even", "any"]), default="even"))()
+    command(
+        play,
+        click.Option(["--deal"], type=click.Choice(["even", "any"]), default="even"),
+        click.Option(["--cards"], type=click.Choice(["ours", "shop"]), default="ours"),
+    )()

@@ -212,9 +212,14 @@ class Layout:
         self._strange = {
             one.id
             for one in things
-            if one.card.shows in alike
-            or (not one.card.sure and (self.strange_back or one.id in self._strange))
+            if one.card.shows in alike or (not one.card.sure and self._may_be_the_back(one, counts))
         }
+
+    def _may_be_the_back(self, one: Tracked, counts: Counter[tuple[str, ...]]) -> bool:
+        """A doubtful face that no other face-down place shows is a face, and is asked about."""
+        back, shows = self.strange_back, one.card.shows
+        like = back is not None and (shows in (back.shows, (BACK,)) or counts[shows] > 2)
+        return like or one.id in self._strange
 
     def _spot(self, one: Tracked) -> complex:
         return spot_of(one.card.centre, self._aspect)

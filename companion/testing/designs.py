@@ -91,14 +91,45 @@ def _panelled(label: str, rng: Random, solid_oval: bool) -> Picture:
 def shop_rookie(label: str, rng: Random) -> Picture:
     """Anybody's idea of a Rookie card: any shade, size and stroke, on any plain stock."""
     stock = rng.choice(STOCKS[:-1] if label == "x" else STOCKS)
+    return _rookie_face(label, stock, rng)
+
+
+def _rookie_face(label: str, stock: Ink, rng: Random, ink: Ink | None = None) -> Picture:
     brush = Brush(rookie.SIZE_MM, WIDTH, stock)
     if label == "x":
         reach, thickness = rng.uniform(12, 21), rng.uniform(3.5, 10)
         brush.stroke((-reach, -reach), (reach, reach), thickness, BLACK)
         brush.stroke((-reach, reach), (reach, -reach), thickness, BLACK)
     else:
-        brush.disc((0, 0), rng.uniform(24, 48), rng.choice(DOT_INKS[label]))
+        brush.disc((0, 0), rng.uniform(24, 48), ink or rng.choice(DOT_INKS[label]))
     return brush.picture()
+
+
+def shop_pack(rng: Random) -> dict[str, Picture]:
+    """One printer's Rookie cards, on one stock, with a back that no deck knows."""
+    stock, size = rng.choice(STOCKS[:-1]), rng.getrandbits(32)
+    pack = {}
+    for label in rookie.LABELS:
+        ink = rng.choice(DOT_INKS.get(label, [BLACK]))
+        pack[label] = _rookie_face(label, stock, Random(size), ink)
+    back = Brush(rookie.SIZE_MM, WIDTH, rng.choice([WHITE, _any_ink(rng)]))
+    back.panel(3.5, _any_ink(rng))
+    if rng.random() < 0.5:
+        back.text((0, 0), "ROOKIE", 12, rng.choice([WHITE, BLACK, _any_ink(rng)]))
+    else:
+        _scatter(back, rng, (20, 20))
+    return {**pack, BACK: back.picture()}
+
+
+def _any_ink(rng: Random) -> Ink:
+    return rng.randrange(256), rng.randrange(256), rng.randrange(256)
+
+
+def _scatter(brush: Brush, rng: Random, reach: Spot) -> None:
+    for _ in range(14):
+        at = (rng.uniform(-reach[0], reach[0]), rng.uniform(-reach[1], reach[1]))
+        shape = rng.choice((brush.oval, brush.box))
+        shape(at, (rng.uniform(4, 18), rng.uniform(4, 18)), _any_ink(rng))
 
 
 def _own_rookie(label: str, _: Random) -> Picture:
@@ -119,14 +150,8 @@ def numbered_pictures(size: int) -> Design:
 
     def draw(label: str, _: Random) -> Picture:
         rng, brush = Random(label), Brush(OBLONG_MM, WIDTH, WHITE)
-
-        def ink() -> Ink:
-            return rng.randrange(256), rng.randrange(256), rng.randrange(256)
-
-        brush.panel(3.5, ink())
-        for _part in range(14):
-            at = (rng.uniform(-15, 15), rng.uniform(-30, 30))
-            rng.choice((brush.oval, brush.box))(at, (rng.uniform(4, 18), rng.uniform(4, 18)), ink())
+        brush.panel(3.5, _any_ink(rng))
+        _scatter(brush, rng, (15, 30))
         return brush.picture()
 
     return Design(tuple(str(number + 1) for number in range(size)), draw)

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -20,9 +21,10 @@ from companion.engine.table import Timing
 from companion.referee import actions, views
 from companion.referee.referee import Proposal, Referee
 from companion.referee.wiring import WIRED_HOLD_S
-from vision import Deck, load_deck
+from vision import Deck, DeckError, load_deck
 from vision.reader import reader_for
 from vision.scene import Scene
+from vision.teaching import with_correction
 from vision.tracking import Tracker
 
 
@@ -148,7 +150,9 @@ class SimulatedStage(SimulatedTable):
         self.pace = 0.0
         self.frame_cpu = 0.0
         """Seconds of processor time that the last frame took to read and rule on."""
-        self._tracker = Tracker(reader_for(deck or load_deck(game.deck or "")))
+        self._deck = deck or load_deck(game.deck or "")
+        self._tracker = Tracker(reader_for(self._deck))
+        self._learnt = 0
 
     def film(self, frames: int = 1) -> None:
         for _ in range(frames):
@@ -157,6 +161,17 @@ class SimulatedStage(SimulatedTable):
             began = time.process_time()
             self.see(self._tracker.update(picture, self.now))
             self.frame_cpu = time.process_time() - began
+            self._learn()
+
+    def _learn(self) -> None:
+        """The deck takes in a strange back and the host's corrections, as at a real table."""
+        for lesson in self.referee.table.lessons[self._learnt :]:
+            self._learnt += 1
+            if not lesson.card.covered:
+                with suppress(DeckError):
+                    shown = lesson.picture, lesson.card.centre, lesson.shows
+                    self._deck = with_correction(self._deck, *shown)
+                    self._tracker.use(reader_for(self._deck))
 
     def run(
         self, script: Callable[[Any], Frames] | Frames, each_frame: Callable[[], object] = tuple

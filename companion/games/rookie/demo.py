@@ -12,6 +12,7 @@ from companion.games.rookie.cards import DISCARD_PILES, PILES, Discards, X
 from companion.games.rookie.choices import RESTART, distinct, outcome, owed_moves, place_of, turn
 from companion.games.rookie.props import Props
 from companion.games.rookie.rules import Rookie, deal
+from vision.card import Picture
 
 RESTARTS = 0.4
 """How often a player who knows no match restarts an open table."""
@@ -29,13 +30,15 @@ class Style:
     """Frames for which the players look at the table before they move cards again."""
     rest: int = 0
     """Frames between one move and the next."""
+    pack: Mapping[str, Picture] | None = None
+    """The art of each kind and of the back, if it is not ours."""
 
 
 class Party(Cast[Rookie]):
     def __init__(self, stage: Stage, style: Style) -> None:
         super().__init__(stage, deal)
         self.style = style
-        self.props = Props(stage.table, self.rng, self.truth.state, style.speed)
+        self.props = Props(stage.table, self.rng, self.truth.state, style.speed, style.pack)
         self._pair: list[Piece] = []
         # The players can see when a pile runs out, however it was dealt.
         sizes = tuple(len(self.props.piles[pile]) for pile in PILES)

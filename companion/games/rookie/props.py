@@ -1,6 +1,6 @@
 """A drawn set of Rookie cards, and the hands that move them for the demo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from companion.demo import DrawnTable, Piece, gestures
@@ -9,7 +9,7 @@ from companion.demo.stage import Frames
 from companion.games.rookie import art
 from companion.games.rookie.cards import DISCARD_PILES, KINDS, PILES, cell
 from companion.games.rookie.rules import Rookie
-from vision.card import Point
+from vision.card import BACK, Picture, Point
 
 CARD_WIDTH = 0.066
 """Of the table's width."""
@@ -25,14 +25,21 @@ ART_PIXELS = 200
 class Props(Hands):
     """`side` is the seat whose hand does the moving."""
 
-    def __init__(self, table: DrawnTable, rng: Random, state: Rookie, speed: float) -> None:
+    def __init__(
+        self,
+        table: DrawnTable,
+        rng: Random,
+        state: Rookie,
+        speed: float,
+        pack: Mapping[str, Picture] | None = None,
+    ) -> None:
         super().__init__(table, rng, len(state.players), speed)
         self.side = state.player
-        self._faces = {kind: art.face((kind,), ART_PIXELS) for kind in KINDS}
+        self._faces = pack or {kind: art.face((kind,), ART_PIXELS) for kind in KINDS}
         self._kinds: dict[Piece, str] = {}
         self.piles: dict[int, list[Piece]] = {pile: [] for pile in PILES}
         self.discards: dict[int, list[Piece]] = {seat: [] for seat in state.seats}
-        self.back = art.back(ART_PIXELS)
+        self.back = pack[BACK] if pack else art.back(ART_PIXELS)
         deck = [kind for kind, count in state.left.items() for _ in range(count)]
         rng.shuffle(deck)
         in_turn = [number % len(PILES) + 1 for number in range(len(deck))]

@@ -71,6 +71,16 @@ def test_an_unknown_back_is_learnt(reading):
     assert [lesson.shows for lesson in table.referee.table.lessons] == [(BACK,)]
 
 
+@pytest.mark.parametrize("reading", [BACK, "green"])
+def test_a_doubtful_face_is_asked_about_while_the_back_is_still_unknown(reading):
+    table = Tabletop(back=(reading, False))
+    table.up(1, "blue")
+    table.up(2, "pink", sure=False)
+    table.film(30)
+    assert table.moves == [turn(1, "blue")]
+    assert [one.text for one in table.referee.questions] == ["Which card was turned on pile 2?"]
+
+
 def test_a_game_is_picked_up_with_piles_used_up_and_a_card_face_up():
     moves = [move for kind in ("red", "blue") * 3 for move in pair(kind, 7, 8)]
     table = Tabletop(moves=[*moves, turn(1, "green", 7)], mode="kids", edition="pocket")
