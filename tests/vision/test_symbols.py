@@ -127,6 +127,12 @@ def test_the_rookie_deck_reads_any_dot_on_any_stock(shade, diameter, ground):
     assert sure_labels(cards) == [label]
 
 
+def test_a_pale_dot_that_nearly_fills_its_card_is_not_taken_for_the_stock():
+    art = dot((244, 143, 177), 48, (240, 230, 205))
+    picture = photo(art, Conditions("pale wood", warmth=1, brightness=0.6))
+    assert sure_labels(reader("rookie").find(picture)) == ["pink"]
+
+
 @pytest.mark.parametrize(("reach", "thickness"), [(12, 3), (20, 4), (16, 8), (19, 13)])
 def test_the_rookie_deck_reads_any_x(reach, thickness):
     brush = square()

@@ -24,6 +24,8 @@ THIN = 9
 """Pixels. A narrower mark is measured against the stock beside it, which cancels shadows."""
 STOCK_TINT, STOCK_SHADE = 0.8, 0.45
 """Against the card's white, bare stock is no more coloured and no darker than this."""
+UNTOUCHED = 0.93
+"""Of the stock's usual greyness. A large mark reaches the ring, and tints it more."""
 LAMP_TINT = 0.42
 """Weakest channel over strongest. No lamp makes white more coloured than this."""
 BLACK = 0.42
@@ -77,7 +79,6 @@ _DOWN, _ACROSS = (
 )
 _RING = np.flatnonzero(np.maximum(abs(_DOWN), abs(_ACROSS)) > 0.42)
 _PLANE = np.stack([np.ones_like(_DOWN), _DOWN, _ACROSS], axis=1).astype(np.float32)
-_PLANE_FROM_RING = np.linalg.inv(_PLANE[_RING].T @ _PLANE[_RING]) @ _PLANE[_RING].T
 _CHROMA = np.array([(-0.5, -0.5, 1), (-math.sqrt(0.75), math.sqrt(0.75), 0)], np.float32)
 
 
@@ -240,7 +241,10 @@ def _against_stock(face: Face) -> Floats:
     inner = np.ascontiguousarray(shares[BORDER:-BORDER, BORDER:-BORDER])
     stock = closed(np.asarray(cv2.blur(inner, (2, 2)), np.float32), THIN)
     # The stock round a mark shows how the light changes across the card.
-    plane = _PLANE_FROM_RING @ stock.reshape(-1, 3)[_RING]
+    ring = stock.reshape(-1, 3)[_RING]
+    greyness = ring.min(axis=1) / (ring.max(axis=1) + 1e-6)
+    clear = greyness >= UNTOUCHED * np.median(greyness)
+    plane = np.linalg.lstsq(_PLANE[_RING[clear]], ring[clear])[0]
     bare = plane[0].min() > max(STOCK_TINT**2 * plane[0].max(), STOCK_SHADE)
     light = np.maximum(_PLANE @ plane, 0.1).reshape(stock.shape) if bare else np.ones_like(stock)
     least, most = least_and_most(stock / light)

@@ -89,7 +89,7 @@ class DiscardReader:
         piles = {seat: found for seat in team if (found := self._piles(seat)) is not None}
         end = min(self.end, self._robbed_at()) if pair[0] == X else self.end
         arrived = self._arrivals(team, end)
-        if not arrived or any(o.kind != pair[0] or self.owner(o) not in piles for o in arrived):
+        if not arrived or not all(o.may_be(pair[0]) and self.owner(o) in piles for o in arrived):
             return None
         spots = [self._put(piles[self.owner(one)], one) for one in arrived]
         on = list(dict.fromkeys(zip(map(self.owner, arrived), spots, strict=True)))
@@ -167,7 +167,8 @@ class DiscardReader:
         piles = {}
         for pile in reversed(DISCARD_PILES):
             top = self.state.discards[seat - 1].tops[pile - 1]
-            if found := next((one for one in lying if one.kind == top), None):
+            alike = [one for one in lying if one.may_be(top)]
+            if found := min(alike, key=lambda one: one.kind != top, default=None):
                 piles[pile] = found
                 lying.remove(found)
         return piles

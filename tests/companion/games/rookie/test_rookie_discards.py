@@ -34,6 +34,17 @@ def test_a_lay_on_two_piles_is_recorded_at_once():
     assert (table.moves[2:], table.asked) == ([lay((1, 1), (1, 2))], {})
 
 
+@pytest.mark.parametrize(("other", "seen"), [("red", True), ("blue", False)])
+def test_a_lay_under_glare_is_seen_if_the_card_may_be_the_pairs(other, seen):
+    table = Tabletop()
+    table.pair("red")
+    table.up((1, 1), "pink", sure=False, alternatives=((other,),))
+    table.up((1, 2), "red")
+    table.up(5, "green")
+    table.film(40)
+    assert (table.moves[2:3] == [lay((1, 1), (1, 2))], not table.asked) == (seen, seen)
+
+
 def test_one_new_top_is_both_cards_once_the_next_card_is_turned():
     table = Tabletop()
     win(table, "red", (1, 1), (1, 2))
