@@ -6,7 +6,8 @@ from typing import Any
 from companion.engine.cards import Laid
 from companion.engine.seating import distance
 from companion.engine.table import KnownTable
-from vision.card import Point
+from vision.card import Card, Point
+from vision.labels import CELLS
 
 ALONE_S = 0.5
 """A card counts once it has lain this long with no other new one. Two could be anybody's."""
@@ -14,6 +15,11 @@ APART = 0.9
 """In card widths: the least between two players' places."""
 LINGER_S = 2.0
 """Without a grid the cards may stay where they are, so play begins after this long."""
+
+
+def _is_plainly_a_card(card: Card) -> bool:
+    """Only its place matters, and a first card's red may well be in doubt."""
+    return card.sure or (len(card.shows) == CELLS and bool(card.alternatives) and not card.covered)
 
 
 class SeatLearning:
@@ -90,7 +96,7 @@ class SeatLearning:
         new = [
             one
             for one in cards.lying
-            if one.place is None and one.card.sure and one.up_at > self._began
+            if one.place is None and _is_plainly_a_card(one.card) and one.up_at > self._began
             if one.id not in used and one not in self._ignored
         ]
         if new and cards.at >= max(one.noticed_at for one in new) + ALONE_S:

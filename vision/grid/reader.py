@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.card import BACK, COVERED, WHOLE, Card, Picture, Region
+from vision.card import BACK, COVERED, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.grid.examples import colours_of
@@ -32,7 +32,7 @@ LIKELY = 0.01
 """The chance from which another reading is offered."""
 MAX_ALTERNATIVES = 3
 REMEMBERED = 8
-"""Sure cards whose colours tell the table's light to a search of one region."""
+"""Sure cards whose colours tell the deck's inks and the light to a search of one region."""
 ALIKE = 0.09
 """The share by which two taught colours must differ in some channel to be told apart."""
 NOISE_FLOOR = 40
@@ -63,13 +63,13 @@ class GridReader:
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
         """The top cards. A whole picture is read by itself; a region, with the last cards seen."""
         height, width = picture.shape[:2]
-        left, top, right, bottom = np.clip(region or WHOLE, 0, 1) * ((width, height) * 2)
+        grids, cards = self._search.find(picture, region)
+        # Cards that have gone still show the deck's inks, but none may vouch for itself.
         self._table = [
             (at, swatches)
             for at, swatches in self._table
-            if region and not (left <= at.real <= right and top <= at.imag <= bottom)
+            if region and all(abs(one.place.middle - at) > one.place.pitch for one in grids)
         ]
-        grids, cards = self._search.find(picture, region)
         if grids:
             by_cells = {grid.cells: grid for grid in grids}
             named = self._name(by_cells)

@@ -81,6 +81,14 @@ def test_a_card_that_could_be_anybodys_teaches_nothing():
     assert (asked(table), table.referee.table.placed, table.moves) == (None, {}, [])
 
 
+@pytest.mark.parametrize(("covered", "next_seat"), [(False, 2), (True, 1)])
+def test_a_card_whose_colour_is_in_doubt_still_shows_a_seat(covered, next_seat):
+    table = battle(2)
+    put(table, 1, in_front_of(1, 2), sure=False, covered=covered, alternatives=(ORANGE,))
+    table.film(2)
+    assert asked(table) == (next_seat, "")
+
+
 def test_it_survives_going_back_a_pause_a_bump_and_a_restart():
     table = battle(3)
     put(table, 1, 0.3 + 0.3j)

@@ -15,6 +15,7 @@ from companion.testing.grid_scenes import Shot, Style, score, turns
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
 from vision import Deck, read_cards
+from vision.card import WHOLE
 from vision.finding import Finder
 from vision.grid import GridReader
 from vision.grid.examples import cut_at
@@ -81,6 +82,15 @@ def test_two_doubtful_cards_settle_each_other_if_their_inks_differ():
         (LONE_ORANGE, True),
         (lone_red, True),
     ]
+
+
+def test_in_play_a_card_of_an_earlier_round_settles_it_but_no_card_settles_itself():
+    reader, bare = GridReader(Deck("grid")), photo()
+    lone = photo(LONE_ORANGE, inks=REDDISH_ORANGE)
+    assert not any(reader.find(lone, WHOLE)[0].sure for _ in range(3))
+    reader.find(photo(LONE_ORANGE, EVERY, inks=REDDISH_ORANGE), WHOLE)
+    assert reader.find(bare, WHOLE) == []
+    assert [(card.shows, card.sure) for card in reader.find(lone, WHOLE)] == [(LONE_ORANGE, True)]
 
 
 def test_another_card_settles_it_in_a_region_too_but_not_in_the_next_picture():
