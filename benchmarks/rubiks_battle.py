@@ -6,12 +6,17 @@ simulated time. Each first shows their place with a card. They call whether or n
 has read the cards, and pull a card back when the page asks them to. With no buzzers they only
 sweep up. A round that is missed or queried counts as one tap, and one that is recorded otherwise
 than it was played is wrong. Games stop before a count reaches zero, which is confirmed by design.
+
+With `--cards shop` each game has another maker's stock and gaps, in a real cube's inks, untaught.
 """
+
+from random import Random
 
 import click
 import cv2
 
 from companion.testing.battle_trials import BattleTrial
+from companion.testing.grid_scenes import Style, measured_inks
 from companion.testing.trials import MoveTally
 
 TABLES = {
@@ -21,15 +26,27 @@ TABLES = {
 }
 
 
+def style_of(cards: str, seed: int) -> Style | None:
+    rng = Random(f"style {seed}")
+    return Style.random(rng, rng.choice(measured_inks())) if cards == "shop" else None
+
+
 @click.command(help=__doc__)
 @click.option("--games", default=5, help="How many games to play at each kind of table.")
 @click.option("--rounds", default=6, help="In each game, at most.")
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--speed", default=1.0, help="Of the hands. At 1 a flip takes 0.7 seconds.")
 @click.option("--table", "only", type=click.Choice(list(TABLES)), multiple=True)
+@click.option("--cards", type=click.Choice(["ours", "shop"]), default="ours")
 @click.option("--faults", is_flag=True, help="List each question and wrong move.")
 def main(
-    games: int, rounds: int, first: int, speed: float, only: tuple[str, ...], faults: bool
+    games: int,
+    rounds: int,
+    first: int,
+    speed: float,
+    only: tuple[str, ...],
+    cards: str,
+    faults: bool,
 ) -> None:
     cv2.setNumThreads(1)
     print(
@@ -38,7 +55,7 @@ def main(
     for label in only or TABLES:
         tally, spreads, (hard, buzzers) = MoveTally(), 0, TABLES[label]
         for seed in range(first, first + games):
-            trial = BattleTrial(seed, hard, tally, speed, buzzers)
+            trial = BattleTrial(seed, hard, tally, speed, buzzers, style_of(cards, seed))
             trial.run(rounds)
             spreads += trial.spreads
         right = 1 - (tally.tapped + tally.wrong) / tally.moves

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 from companion.demo import Conditions, Hand, Piece, gestures
@@ -12,6 +13,7 @@ from companion.engine.match import Match
 from companion.engine.moves import Move, name_of
 from companion.games.rubiks_battle import GAME, art
 from companion.games.rubiks_battle.rules import BATTLE, COLOURS, PASS, Battle, Face, deal, matches
+from companion.testing.grid_scenes import Style
 from companion.testing.table import SimulatedStage
 from companion.testing.trials import NAMES, MoveTally
 from vision.card import Point
@@ -62,7 +64,13 @@ class BattleTrial:
     """With no `buzzers` the players only shout, and the winner sweeps up."""
 
     def __init__(
-        self, seed: int, hard: bool, tally: MoveTally, speed: float, buzzers: bool
+        self,
+        seed: int,
+        hard: bool,
+        tally: MoveTally,
+        speed: float,
+        buzzers: bool,
+        style: Style | None = None,
     ) -> None:
         self.rng = Random(seed)
         players = NAMES[: 2 + seed % 5]
@@ -72,6 +80,7 @@ class BattleTrial:
         self.truth = Match(deal(players, {}))
         self.places = dict(enumerate(random_places(len(players), self.rng), 1))
         self.seed, self.tally, self.speed, self.buzzers = seed, tally, speed, buzzers
+        self._draw = style.face if style else partial(art.face, width=240)
         self.spreads = 0
         self._lying: list[Piece] = []
         self._top: dict[int, Piece] = {}
@@ -108,7 +117,7 @@ class BattleTrial:
         """A card that is not read costs the host a tap, to put that seat's marker in place."""
         stage, learning = self.stage, self.stage.referee.seating
         for seat, place in self.places.items():
-            picture = art.face(art.PATTERNS[seat], 240)
+            picture = self._draw(art.PATTERNS[seat])
             laying = gestures.lay(
                 stage.table, picture, point(place), CARD_WIDTH, side=_angle(place)
             )
@@ -135,7 +144,7 @@ class BattleTrial:
         rng, table = self.rng, self.stage.table
         lands = self.places[seat] * (1 - rng.uniform(*THROW))
         lands += complex(rng.gauss(0, SCATTER), rng.gauss(0, SCATTER))
-        picture, angle = art.face(face, 240), rng.uniform(0, 360)
+        picture, angle = self._draw(face), rng.uniform(0, 360)
         yield from gestures.wait(rng.randint(0, 6))
         self._top[seat] = yield from gestures.lay(
             table, picture, point(lands), CARD_WIDTH, angle, side=self._side(seat), speed=self.speed
