@@ -12,7 +12,7 @@ from vision.symbols.face import INSET, Face
 
 SAME_SHAPE = 0.1
 """The change in the logarithm of length over width that aligning takes up."""
-COMMON = 0.3
+COMMON = 0.25
 """Of the examples. A shape that more of them share is one of the deck's, such as its tiles'."""
 
 
@@ -22,7 +22,7 @@ def recut(examples: Sequence[Example]) -> Iterator[tuple[str, Face]]:
     usual = np.median(shapes) if examples else 1
     odd = abs(np.log(shapes / usual)) > SAME_SHAPE
     for one, shape in compress(zip(examples, shapes, strict=True), odd):
-        if (odd & (abs(np.log(shapes / shape)) < SAME_SHAPE)).mean() > COMMON:
+        if (odd & (abs(np.log(shapes / shape)) < 2 * SAME_SHAPE)).mean() > COMMON:
             continue
         height = len(one.picture)
         more = round(height * (usual / shape - 1))

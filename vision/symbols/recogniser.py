@@ -146,6 +146,7 @@ class Recogniser:
         least, worst, worst_inner = SURE_AMONG_TWINS if twinned else SURE_ALONE
         blemish, inner_blemish = best.blemishes
         marred = blemish > worst or inner_blemish > worst_inner
+        faint |= best.likeness < RIVALS_INK
         bare = faint and best.label != BACK and best.print_shown < SOME_PRINT
         if best.likeness < least or marred or bare or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)

@@ -53,6 +53,8 @@ def judge(state: Ballads, tiles: Tops, claimed_at: float, now: float) -> Flips:
         flips = Flips(turning=tuple(fresh))
     elif reward.move == "line":
         flips = _line(state, reward, tiles, fresh, now)
+    elif fresh and _follows_an_unread(tiles, allowed, claimed_at, tiles[fresh[0]].turned_at):
+        flips = Flips(turning=tuple(fresh))
     else:
         flips = _single(state, reward, tiles, [spot for spot in fresh if spot in allowed], now)
     astray = tuple(
@@ -72,6 +74,11 @@ def judge(state: Ballads, tiles: Tops, claimed_at: float, now: float) -> Flips:
     ]
     doubt = flips.doubt or next(iter(unread + differing), None)
     return replace(flips, astray=astray, doubt=doubt)
+
+
+def _follows_an_unread(tiles: Tops, allowed: Sequence[Spot], start: float, end: float) -> bool:
+    """A tile that cannot be read may have been turned first, and is asked about before any move."""
+    return any(spot in allowed and tiles[spot].lost_at for spot in tiles.unreadable(start, end))
 
 
 def _single(state: Ballads, reward: Reward, tiles: Tops, fresh: list[Spot], now: float) -> Flips:
