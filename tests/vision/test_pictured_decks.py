@@ -28,6 +28,7 @@ from vision.spread import Spread, queries
 from vision.symbols import Recogniser, SymbolReader, matching
 from vision.symbols.colour_names import is_colour
 from vision.symbols.cutting import cut_among
+from vision.symbols.miscuts import recut
 from vision.symbols.recogniser import OTHER_INDEX
 
 DESIGN = numbered_pictures(206)
@@ -305,3 +306,14 @@ def test_look_alikes_that_differ_only_where_one_was_cut_off_are_never_surely_wro
     short = miscut(draw("1", Random()), 0, 0.72)
     (card,) = reader_with(short, draw).find(alone(draw(laid, Random()), angle))
     assert (laid,) in (card.shows, *card.alternatives)
+
+
+def test_tiles_among_cards_are_not_taken_for_miscut_cards():
+    def examples(tiles):
+        heights = [*np.linspace(100, 122, tiles), *np.linspace(135, 160, 21 - tiles)]
+        return [Example((str(h),), np.zeros((int(h), 100, 3), np.uint8)) for h in heights]
+
+    assert [any(label == "100.0" for label, _ in recut(examples(n))) for n in (1, 7)] == [
+        True,
+        False,
+    ]

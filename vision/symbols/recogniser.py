@@ -25,7 +25,8 @@ table may show. A deck with look-alikes may well have more that were never taugh
 must be nearer to its example."""
 PICTURE_LEAD = 0.35
 PLAINLY_A_CARD, SOME_PRINT = 0.9, 0.35
-"""The finder's score from which a colour is believed. Below it, this share of print must show."""
+"""The finder's score from which a colour is believed. Below it, or with a poor likeness, this
+share of print must show."""
 NEAR_INK, FAR_INK = 1.0, 1.7
 """Tolerances from an example's ink: to be sure of it, and to be offered at all."""
 FAIRLY_LIKE, FAIRLY_NEAR_INK = 0.68, 1.35
@@ -146,8 +147,8 @@ class Recogniser:
         least, worst, worst_inner = SURE_AMONG_TWINS if twinned else SURE_ALONE
         blemish, inner_blemish = best.blemishes
         marred = blemish > worst or inner_blemish > worst_inner
-        faint |= best.likeness < RIVALS_INK
-        bare = faint and best.label != BACK and best.print_shown < SOME_PRINT
+        weak = faint or best.likeness < RIVALS_INK
+        bare = weak and best.label != BACK and best.print_shown < SOME_PRINT
         if best.likeness < least or marred or bare or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]

@@ -178,6 +178,17 @@ def test_a_tile_that_cannot_be_read_at_all_is_asked_about():
     )
 
 
+def test_a_tile_that_is_turned_after_an_unreadable_one_does_not_take_its_reward():
+    table = Tabletop([NOTE])
+    table.clear((1, 2))
+    table.film(0.5)
+    table.flip((5, 4), seconds=3)
+    assert table.moves[1:] == []
+    table.reply("Orange")
+    table.film(1)
+    assert (table.moves[1:], table.view["astray"]) == ([tile(1, 2)], [[5, 4]])
+
+
 def test_a_hand_resting_on_the_board_raises_no_question():
     table = Tabletop([NOTE])
     for place in [(4, 2), (4, 3), (5, 2), (5, 3)]:
