@@ -109,7 +109,9 @@ class Judging:
             return won
         # A late stream may yet show a card going under the slap, so there no last sight will do.
         longest = -math.inf if self._table.delay else SLAP_S
-        if any(one.hidden_for(self.at) > longest for one in unseen):
+        # Hands may have laid cards that the deck cannot read.
+        unread = not any(live) and self._table.cards.stirred_since(self._piles.began)
+        if unread or any(one.hidden_for(self.at) > longest for one in unseen):
             return self._ask(HIDDEN)
         if None in verdicts:
             doubtful = any(not one.tracked.card.sure for lying in live for one in tops(lying))

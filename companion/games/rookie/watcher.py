@@ -147,7 +147,8 @@ class RookieWatcher(Watcher[Rookie]):
         seen = self.turns.take(before, int(move["pile"]), place, kind)
         self._agreed_at = max(self._agreed_at, seen.up_at) if seen else self.cards.at
         if seen is None:
-            self._expected[place] = kind, self.cards.at + self.timing.reading + self.table.delay
+            if not self.turns.queue:  # Or else it came before a card that has shown already.
+                self._expected[place] = kind, self.cards.at + self.timing.reading + self.table.delay
             return None
         found = seen.up_at <= self._afresh_at and not seen.gone
         shown, seen.exhibit = self.table.show([seen.card]) if found else seen.exhibit, None

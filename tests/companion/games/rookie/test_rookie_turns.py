@@ -184,6 +184,17 @@ def test_a_missed_card_can_be_tapped_in():
     assert table.moves == [*MISS, turn(5, "green")]
 
 
+def test_a_missed_card_that_is_tapped_in_late_does_not_swallow_the_next_on_its_pile():
+    table = Tabletop()
+    table.up(1, "red")
+    table.down(1)
+    table.film(3)
+    table.up(5, "green")
+    table.tap(turn(2, "blue"))
+    table.up(2, "blue")
+    assert table.moves == [*MISS, turn(5, "green"), turn(2, "blue")]
+
+
 def test_a_card_tapped_in_just_before_the_camera_sees_it_counts_once():
     table = Tabletop()
     for move in MISS:

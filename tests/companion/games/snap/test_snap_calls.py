@@ -420,3 +420,12 @@ def test_a_rulings_picture_never_leaves_out_a_card_that_was_judged():
     table.lay(0, "9h")
     table.call(1)
     assert (table.calls, table.picture(1)) == ([(1, "8c 9h", False)], None)
+
+
+def test_a_press_after_cards_that_cannot_be_read_is_asked_about_and_not_fined():
+    table = Table()
+    table.hide(0.3)
+    table.film(1)
+    table.call(2, then=3)
+    assert table.calls == []
+    assert "could not see the cards" in table.question.text
