@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.demo import Conditions, Hand, gestures
+from companion.demo import Conditions, DrawnTable, Hand, gestures
 from companion.demo.brush import Brush
 from companion.demo.pieces import SKIN_TONES
 from companion.games.ballads import art as ballads
@@ -14,6 +14,7 @@ from companion.games.rubiks_battle import art
 from tests.support.watched import Watched
 from vision import Card, load_deck
 from vision.reader import reader_for
+from vision.tracking.patches import Place
 
 A, B, C, D = (art.face(pattern, 160) for pattern in art.PATTERNS[:4])
 RED, BLUE = (rookie.face((label,), 160) for label in ("red", "blue"))
@@ -248,6 +249,17 @@ def test_the_next_back_of_a_tidy_pile_is_new_but_a_passing_arm_changes_nothing()
     watched.do(gestures.sweep, [left])
     assert watched.at(watched.table.pieces[0]).id != old
     assert watched.at(right).id == passed
+
+
+@pytest.mark.parametrize(("shift", "slipped"), [(0, False), (0.5, True), (1, True)])
+def test_a_faintly_printed_back_is_seen_to_slip_in_a_noisy_picture(shift, slipped):
+    back = Brush(rookie.SIZE_MM, 160, (20, 110, 90))
+    back.text((0, 0), "ROOKIE", 12, (50, 140, 150))
+    table = DrawnTable(Conditions(noise=4), size=(640, 360))
+    piece = table.put(back.picture(), LEFT, WIDTH)
+    before, outline = table.frame(), np.float32(np.multiply(table.corners(piece), table.size))
+    table.move(piece, (LEFT[0] + shift * 2 / 640, LEFT[1]))
+    assert (Place(outline, before, table.frame(), None, 10).slip() > 0.5) == slipped
 
 
 @both_readers

@@ -29,6 +29,7 @@ _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
 _ROUGH_LOOK = 0.2  # And over the whole face. A shadow or a poor outline makes 0.13.
 _MOST = 0.6  # Of the pixels that can tell. Edges, shadows and fingers may spoil the rest.
+_EXPLAINED = 0.25  # Of the rest of a change. A move of a few pixels is measured only roughly.
 _BARE = 0.93  # Of a card's place, that must look as it did before the card came.
 
 
@@ -135,8 +136,8 @@ class Place:
         ).reshape(7, -1)
         change = (now - before).ravel()
         amounts = np.linalg.lstsq(causes @ causes.T, causes @ change)[0]
-        if np.var(amounts[:3] @ causes[:3]) < np.var(change - amounts @ causes):
-            return 0.0  # Noise or a shadow's edge explains more of the change than a move does.
+        if np.var(amounts[:3] @ causes[:3]) < _EXPLAINED * np.var(change - amounts @ causes):
+            return 0.0  # Noise or a shadow's edge explains far more of the change than a move.
         pixels = np.hypot(*amounts[:2]) + np.sqrt(2) * abs(amounts[2])
         return float(pixels) * side(self._outline) / _CARD
 
