@@ -17,6 +17,8 @@ DRIFT = 0.25
 """The share of the way that a place moves towards its pile whenever the table changes."""
 SIZES = (0.5, 1.5)
 """A tile's longest side over the usual one's. A card that lies on the tiles is longer."""
+A_PAIR = 2
+"""So many faces alike may have been turned before the record has them."""
 DRAGGED_SLACK = 2
 """Dragged corners that miss more cards than this were set for a grid that has since moved."""
 
@@ -216,9 +218,9 @@ class Layout:
         }
 
     def _may_be_the_back(self, one: Tracked, counts: Counter[tuple[str, ...]]) -> bool:
-        """A doubtful face that no other face-down place shows is a face, and is asked about."""
+        """A doubtful face that the face-down places do not share is a face, to be asked about."""
         back, shows = self.strange_back, one.card.shows
-        like = back is not None and (shows in (back.shows, (BACK,)) or counts[shows] > 2)
+        like = back is not None and (shows in (back.shows, (BACK,)) or counts[shows] > A_PAIR)
         return like or one.id in self._strange
 
     def _spot(self, one: Tracked) -> complex:

@@ -21,7 +21,7 @@ from tests.support.shared import needs_shared
 from vision import Deck, DeckError, load_deck
 from vision.card import BACK
 from vision.deck import Example
-from vision.finding import Finder, Found
+from vision.finding import Finder, Found, Outline
 from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
 from vision.spread import Spread, queries
@@ -317,3 +317,19 @@ def test_tiles_among_cards_are_not_taken_for_miscut_cards():
         True,
         False,
     ]
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([8, 30, 128, 512])] * 2), max_size=9))
+@settings(max_examples=40)
+def test_examples_of_any_shapes_are_recut_to_at_least_half_a_card(sizes):
+    examples = [Example(("1",), np.zeros((*size, 3), np.uint8)) for size in sizes]
+    assert all(face.span[1] - face.span[0] > 0.4 for _, face in recut(examples))
+
+
+def test_a_bare_horizon_is_not_surely_a_card_that_has_print_on_the_same_horizon():
+    bare = np.full((180, 128, 3), (225, 160, 90), np.uint8)
+    bare[140:] = 70, 90, 110
+    grain = cv2.resize(np.random.default_rng(0).normal(0, 32, (45, 32)), (128, 180))
+    printed = (bare + grain[..., None]).clip(0, 255).astype(np.uint8)
+    recogniser, outline = Recogniser([Example(("town",), printed)]), Outline.of_picture(bare)
+    assert [recogniser.read(one, outline).sure for one in (printed, bare)] == [True, False]

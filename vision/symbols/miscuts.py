@@ -12,6 +12,8 @@ from vision.symbols.face import INSET, Face
 
 SAME_SHAPE = 0.1
 """The change in the logarithm of length over width that aligning takes up."""
+HOPELESS = 2
+"""Times too long or too short. Half a card cannot speak for the whole."""
 COMMON = 0.25
 """Of the examples. A shape that more of them share is one of the deck's, such as its tiles'."""
 
@@ -22,7 +24,8 @@ def recut(examples: Sequence[Example]) -> Iterator[tuple[str, Face]]:
     usual = np.median(shapes) if examples else 1
     odd = abs(np.log(shapes / usual)) > SAME_SHAPE
     for one, shape in compress(zip(examples, shapes, strict=True), odd):
-        if (odd & (abs(np.log(shapes / shape)) < 2 * SAME_SHAPE)).mean() > COMMON:
+        alike = odd & (abs(np.log(shapes / shape)) < 2 * SAME_SHAPE)
+        if alike.mean() > COMMON or not 1 / HOPELESS < shape / usual < HOPELESS:
             continue
         height = len(one.picture)
         more = round(height * (usual / shape - 1))

@@ -27,6 +27,7 @@ WELL_PLACED = 0.97
 LEAST_EDGES = 0.8
 """Below that score, a colour is believed only if this share of its outline is seen."""
 BORROWED_EDGES = 0.7
+"""The most of a gap's outline that the cards round it show."""
 UNSEEN = 0.03
 """The finder's doubt times the share of edges not seen. A flower or a gap has more than a card."""
 SQUARE = 1.42

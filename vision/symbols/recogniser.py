@@ -24,8 +24,8 @@ SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
 table may show. A deck with look-alikes may well have more that were never taught, so there a card
 must be nearer to its example."""
 PICTURE_LEAD = 0.35
-PLAINLY_A_CARD, SOME_PRINT = 0.9, 0.35
-"""The finder's score from which a colour is believed. Below it, or with a poor likeness, this
+PLAINLY_A_CARD, WELL_LIKE, SOME_PRINT = 0.9, 0.82, 0.35
+"""The finder's score from which a colour is believed. Below it, or below this likeness, this
 share of print must show."""
 NEAR_INK, FAR_INK = 1.0, 1.7
 """Tolerances from an example's ink: to be sure of it, and to be offered at all."""
@@ -147,7 +147,7 @@ class Recogniser:
         least, worst, worst_inner = SURE_AMONG_TWINS if twinned else SURE_ALONE
         blemish, inner_blemish = best.blemishes
         marred = blemish > worst or inner_blemish > worst_inner
-        weak = faint or best.likeness < RIVALS_INK
+        weak = faint or best.likeness < WELL_LIKE
         bare = weak and best.label != BACK and best.print_shown < SOME_PRINT
         if best.likeness < least or marred or bare or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)

@@ -53,10 +53,10 @@ def judge(state: Ballads, tiles: Tops, claimed_at: float, now: float) -> Flips:
         flips = Flips(turning=tuple(fresh))
     elif reward.move == "line":
         flips = _line(state, reward, tiles, fresh, now)
-    elif fresh and _follows_an_unread(tiles, allowed, claimed_at, tiles[fresh[0]].turned_at):
-        flips = Flips(turning=tuple(fresh))
     else:
-        flips = _single(state, reward, tiles, [spot for spot in fresh if spot in allowed], now)
+        due = [spot for spot in fresh if spot in allowed]
+        waits = due and _follows_an_unread(tiles, allowed, claimed_at, tiles[due[0]].turned_at)
+        flips = Flips(turning=tuple(due)) if waits else _single(state, reward, tiles, due, now)
     astray = tuple(
         spot
         for spot in sorted(turned)
