@@ -26,8 +26,8 @@ WELL_PLACED = 0.97
 """The finder's score from which an outline is not worth a second look."""
 LEAST_EDGES = 0.8
 """Below that score, a colour is believed only if this share of its outline is seen."""
-BORROWED_EDGES = 0.7
-"""The most of a gap's outline that the cards round it show."""
+BORROWED_EDGES, CERTAIN = 0.7, 0.99
+"""The most of a gap's outline that the cards round it show, and the most that it scores."""
 UNSEEN = 0.03
 """The finder's doubt times the share of edges not seen. A flower or a gap has more than a card."""
 SQUARE = 1.42
@@ -144,7 +144,8 @@ def _is_likely(outline: Outline) -> bool:
 def _is_a_gap(outline: Outline, others: list[Outline]) -> bool:
     """Bare table that reaches to the cards round it, and has no edges but theirs."""
     usual = statistics.median(max(other.size) for other in others[:NEIGHBOURS])
-    return max(outline.size) > TOO_LONG * usual and outline.edges < BORROWED_EDGES
+    faint = outline.edges < BORROWED_EDGES and outline.score < CERTAIN
+    return faint and max(outline.size) > TOO_LONG * usual
 
 
 def _is_pictured(card: Card | None) -> bool:

@@ -43,7 +43,8 @@ class Turns:
         lost = not state.open and self.has_slipped_from_view(place)
         if lost and seen.kind == self.in_play[place].kind:
             self.in_play[place] = seen
-        elif seen.moved_from is None:
+        # No card comes back from a discard pile, so one that seems to is its twin.
+        elif seen.moved_from is None or seen.moved_from.place is None:
             self.queue.append(Turned(seen, place))
             self.queue.sort(key=lambda card: card.seen.up_at)
         for card in self.queue:

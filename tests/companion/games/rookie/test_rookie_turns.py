@@ -195,6 +195,13 @@ def test_a_missed_card_that_is_tapped_in_late_does_not_swallow_the_next_on_its_p
     assert table.moves == [*MISS, turn(5, "green"), turn(2, "blue")]
 
 
+def test_a_card_that_the_tracker_takes_for_a_twin_from_beside_the_piles_is_turned():
+    table = Tabletop()
+    table.up((1, 1), "red")
+    table.carry((1, 1), 5)
+    assert table.moves == [turn(5, "red")]
+
+
 def test_a_card_tapped_in_just_before_the_camera_sees_it_counts_once():
     table = Tabletop()
     for move in MISS:
