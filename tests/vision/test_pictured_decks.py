@@ -109,6 +109,15 @@ def test_twins_that_were_both_taught_need_no_look_at_their_corners():
         assert [(card.shows, card.sure) for card in both.find(picture)] == [(("9c",), True)]
 
 
+@pytest.mark.parametrize("rank", ["4", "8", "10"])
+def test_a_card_whose_example_has_a_thumb_on_it_is_not_surely_its_twin(rank):
+    club, spade = (playing_cards.face(rank + suit, 150) for suit in "cs")
+    thumbed = cv2.circle(spade.copy(), (150, 105), 24, (40, 40, 40), -1)
+    deck = Deck("face", (Example(("club",), club), Example(("spade",), thumbed)))
+    (card,) = SymbolReader(deck).find(alone(spade))
+    assert card.shows == ("spade",) or not card.sure
+
+
 def number_card(number):
     brush = Brush(OBLONG_MM, 150, WHITE)
     brush.panel(3.8, (220, 35, 35))

@@ -10,7 +10,7 @@ from vision.symbols.colour_names import is_colour
 from vision.symbols.face import Face
 from vision.symbols.indices import Indices
 from vision.symbols.inks import Nearness, Palette
-from vision.symbols.matching import Album
+from vision.symbols.matching import GOOD_FIT, Album
 from vision.symbols.miscuts import recut
 
 LIKE, LIKE_IN_PART = 0.5, 0.27
@@ -51,6 +51,8 @@ class Guess:
     labels: list[str]
     """Likeliest first."""
     doubt: str = ""
+    beaten: tuple[str, ...] = ()
+    """Look-alikes that fit well, but less well. Any other may have lost through a thumb on it."""
 
 
 class Recogniser:
@@ -107,7 +109,7 @@ class Recogniser:
     def _is_disputed(self, picture: Picture, outline: Outline, guess: Guess) -> bool:
         if self._indices is None or guess.doubt or outline.covered or is_colour(guess.labels[0]):
             return False
-        return self._indices.dispute(picture, outline, guess.labels)
+        return self._indices.dispute(picture, outline, [guess.labels[0], *guess.beaten])
 
     def _has_the_backs_pattern(self, picture: Picture, outline: Outline) -> bool:
         # The table between two pale cards is a plain panel too, but it has no edge at its ends.
@@ -152,7 +154,8 @@ class Recogniser:
         if best.likeness < least or marred or bare or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]
-        return Guess(labels, f"It could be {best.label} or {close[0]}." if close else "")
+        beaten = tuple(one.label for one in rivals if GOOD_FIT <= one.likeness < best.likeness)
+        return Guess(labels, f"It could be {best.label} or {close[0]}." if close else "", beaten)
 
 
 def _by_ink(ranked: list[Nearness]) -> Guess | None:
