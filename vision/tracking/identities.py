@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from vision.card import Region
 from vision.tracking import patches
 from vision.tracking.frame import LONGEST_REACH, PATIENCE, Frame
-from vision.tracking.geometry import distance, meet, overlap
+from vision.tracking.geometry import distance, meet, overlap, side
 from vision.tracking.patches import Fate
 from vision.tracking.tracks import Sighting, Track
 
@@ -19,6 +19,7 @@ SAME_SPOT = 0.04  # Sides: how far a reader's corners wander on a card that lies
 _SKEWED = 2 * SAME_SPOT  # And how far they wander when part of it is covered.
 _DRAGGED = 0.25  # Sides that a card may be dragged by the one that is lifted off it.
 _PILED = 0.12  # Sides. A back this near to where one lay is taken for the next of its pile.
+_FLOWER = 0.4  # Sides. A doubtful thing so small, which nobody laid, is the cloth's print.
 _RETRIES = 2  # Frames or searches that go by before a trail or a doubtful card is given up.
 _MOST_BURIED = 120  # Two whole decks.
 
@@ -81,6 +82,9 @@ class Identities:
         track.see(sighting)
         track.touched = False
         self.tops.append(track)
+        if sighting.card.sure:  # It shows how large a card is.
+            least = _FLOWER * side(sighting.outline)
+            self.tops[:] = [t for t in self.tops if not t.may_be_cloth or side(t.outline) > least]
         return track
 
     def renew(self, track: Track, now: Frame) -> Track:
