@@ -33,6 +33,8 @@ LIKELY = 0.01
 MAX_ALTERNATIVES = 3
 REMEMBERED = 8
 """Sure cards whose colours tell the deck's inks and the light to a search of one region."""
+SAME_LAMP = 0.12
+"""The share by which the picture's usual colour may change before they are forgotten."""
 ALIKE = 0.09
 """The share by which two taught colours must differ in some channel to be told apart."""
 NOISE_FLOOR = 40
@@ -59,16 +61,20 @@ class GridReader:
         self._search = Search([example for example in examples if example.shows == (BACK,)])
         self.finder = self._search.finder
         self._table: list[tuple[complex, Swatches]] = []
+        self._light = np.zeros(3)
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
         """The top cards. A whole picture is read by itself; a region, with the last cards seen."""
         height, width = picture.shape[:2]
         grids, cards = self._search.find(picture, region)
+        light = np.log(np.median(picture[::32, ::32], axis=(0, 1)) + NOISE_FLOOR)
+        if region is None or abs(light - self._light).max() > SAME_LAMP:
+            self._table, self._light = [], light
         # Cards that have gone still show the deck's inks, but none may vouch for itself.
         self._table = [
             (at, swatches)
             for at, swatches in self._table
-            if region and all(abs(one.place.middle - at) > one.place.pitch for one in grids)
+            if all(abs(one.place.middle - at) > one.place.pitch for one in grids)
         ]
         if grids:
             by_cells = {grid.cells: grid for grid in grids}

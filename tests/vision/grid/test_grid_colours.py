@@ -84,13 +84,15 @@ def test_two_doubtful_cards_settle_each_other_if_their_inks_differ():
     ]
 
 
-def test_in_play_a_card_of_an_earlier_round_settles_it_but_no_card_settles_itself():
+def test_an_earlier_rounds_card_settles_it_in_the_same_light_but_no_card_settles_itself():
     reader, bare = GridReader(Deck("grid")), photo()
     lone = photo(LONE_ORANGE, inks=REDDISH_ORANGE)
     assert not any(reader.find(lone, WHOLE)[0].sure for _ in range(3))
     reader.find(photo(LONE_ORANGE, EVERY, inks=REDDISH_ORANGE), WHOLE)
     assert reader.find(bare, WHOLE) == []
     assert [(card.shows, card.sure) for card in reader.find(lone, WHOLE)] == [(LONE_ORANGE, True)]
+    dimmed = photo(LONE_ORANGE, inks=REDDISH_ORANGE, brightness=0.6)
+    assert not reader.find(dimmed, WHOLE)[0].sure
 
 
 def test_another_card_settles_it_in_a_region_too_but_not_in_the_next_picture():
