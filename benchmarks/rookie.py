@@ -40,7 +40,7 @@ class Trial(Party):
     """One game, with every recorded move checked against the truth."""
 
     def __init__(
-        self, seed: int, hard: bool, tally: MoveTally, speed: float, deal: str, cards: str = "ours"
+        self, seed: int, hard: bool, tally: MoveTally, speed: float, deal: str, cards: str
     ) -> None:
         rng, mode = Random(seed), MODES[seed % len(MODES)]
         players = NAMES[: rng.choice((4, 6)) if mode == "team" else rng.randint(2, 6)]

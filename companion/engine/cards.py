@@ -66,10 +66,6 @@ class Laid:
     def gone(self) -> bool:
         return self.gone_at is not None
 
-    def may_be(self, kind: str | None) -> bool:
-        """It shows that, or is torn between that and another."""
-        return (kind,) in (self.card.shows, *self.card.alternatives[:1])
-
     def lay_at(self, time: float) -> bool:
         return self.up_at <= time and (self.gone_at is None or time < self.gone_at)
 

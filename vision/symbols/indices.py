@@ -19,13 +19,15 @@ class Indices:
         self._examples = examples
         self._cards: dict[str, set[str | None]] = {}
 
-    def dispute(self, picture: Picture, outline: Outline, labels: Sequence[str]) -> bool:
-        """Whether this is surely another playing card than the first label's examples show."""
-        taught = self._cards_of(labels[0])
+    def dispute(
+        self, picture: Picture, outline: Outline, label: str, beaten: Sequence[str]
+    ) -> bool:
+        """Whether this is surely another playing card than the label's examples show."""
+        taught = self._cards_of(label)
         if None in taught:
             return False
         # If it has been told from its twin, the picture is enough, and quicker.
-        rivals = (card for label in labels[1:] for card in self._cards_of(label) if card)
+        rivals = (card for rival in beaten for card in self._cards_of(rival) if card)
         if taught <= {TWINS[card] for card in rivals}:
             return False
         return self._card_in(picture, outline) not in {None, *taught}

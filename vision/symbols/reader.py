@@ -71,9 +71,9 @@ class SymbolReader(LabelReader):
                     del cards[outline]
         sure = {*self._memory, *(one for one, card in cards.items() if card.sure)}
         for outline, card in list(cards.items()):
-            if _is_pictured(card) or len(sure - {outline}) < NEIGHBOURS:
+            if _is_pictured(card) or len(rest := sure - {outline}) < NEIGHBOURS:
                 continue
-            others = sorted(sure - {outline}, key=lambda one: abs(one.spot - outline.spot))
+            others = sorted(rest, key=lambda one: abs(one.spot - outline.spot))
             if _is_a_gap(outline, others):
                 del cards[outline]
             elif card.sure and (doubt := self._oddness(card.shows[0], outline, others)):

@@ -109,7 +109,7 @@ class Recogniser:
     def _is_disputed(self, picture: Picture, outline: Outline, guess: Guess) -> bool:
         if self._indices is None or guess.doubt or outline.covered or is_colour(guess.labels[0]):
             return False
-        return self._indices.dispute(picture, outline, [guess.labels[0], *guess.beaten])
+        return self._indices.dispute(picture, outline, guess.labels[0], guess.beaten)
 
     def _has_the_backs_pattern(self, picture: Picture, outline: Outline) -> bool:
         # The table between two pale cards is a plain panel too, but it has no edge at its ends.

@@ -3,6 +3,7 @@
 A patch is a card straightened to a square, with a margin of whatever surrounds it.
 """
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 
@@ -52,12 +53,16 @@ def look(flat: Picture) -> NDArray[np.float32]:
 
 
 def look_alike(one: NDArray[np.float32], other: NDArray[np.float32]) -> bool:
-    """Any way up."""
-    return any(np.abs(np.rot90(one, turn) - other).max() < _SAME_LOOK for turn in range(4))
+    return any(gaps.max() < _SAME_LOOK for gaps in _gaps(one, other))
 
 
 def roughly_alike(one: NDArray[np.float32], other: NDArray[np.float32]) -> bool:
-    return any(np.abs(np.rot90(one, turn) - other).mean() < _ROUGH_LOOK for turn in range(4))
+    return any(gaps.mean() < _ROUGH_LOOK for gaps in _gaps(one, other))
+
+
+def _gaps(one: NDArray[np.float32], other: NDArray[np.float32]) -> Iterator[NDArray[np.float32]]:
+    """Between two looks, each way up."""
+    return (np.abs(np.rot90(one, turn) - other) for turn in range(4))
 
 
 class Place:

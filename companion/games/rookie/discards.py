@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from companion.engine.asking import readings
 from companion.engine.cards import Cards, Laid
 from companion.engine.moves import Move
 from companion.engine.table import KnownTable
@@ -89,7 +90,7 @@ class DiscardReader:
         piles = {seat: found for seat in team if (found := self._piles(seat)) is not None}
         end = min(self.end, self._robbed_at()) if pair[0] == X else self.end
         arrived = self._arrivals(team, end)
-        if not arrived or not all(o.may_be(pair[0]) and self.owner(o) in piles for o in arrived):
+        if not arrived or not all(_may_be(o, pair[0]) and self.owner(o) in piles for o in arrived):
             return None
         spots = [self._put(piles[self.owner(one)], one) for one in arrived]
         on = list(dict.fromkeys(zip(map(self.owner, arrived), spots, strict=True)))
@@ -167,7 +168,7 @@ class DiscardReader:
         piles = {}
         for pile in reversed(DISCARD_PILES):
             top = self.state.discards[seat - 1].tops[pile - 1]
-            alike = [one for one in lying if one.may_be(top)]
+            alike = [one for one in lying if _may_be(one, top)]
             if found := min(alike, key=lambda one: one.kind != top, default=None):
                 piles[pile] = found
                 lying.remove(found)
@@ -227,6 +228,11 @@ class DiscardReader:
         team = self.state.team(self.state.player)
         others = (self._piles_in_view(seat) for seat in self.state.seats if seat not in team)
         return min((self._taken_at(piles) for piles in others if piles), default=math.inf)
+
+
+def _may_be(one: Laid, kind: str | None) -> bool:
+    """It shows that, or is torn between that and another."""
+    return (kind,) in readings(one.card)[:2]
 
 
 def _spread_move(piles: Piles) -> Move:
