@@ -25,6 +25,7 @@ from vision.pictures import load_picture
 from vision.symbols import SymbolReader
 
 SPREAD = 8
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def design_in(folder: Path) -> Design:
@@ -45,13 +46,12 @@ def spreads(design: Design, seed: int) -> list[Shot]:
 
 
 @click.command(help=__doc__)
-@click.argument(
-    "folders", nargs=-1, required=True, type=click.Path(True, file_okay=False, path_type=Path)
-)
+@click.argument("folders", nargs=-1, required=True, type=FOLDER)
 @click.option("--rooms", default=3, help="Times that each deck is taught.")
 @click.option("--tables", default=8, help="On which it is read each time.")
 @click.option("--seed", default=0)
-def main(folders: tuple[Path, ...], rooms: int, tables: int, seed: int) -> None:
+@click.option("--piles", is_flag=True, help="Read the top cards of untidy piles instead.")
+def main(folders: tuple[Path, ...], rooms: int, tables: int, seed: int, piles: bool) -> None:
     cv2.setNumThreads(1)
     click.echo(f"{'':44} {HEADING}  baseline right")
     total, dice = Row("All"), Random(seed)
@@ -66,7 +66,8 @@ def main(folders: tuple[Path, ...], rooms: int, tables: int, seed: int) -> None:
                 deck = Deck("face")
             baseline = Textbook(lessons)
             for table in range(tables):
-                shot = hard_shot(design, "rows" if table % 4 else "crowded", first + table)
+                layout = "heaps" if piles else "rows" if table % 4 else "crowded"
+                shot = hard_shot(design, layout, first + table)
                 ours, theirs = SymbolReader(deck).find(shot.picture), baseline.find(shot.picture)
                 for each in (row, total):
                     shot.score(ours, each.ours)

@@ -5,16 +5,24 @@ several speeds, while the lamp changes and the camera is knocked. Two frames aft
 every top card that the reader can read in that frame is compared with the truth. Cards that
 the reader cannot read, or finds on the bare table at the start, are counted apart. Times are CPU
 time on one thread, beside a textbook pass of adaptive threshold and contours.
+
+Given folders of card pictures, as `scans` takes them, it plays with eight cards from each in turn,
+which are taught from one picture of another table.
 """
 
 import time
 from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from random import Random
 
 import click
 import cv2
 
+from benchmarks.scans import FOLDER, SPREAD, design_in
 from companion.demo import Conditions, DrawnTable
 from companion.games.rubiks_battle import art as rubiks
+from companion.testing.designs import Design
 from companion.testing.disturbances import DISTURBANCES
 from companion.testing.random_play import FAULTS, PLACES, WIDTH, Soak
 from vision import load_deck
@@ -46,23 +54,33 @@ def unchanged_frames(conditions: Conditions, frames: int) -> tuple[float, float]
     return 1000 * ours / frames, 1000 * textbook / frames
 
 
-@click.command()
+def _some_cards(folders: tuple[Path, ...], seed: int) -> Design:
+    design = design_in(folders[seed % len(folders)])
+    labels = Random(seed).sample(design.labels, min(SPREAD, len(design.labels)))
+    return replace(design, labels=tuple(labels))
+
+
+@click.command(help=__doc__)
+@click.argument("folders", nargs=-1, type=FOLDER)
 @click.option("--tables", default=24, help="Hard tables for each game.")
 @click.option("--moves", default=25, help="Gestures on each table.")
 @click.option("--first-seed", default=1000)
 @click.option("--disturbance", type=click.Choice(list(DISTURBANCES)), help="In every frame.")
-def main(tables: int, moves: int, first_seed: int, disturbance: str | None) -> None:
+def main(
+    folders: tuple[Path, ...], tables: int, moves: int, first_seed: int, disturbance: str | None
+) -> None:
     cv2.setNumThreads(1)
     for surface in ("felt", "checked"):
         ours, textbook = unchanged_frames(Conditions(surface=surface, noise=5), 240)
         click.echo(f"unchanged frame, {surface}: {ours:.2f} ms, textbook {textbook:.2f} ms")
     columns = ("checks", "laid", *FAULTS, "unreadable", "on bare table")
     click.echo(" | ".join(["game", *columns, "ms a frame"]))
-    for game in ("rubiks-battle", "rookie"):
+    for game in ["taught"] if folders else ["rubiks-battle", "rookie"]:
         counts: Counter[str] = Counter()
         seconds = 0.0
         for seed in range(first_seed, first_seed + tables):
-            soak = Soak(game, seed, disturbance=DISTURBANCES.get(disturbance or ""))
+            cards = _some_cards(folders, seed) if folders else game
+            soak = Soak(cards, seed, disturbance=DISTURBANCES.get(disturbance or ""))
             soak.play(moves)
             counts, seconds = counts + soak.counts, seconds + soak.seconds
         cost = f"{1000 * seconds / counts['frames']:.1f}"

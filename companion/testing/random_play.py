@@ -1,16 +1,20 @@
 """Drawn hands that lay, stack, slide and sweep cards at random, with the tracker checked."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from random import Random
 
 import numpy as np
 
 from companion.demo import Conditions, DrawnTable, Piece, gestures
 from companion.games.rookie import art as rookie
 from companion.games.rubiks_battle import art as rubiks
+from companion.testing.designs import Design
 from companion.testing.disturbances import Disturbance
+from companion.testing.symbol_scenes import deck_for
 from vision import load_deck
 from vision.card import Card, Picture, Point
 from vision.reader import reader_for
@@ -20,6 +24,7 @@ from vision.tracking import Tracker
 PLACES = ((0.5, 0.78), (0.27, 0.66), (0.27, 0.3), (0.5, 0.22), (0.73, 0.3), (0.73, 0.66))
 FAULTS = ("false new id", "missed new id", "lost", "left behind", "stray id", "false bump")
 WIDTH = 0.095
+_SIDE = 0.09  # Of a square with the area of a design's card.
 _FRAME_RATES = (5, 10, 20, 30)
 
 
@@ -32,10 +37,14 @@ class _Lying:
 
 
 class Soak:
-    """One table on which hands play at random."""
+    """One table on which hands play at random, with a game's own cards or with a design's."""
 
     def __init__(
-        self, game: str, seed: int, hard: bool = True, disturbance: Disturbance | None = None
+        self,
+        game: str | Design,
+        seed: int,
+        hard: bool = True,
+        disturbance: Disturbance | None = None,
     ) -> None:
         self._disturbance = disturbance
         self.rng = np.random.default_rng(seed)
@@ -43,9 +52,14 @@ class Soak:
         self.rate = _FRAME_RATES[seed % len(_FRAME_RATES)]
         self.speed = 20 / self.rate
         self.game = game
-        self.faces = faces_for(game, seed)
-        self.reader = reader_for(load_deck(game))
-        self.tracker = Tracker(reader_for(load_deck(game)))
+        if isinstance(game, Design):
+            self.faces = [game.draw(label, Random(seed)) for label in game.labels]
+            height, width = self.faces[0].shape[:2]
+            deck, self._width = deck_for(game, seed), _SIDE * math.sqrt(width / height)
+        else:
+            self.faces = faces_for(game, seed)
+            deck, self._width = load_deck(game), WIDTH * (0.8 if game == "rookie" else 1)
+        self.reader, self.tracker = reader_for(deck), Tracker(reader_for(deck))
         self.piles: list[list[_Lying]] = [[] for _ in PLACES]
         self.counts: Counter[str] = Counter()
         self.faults: list[tuple[str, str, int]] = []
@@ -87,7 +101,9 @@ class Soak:
     def _lay(self, pile: list[_Lying], place: Point, art: Picture | None = None) -> Iterator[None]:
         art = self.faces[self.rng.integers(len(self.faces))] if art is None else art
         centre = self._beside(pile[-1].piece.centre, place) if pile else place
-        angle = self.rng.uniform(-15, 15) + 90 * self.rng.integers(4) * (self.game != "rookie")
+        angle = self.rng.uniform(-15, 15) + 90 * self.rng.integers(4) * (
+            self.game == "rubiks-battle"
+        )
         piece = yield from gestures.lay(
             self.table, art, centre, self._width, angle, speed=self.speed
         )
@@ -128,10 +144,6 @@ class Soak:
             brightness, warmth = self.rng.uniform(0.55, 1), self.rng.uniform(-0.7, 0.7)
             self.table.relight(replace(self.table.conditions, brightness=brightness, warmth=warmth))
         yield
-
-    @property
-    def _width(self) -> float:
-        return WIDTH * (0.8 if self.game == "rookie" else 1)
 
     def _beside(self, top: Point, place: Point) -> Point:
         """A tenth to a fifth of a card from the top card, on the whole towards the pile's place."""

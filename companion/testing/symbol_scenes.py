@@ -10,7 +10,7 @@ import numpy as np
 from companion.demo import Conditions, DrawnTable
 from companion.testing.designs import Design
 from companion.testing.shots import Shot, taught_from
-from vision.card import BACK
+from vision.card import BACK, Point
 from vision.deck import Deck
 from vision.deck_file import load_deck
 
@@ -33,12 +33,30 @@ def laid_out(design: Design, labels: Sequence[str], conditions: Conditions, seed
 
 def piled(design: Design, conditions: Conditions, seed: int) -> Shot:
     """Fifteen untidy piles of small cards. Only the top card of each counts."""
+    places = [(0.24 + 0.13 * (place % 5), 0.25 + 0.25 * (place // 5)) for place in range(15)]
+    return _piles(design, conditions, seed, places, (0.055, 0.07), untidy=1)
+
+
+def heaped(design: Design, conditions: Conditions, seed: int) -> Shot:
+    """Six discard piles, twice as untidy."""
+    places = [(x, y) for y in (0.3, 0.7) for x in (0.28, 0.5, 0.72)]
+    return _piles(design, conditions, seed, places, (0.06, 0.09), untidy=2)
+
+
+def _piles(
+    design: Design,
+    conditions: Conditions,
+    seed: int,
+    places: list[Point],
+    widths: tuple[float, float],
+    untidy: float,
+) -> Shot:
     rng, table = Random(seed), DrawnTable(conditions, seed)
-    width, cards = rng.uniform(0.055, 0.07), []
-    for place in range(15):
-        x, y, angle = 0.24 + 0.13 * (place % 5), 0.25 + 0.25 * (place // 5), rng.uniform(0, 360)
+    width, cards = rng.uniform(*widths), []
+    for x, y in places:
+        angle, stray = rng.uniform(0, 360), untidy * width
         for label in rng.choices(design.labels, k=rng.randint(2, 4)):
-            centre = (x + rng.gauss(0, 0.06 * width), y + rng.gauss(0, 0.1 * width))
+            centre = (x + rng.gauss(0, 0.06 * stray), y + rng.gauss(0, 0.1 * stray))
             piece = table.put(design.draw(label, rng), centre, width, angle + rng.gauss(0, 9))
         cards.append((label, table.locate(piece)))
     return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
@@ -90,7 +108,8 @@ def hard_shot(design: Design, layout: str, number: int) -> Shot:
     conditions = Conditions.hard(rng)
     if layout == "rows":
         return laid_out(design, rng.choices(design.labels, k=6), conditions, number)
-    return {"piles": piled, "crowded": crowded, "board": board}[layout](design, conditions, number)
+    layouts = {"piles": piled, "heaps": heaped, "crowded": crowded, "board": board}
+    return layouts[layout](design, conditions, number)
 
 
 def hard_shots(design: Design, layout: str, count: int, seed: int = 0) -> Iterator[Shot]:

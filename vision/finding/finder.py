@@ -170,11 +170,6 @@ class Finder:
         """The exact outline near each guess that proves to be a card."""
         return starts and self._made_exact(_near(picture, starts, starts[0].width), starts)
 
-    def lengthened(self, picture: Picture, part: Outline, starts: list[Outline]) -> list[Outline]:
-        """Where a card that was cut short may end, from some of its `longer_starts`."""
-        wholes = [one for one in self.settled(picture, starts) if completes(one, part)]
-        return [replace(one, score=min(one.score, part.score)) for one in wholes]
-
     def parted(self, picture: Picture, outline: Outline, shape: float) -> list[list[Outline]]:
         """The upper and lower card, plainest first, if it is large enough to be round two.
 
@@ -261,7 +256,9 @@ class Finder:
 
     def _made_whole(self, picture: Picture, found: Found, width: float) -> Found:
         def lengthened(part: Outline, starts: list[Outline]) -> list[Outline]:
-            return list(_checked(self.lengthened(picture, part, starts), picture, found))
+            wholes = [one for one in self.settled(picture, starts) if completes(one, part)]
+            wholes = [replace(one, score=min(one.score, part.score)) for one in wholes]
+            return list(_checked(wholes, picture, found))
 
         outlines = made_whole(picture, found.outlines, width, lengthened)
         return replace(found, outlines=on_top(outlines, width))

@@ -1,7 +1,7 @@
 """A card straightened into a small square, from a picture or from an example."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
-from vision.finding.outline import Floats, Outline, straighten
+from vision.finding.outline import Floats, Outline, clockwise, straighten
 
 SIDE = 80
 INSET = 0.045
@@ -22,6 +22,8 @@ WHITE_RANKS = (0.88, 0.97)
 """A card's white is the mean of its palest pixels between these ranks. Those above may be glare."""
 
 _MIDDLE = slice(SIDE // 6, -SIDE // 6)
+EDGE = (Outline.of_box(2, 2).corners - 1) / np.float32(1 - 2 * INSET)
+"""A card's corners, where its face runs from −1 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,12 @@ class Face:
     def palest(self) -> Floats:
         """The colour of its stock or border, or of whatever is nearest to white."""
         return palest_of(self.half[::2, ::2].reshape(-1, 3))
+
+
+def laid_over(outline: Outline, warp: Floats) -> Outline:
+    """Where an example's edge lies, given the warp that takes this outline's face to it."""
+    to_picture = cv2.getPerspectiveTransform(EDGE, outline.corners) @ np.linalg.inv(warp)
+    return replace(outline, corners=clockwise(cv2.perspectiveTransform(EDGE[None], to_picture)[0]))
 
 
 def palest_of(colours: Floats) -> Floats:

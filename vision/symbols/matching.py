@@ -12,7 +12,7 @@ import numpy as np
 from vision.channels import least_and_most
 from vision.finding.outline import Floats
 from vision.symbols.alignment import aligned, turned_and_zoomed, warped, window
-from vision.symbols.face import SIDE, Face, closed, quarter_turns, unit
+from vision.symbols.face import EDGE, SIDE, Face, closed, quarter_turns, unit
 
 DEEPEST_SHADOW = 0.5
 """Of the card's white. Anything wide and darker than this is print."""
@@ -107,6 +107,9 @@ class Fit:
     seen: Floats
     known: Floats
     """The two as unit vectors, which begin with their detail."""
+    example: Print
+    warp: Floats
+    """From the face to the example."""
 
     @property
     def blemishes(self) -> tuple[float, float]:
@@ -116,6 +119,24 @@ class Fit:
         printed = cv2.blur(seen**2 + known**2, (BLOCK, BLOCK))
         shares = apart / (printed + 3 / SIDE**2)
         return float(shares.max()), float(shares[_INNER, _INNER].max())
+
+    @cached_property
+    def _corners(self) -> Floats:
+        """The face's, on the example."""
+        return np.asarray(cv2.perspectiveTransform(EDGE[None], self.warp)[0], np.float32)
+
+    @property
+    def shift(self) -> float:
+        """How far the face's corners lie from the example's, at most, as a share of a side."""
+        return float(abs(abs(self._corners) - abs(EDGE)).max() / 2)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the example's print that the face lies over."""
+        under = np.zeros((SIDE, SIDE), np.uint8)
+        cv2.fillConvexPoly(under, np.rint((self._corners + 1) * _HALF).astype(np.int32), 1)
+        printed = self.example.detail * window(SIDE)
+        return float(cv2.norm(printed, mask=under) / (cv2.norm(printed) + 1e-6)) ** 2
 
     @property
     def print_shown(self) -> float:
@@ -253,7 +274,17 @@ def _fitted(seen: Print, poses: list[_Pose]) -> list[Fit]:
             unit([detail * weights[0], colour * weights[1]], FLAT)
             for detail, colour in ((seen.detail, seen.colour), layers)
         )
-        fits.append(Fit(pose.label, float(face @ known - pose.cost), pose.cost, face, known))
+        fits.append(
+            Fit(
+                pose.label,
+                float(face @ known - pose.cost),
+                pose.cost,
+                face,
+                known,
+                pose.known,
+                warp,
+            )
+        )
     return fits
 
 

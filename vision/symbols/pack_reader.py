@@ -56,7 +56,7 @@ class PackReader(LabelReader):
             return 0
         return 1 if card.sure else 0.3
 
-    def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
+    def _may_be_misplaced(self, picture: Picture, outline: Outline, card: Card | None) -> bool:
         """An untaught back is no clearer for a better outline."""
         return not outline.covered and (card is None or not (card.sure or card.face_down))
 

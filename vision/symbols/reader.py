@@ -1,7 +1,10 @@
 """The reader for decks whose cards show one thing."""
 
+import math
 import statistics
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from vision.card import BACK, Card, Picture
 from vision.deck import Deck
@@ -38,6 +41,13 @@ NEIGHBOURS, ODD_SIZE = 3, 1.75
 """A card's area is within this ratio of its nearest few neighbours', even under a tilted camera."""
 FAINTER = 0.06
 """And its share of edges is at most this far below the lower quartile of the others'."""
+FAMILIAR = 0.2
+"""The likeness at a glance from which an unknown thing may be a pile, outlined as one card."""
+ON_A_PILE = (0, 0.15, -0.15, 0.15j, -0.15j), (0, 14, -14)
+"""Where a top card is sought by its print: card widths from the pile's middle, and degrees."""
+BESIDE_A_RIM = 0.78
+"""Or in this share of the outline, at each side in turn."""
+PLACES_TRIED = 2
 NO_FACE = "It shows no face that I know, so it may be face down."
 NO_EDGES = "I cannot see its edges."
 WRONG_SIZE = "It is not the size of the cards beside it."
@@ -85,20 +95,39 @@ class SymbolReader(LabelReader):
             return 0.02
         return 0.3 if card.covered or card.doubt in (UNLIKE, STRANGE, NO_FACE, NO_EDGES) else 1
 
-    def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
+    def _may_be_misplaced(self, picture: Picture, outline: Outline, card: Card | None) -> bool:
         if card is None:
-            return outline.score < WELL_PLACED or self._is_misshapen(outline)
+            if outline.score < WELL_PLACED or self._is_misshapen(outline):
+                return True
+            return self._recogniser.likeness_at_a_glance(picture, outline) > FAMILIAR
         if card.doubt == NO_FACE:  # An untaught back is no clearer for it, if that is what it is.
             return outline.score < WELL_PLACED or max(outline.size) > PLAINLY_SQUARE * outline.width
         return not card.sure and card.doubt != OTHER_INDEX
 
     def _other_outlines(self, picture: Picture, outline: Outline, read: Read) -> Tries:
         # Any box round some ink would do for a colour, so only a picture may vouch for a guess.
-        longer = self.finder.lengthened(picture, outline, self._longer_starts(outline))
-        yield from ([one] for one in longer if _is_pictured(read(one)))
+        for near in self._likeliest_places(picture, outline, read(outline)):
+            if (placed := self._recogniser.placed(picture, near)) and _is_pictured(read(placed)):
+                yield [placed]
         if not outline.covered:
             yield from self.finder.parted(picture, outline, self._shape)
             yield from self.finder.second_looks(picture, outline)
+
+    def _likeliest_places(
+        self, picture: Picture, outline: Outline, card: Card | None
+    ) -> Iterator[Outline]:
+        """Where its card may lie, if it was cut short or outlined together with its pile."""
+        if card:
+            yield outline
+        places, width = self._longer_starts(outline), self.finder.card_width or outline.width
+        if not outline.covered:
+            zoom = width * math.sqrt(self._shape / outline.area)
+            for step, degrees in product(*ON_A_PILE):
+                places.append(outline.posed(outline.spot + step * width, zoom, degrees))
+            for side, ends in product((0, 1), ((0, BESIDE_A_RIM), (1 - BESIDE_A_RIM, 1))):
+                places.append(outline.span(side, *ends))
+        places.sort(key=lambda one: -self._recogniser.likeness_at_a_glance(picture, one))
+        yield from places[:PLACES_TRIED]
 
     def _is_misshapen(self, outline: Outline) -> bool:
         width = self.finder.card_width or outline.width

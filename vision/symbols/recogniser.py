@@ -1,13 +1,14 @@
 """Naming the card within an outline, and saying how sure that is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vision.card import BACK, Card, Picture
 from vision.deck import Example
-from vision.finding.outline import Outline
+from vision.finding.edges import snapped
+from vision.finding.outline import Floats, Outline, clockwise
 from vision.symbols.colour_names import is_colour
-from vision.symbols.face import Face
+from vision.symbols.face import Face, laid_over
 from vision.symbols.indices import Indices
 from vision.symbols.inks import Nearness, Palette
 from vision.symbols.matching import GOOD_FIT, Album
@@ -19,10 +20,12 @@ RIVALS_INK = 0.82
 """The same where its ink already says that it is one of the colours."""
 GLANCE, RIVALS_GLANCE = 0.05, 0.6
 """What is worth aligning, in each case. A dark border on one side only spoils a glance."""
-SURE_ALONE, SURE_AMONG_TWINS = (0.7, 0.42, 0.42), (0.8, 0.22, 0.18)
+SURE = (0.7, 0.42, 0.33), (0.8, 0.22, 0.18), (0.8, 0.2, 0.15)
 """A sure card's least likeness, and its worst blemish: anywhere, and clear of the rim, where the
-table may show. A deck with look-alikes may well have more that were never taught, so there a card
-must be nearer to its example."""
+table may show. It must be nearer for each way in which a wrong example could fit: a poor outline,
+and a deck with look-alikes, which may well have more that were never taught."""
+MOST_OF_IT = 0.7
+"""Of an example's print, that must be compared. Half of a six is much like half of a four."""
 PICTURE_LEAD = 0.35
 PLAINLY_A_CARD, WELL_LIKE, SOME_PRINT = 0.9, 0.82, 0.35
 """The finder's score from which a colour is believed. Below it, or below this likeness, this
@@ -38,6 +41,10 @@ WITH_ITS_BORDER = (0.0, -0.045)
 LEAST_EDGES = 0.75
 SAME_TONE = 0.22
 """A phone may have a back's hue, but it is far darker than the table or as pale as its own rim."""
+BY_ITS_PRINT = 0.7
+"""The score of an outline that only its print vouches for."""
+MISPLACED, BENT = 0.065, 0.1
+"""An example's shift from which the outline was wrong, and from which a look-alike may fit."""
 MOST_ALTERNATIVES = 3
 
 UNLIKE = "It does not look quite like any card that I know."
@@ -53,6 +60,8 @@ class Guess:
     doubt: str = ""
     beaten: tuple[str, ...] = ()
     """Look-alikes that fit well, but less well. Any other may have lost through a thumb on it."""
+    warp: Floats | None = None
+    """From the face to the example, if it is sure and its print lies away from the outline."""
 
 
 class Recogniser:
@@ -80,11 +89,22 @@ class Recogniser:
     def read(self, picture: Picture, outline: Outline) -> Card | None:
         """The card, or None if it is nothing like the deck's."""
         guess = self._guess(Face.at(picture, outline), outline)
+        if guess and guess.warp is not None:
+            # On a pile the finder often takes in the rims beneath. The print shows the top card.
+            corners, _ = snapped(picture, laid_over(outline, guess.warp).corners)
+            outline = replace(outline, corners=clockwise(corners))
         if (guess is None or guess.doubt) and self._has_the_backs_pattern(picture, outline):
             guess = Guess([BACK])
         elif guess and self._is_disputed(picture, outline, guess):
             guess = Guess(guess.labels, OTHER_INDEX)
         return card_at(picture, outline, guess) if guess else None
+
+    def placed(self, picture: Picture, near: Outline) -> Outline | None:
+        """Where a card near an outline lies, if it is the example that it is most like."""
+        fits = self._album.fits(Face.at(picture, near), GLANCE)
+        if not fits or fits[0].likeness < LIKE:
+            return None
+        return replace(laid_over(near, fits[0].warp), score=BY_ITS_PRINT)
 
     def likeness_at_a_glance(self, picture: Picture, outline: Outline) -> float:
         """To the nearest example. It is quick, and needs only a rough outline."""
@@ -145,17 +165,21 @@ class Recogniser:
             return None
         best, *rivals = fits
         labels = [fit.label for fit in fits]
-        twinned = best.label in self._album.twinned
-        least, worst, worst_inner = SURE_AMONG_TWINS if twinned else SURE_ALONE
+        risks = (faint or best.shift > BENT) + (best.label in self._album.twinned)
+        least, worst, worst_inner = SURE[risks]
         blemish, inner_blemish = best.blemishes
         marred = blemish > worst or inner_blemish > worst_inner
         weak = faint or best.likeness < WELL_LIKE
         bare = weak and best.label != BACK and best.print_shown < SOME_PRINT
-        if best.likeness < least or marred or bare or best.in_another_ink:
+        in_part = best.coverage < MOST_OF_IT
+        if best.likeness < least or marred or bare or in_part or best.in_another_ink:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]
         beaten = tuple(one.label for one in rivals if GOOD_FIT <= one.likeness < best.likeness)
-        return Guess(labels, f"It could be {best.label} or {close[0]}." if close else "", beaten)
+        if close:
+            return Guess(labels, f"It could be {best.label} or {close[0]}.", beaten)
+        misplaced = best.shift > MISPLACED and best.label != BACK
+        return Guess(labels, "", beaten, best.warp if misplaced else None)
 
 
 def _by_ink(ranked: list[Nearness]) -> Guess | None:

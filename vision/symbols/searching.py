@@ -28,7 +28,7 @@ class LabelReader(ABC):
         read = cache(lambda outline: known.get(outline) or self._read(picture, outline))
         found = self.finder.find(picture, region, lambda one: self._suits(read(one)), known)
         outlines = found.outlines
-        doubted = [one for one in outlines if self._may_be_misplaced(one, read(one))]
+        doubted = [one for one in outlines if self._may_be_misplaced(picture, one, read(one))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
             if outline in outlines:
                 outlines = self._look_again(picture, outline, outlines, read)
@@ -61,7 +61,7 @@ class LabelReader(ABC):
         """How far a reading shows that the finder is looking at the right scale, up to 1."""
 
     @abstractmethod
-    def _may_be_misplaced(self, outline: Outline, card: Card | None) -> bool:
+    def _may_be_misplaced(self, picture: Picture, outline: Outline, card: Card | None) -> bool:
         """Whether a better outline might make it sure."""
 
     @abstractmethod

@@ -69,12 +69,13 @@ class Update:
             return False
         if seen.card.covered and overlapping(self._known.buried, seen, SAME_PLACE):
             return False
-        if is_stirred(seen.cells, self._objects):
-            # An untidy pile's edge, or a cloth beside a hand, can look a little like a card.
-            fresh = count(seen.cells & self._objects) / count(seen.cells)
-            return fresh > _HELD or bool(self._known.over(seen, SAME_PLACE))
-        # Nothing has changed there, so it was missed before, or it is under a top card.
-        return seen.card.sure and not self._known.over(seen)
+        if seen.card.sure and not self._known.over(seen):
+            return True  # It may have been missed before, or be of the table's own colour.
+        if not is_stirred(seen.cells, self._objects):
+            return False
+        # An untidy pile's edge, or a cloth beside a hand, can look a little like a card.
+        fresh = count(seen.cells & self._objects) / count(seen.cells)
+        return fresh > _HELD or bool(self._known.over(seen, SAME_PLACE))
 
     def _find_arms(self, arrivals: list[Sighting]) -> None:
         places = [seen.outline for seen in arrivals]

@@ -1,0 +1,87 @@
+"""Taught pictures on untidy piles, where the cards beneath hide the top one's edges."""
+
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+
+from companion.demo import Conditions, DrawnTable, gestures, playing_cards
+from companion.demo.brush import PIPS, Brush
+from companion.testing.designs import OBLONG_MM, Design
+from companion.testing.random_play import Soak
+from companion.testing.symbol_scenes import hard_shot
+from tests.support.watched import Watched
+from vision import Deck
+from vision.deck import Example
+from vision.symbols import SymbolReader
+
+LABELS = tuple(rank + suit for rank in "47jqk" for suit in "hs")
+PACK = Design(LABELS, lambda label, _: playing_cards.face(label, 150))
+
+
+@cache
+def deck(labels=LABELS):
+    return Deck("face", tuple(Example((label,), PACK.draw(label, Random())) for label in labels))
+
+
+@pytest.mark.parametrize("surface", ["felt", "pale wood"])
+@pytest.mark.parametrize(
+    ("across", "down", "angle"), [(0.025, 0, 0), (0.04, 0.05, -12), (0, 0.06, 5)]
+)
+def test_the_top_card_is_outlined_without_the_rims_beneath(surface, across, down, angle):
+    table, under = DrawnTable(Conditions(surface, blur=1), size=(480, 360)), PACK.draw("kh", None)
+    table.put(under, (0.5 - across, 0.5 - down), 0.18)
+    table.put(under, (0.5 - across / 2, 0.5 + down / 2), 0.18, -angle)
+    top = table.put(PACK.draw("7s", None), (0.5, 0.5), 0.18, angle)
+    (card,) = SymbolReader(deck()).find(table.frame())
+    assert (card.shows, card.sure) == (("7s",), True)
+    assert abs(np.subtract(card.corners, table.corners(top)) * table.size).max() < 5
+
+
+@pytest.mark.parametrize("number", [9, 11, 14, 16])
+def test_every_top_card_of_a_hard_table_is_sure(number):
+    shot = hard_shot(PACK, "heaps", number)
+    tally = shot.score(SymbolReader(deck()).find(shot.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_no_search_of_a_pile_makes_an_untaught_card_sure(number):
+    shot = hard_shot(Design(LABELS[1::2], PACK.draw), "heaps", number)
+    assert not [card for card in SymbolReader(deck(LABELS[::2])).find(shot.picture) if card.sure]
+
+
+@pytest.mark.parametrize("seed", [1, 6])
+def test_taught_cards_keep_their_ids_as_piles_grow(seed):
+    soak = Soak(PACK, seed)
+    soak.play(10)
+    assert soak.faults == []
+    assert soak.counts["checks"] > 15
+
+
+def test_half_a_card_is_not_sure_since_two_of_its_pips_fit():
+    soak = Soak(PACK, 3)
+    soak.play(8)
+    assert all(
+        min(
+            np.hypot(*np.subtract(top.card.centre, soak.table.locate(piece)))
+            for piece in soak.table.pieces
+        )
+        < 0.01
+        for top in soak.scene.cards
+        if top.card.sure and not top.hidden
+    )
+
+
+def test_a_card_of_the_tables_own_colour_is_seen_as_it_is_laid():
+    stock = (235, 232, 225)
+    brush = Brush(OBLONG_MM, 150, stock)
+    brush.shape(PIPS["red"], (210, 30, 40), (0, 0), 9)
+    ace = brush.picture()
+    reader = SymbolReader(Deck("face", (Example(("ace",), ace),)))
+    watched = Watched(conditions=Conditions("white"), reader=reader)
+    watched.settle()
+    watched.play(gestures.lay(watched.table, ace, (0.5, 0.5), 0.13, 10, speed=2))
+    watched.settle(1)
+    assert watched.top.card.shows == ("ace",)
