@@ -1,5 +1,6 @@
 """Taught pictures on untidy piles, where the cards beneath hide the top one's edges."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -8,7 +9,7 @@ import pytest
 
 from companion.demo import Conditions, DrawnTable, gestures, playing_cards
 from companion.demo.brush import PIPS, Brush
-from companion.testing.designs import OBLONG_MM, Design
+from companion.testing.designs import DESIGNS, OBLONG_MM, Design
 from companion.testing.random_play import Soak
 from companion.testing.symbol_scenes import hard_shot
 from tests.support.watched import Watched
@@ -85,3 +86,11 @@ def test_a_card_of_the_tables_own_colour_is_seen_as_it_is_laid():
     watched.play(gestures.lay(watched.table, ace, (0.5, 0.5), 0.13, 10, speed=2))
     watched.settle(1)
     assert watched.top.card.shows == ("ace",)
+
+
+def test_a_pile_that_is_swept_off_a_table_of_its_own_colour_has_gone():
+    labels = [label for label in DESIGNS["ballads"].labels if label != "back"]
+    soak = Soak(replace(DESIGNS["ballads"], labels=Random(12029).sample(labels, 10)), 12029)
+    soak.play(19)
+    assert soak.faults == []
+    assert soak.counts["checks"] > 40

@@ -91,7 +91,7 @@ class Update:
         self._beside &= ~self._cells.within(places, RIM)
 
     def _has_company(self, seen: Sighting) -> bool:
-        """Something that may be a hand is at its edge."""
+        """Something is at its edge that may be a hand, even one of the table's colour."""
         return bool((self._beside & widened(self._cells.within([seen.outline], RIM), 2)).any())
 
     def _is_glimpse(self, seen: Sighting) -> bool:
@@ -128,20 +128,20 @@ class Update:
         elif place.is_bare():
             self._known.take_away(track, self._now.at, alone=True)
             self._at_rest |= cells
+        elif self._was_swept(track):
+            self._known.take_away(track, self._now.at, alone=False)
         elif not self._is_under_something(track):
             self.doubtful |= waited < MOMENT  # A card much like it may have been missed on top.
             if place.glimpse() is Fate.STAYED:
                 return
-            if waited > PATIENCE or self._has_plainly_gone(track):
+            if waited > PATIENCE or not (self._has_company(track.seen) or place.may_be_there()):
                 self._known.take_away(track, self._now.at, alone=False)
 
-    def _has_plainly_gone(self, track: Track) -> bool:
-        # What lies across its edge may be a hand of the table's colour, which the finder missed.
-        if self._has_company(track.seen):
-            return False
+    def _was_swept(self, track: Track) -> bool:
+        """The table is bare where the bottom card of its pile lay."""
         pile = overlapping(self._known.buried, track.seen, STACKED)
-        swept = any(self._now.place(one).is_bare() for one in pile if one.covers is None)
-        return swept or not self._now.place(track).may_be_there()
+        bare = any(self._now.place(one).is_bare() for one in pile if one.covers is None)
+        return bare and not self._has_company(track.seen)
 
     def _is_under_something(self, track: Track) -> bool:
         cells, place = track.seen.cells, self._now.place(track)
