@@ -22,7 +22,15 @@ from vision.scene import Scene
 from vision.tracking import Tracker
 
 PLACES = ((0.5, 0.78), (0.27, 0.66), (0.27, 0.3), (0.5, 0.22), (0.73, 0.3), (0.73, 0.66))
-FAULTS = ("false new id", "missed new id", "lost", "left behind", "stray id", "false bump")
+FAULTS = (
+    "false new id",
+    "missed new id",
+    "lost",
+    "left behind",
+    "stray id",
+    "false bump",
+    "misread",
+)
 WIDTH = 0.095
 _SIDE = 0.09  # Of a square with the area of a design's card.
 _FRAME_RATES = (5, 10, 20, 30)
@@ -159,13 +167,19 @@ class Soak:
             top = pile[-1]
             near = [key for key, card in unclaimed.items() if self._is_at(card, top, 0.7)]
             found = next((key for key in near if self._is_at(unclaimed[key], top, 0.08)), None)
-            for key in near:
-                del unclaimed[key]
-            if not any(card.sure and self._is_at(card, top, 0.08) for card in readable):
+            kept = {key: unclaimed.pop(key) for key in near}
+            read = [card for card in readable if card.sure and self._is_at(card, top, 0.08)]
+            if not read:
                 self.counts["unreadable"] += 1
                 top.id = found or top.id
             else:
                 self._judge(top, found)
+                if (
+                    found
+                    and kept[found].sure
+                    and sorted(kept[found].shows) != sorted(read[0].shows)
+                ):
+                    self._fault("misread")
             self._given |= set(near)
         if unclaimed.keys() - self._phantoms:
             self._fault("left behind")

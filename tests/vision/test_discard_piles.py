@@ -7,12 +7,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from companion.demo import Conditions, DrawnTable, gestures, playing_cards
-from companion.demo.brush import PIPS, Brush
-from companion.testing.designs import DESIGNS, OBLONG_MM, Design
+from companion.demo import Conditions, DrawnTable, playing_cards
+from companion.testing.designs import DESIGNS, Design
 from companion.testing.random_play import Soak
 from companion.testing.symbol_scenes import hard_shot
-from tests.support.watched import Watched
 from vision import Deck
 from vision.deck import Example
 from vision.symbols import SymbolReader
@@ -73,19 +71,6 @@ def test_half_a_card_is_not_sure_since_two_of_its_pips_fit():
         for top in soak.scene.cards
         if top.card.sure and not top.hidden
     )
-
-
-def test_a_card_of_the_tables_own_colour_is_seen_as_it_is_laid():
-    stock = (235, 232, 225)
-    brush = Brush(OBLONG_MM, 150, stock)
-    brush.shape(PIPS["red"], (210, 30, 40), (0, 0), 9)
-    ace = brush.picture()
-    reader = SymbolReader(Deck("face", (Example(("ace",), ace),)))
-    watched = Watched(conditions=Conditions("white"), reader=reader)
-    watched.settle()
-    watched.play(gestures.lay(watched.table, ace, (0.5, 0.5), 0.13, 10, speed=2))
-    watched.settle(1)
-    assert watched.top.card.shows == ("ace",)
 
 
 def test_a_pile_that_is_swept_off_a_table_of_its_own_colour_has_gone():

@@ -83,6 +83,14 @@ def test_a_card_on_another_is_new_and_the_old_one_returns(deck, one, other):
     assert watched.ids == {old} == {watched.at(under).id}
 
 
+def test_a_twin_of_the_card_two_down_is_new_though_the_pile_has_the_same_outline():
+    watched = Watched("rookie")
+    for label, angle in (("blue", -2), ("x", 4), ("yellow", 4), ("red", 3), ("yellow", 0)):
+        old = watched.ids_ever
+        watched.do(gestures.lay, rookie.face((label,), 160), (0.5, 0.5), 0.085, angle)
+        assert watched.top.id not in old
+
+
 @pytest.mark.parametrize("surface", ["felt", "white"])
 @both_readers
 def test_a_twin_on_top_is_new_but_the_same_shift_as_a_nudge_is_not(deck, one, other, surface):

@@ -50,6 +50,8 @@ class Identities:
     def unmoved(self, sighting: Sighting, now: Frame) -> Track | None:
         """The top card that this is, lying just where it was."""
         for track in self.over(sighting, SAME_PLACE)[:1]:
+            if track.is_contradicted_by(sighting):
+                return None
             if not track.hidden or now.place(track).is_as_it_was():
                 return track
             apart = distance(track.outline, sighting.outline)
@@ -149,7 +151,9 @@ class Identities:
                 or all(now.place(top).is_bare() for top in covers)
             )
             limit = _DRAGGED if dragged else SAME_SPOT
-            if Fate.STAYED not in fates and distance(track.outline, sighting.outline) < limit:
+            slips = (now.place(top).slip_beneath() for top in covers if top.covers == track.id)
+            moved = max([distance(track.outline, sighting.outline), *slips])
+            if Fate.STAYED not in fates and moved < limit:
                 for top in covers:
                     self._lift(top, now.at)
                 for later in overlapping(

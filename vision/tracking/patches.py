@@ -130,9 +130,16 @@ class Place:
 
     def slip(self) -> float:
         """How many pixels the card's corners have moved, when that is only a few."""
+        return self._slip_from(self._before) * side(self._outline)
+
+    def slip_beneath(self) -> float:
+        """Sides by which what shows has moved from what this card was laid on, if that is known."""
+        return self._slip_from(self._beneath) if self._known else 0.0
+
+    def _slip_from(self, earlier: Picture) -> float:
         before, now = (
             cv2.cvtColor(flat[_FACE], cv2.COLOR_BGR2GRAY).astype(np.float64)
-            for flat in (self._before, self._now)
+            for flat in (earlier, self._now)
         )
         down, across = np.gradient((before + now) / 2)
         y, x = np.mgrid[-1 : 1 : _CARD * 1j, -1 : 1 : _CARD * 1j]
@@ -144,7 +151,7 @@ class Place:
         if np.var(amounts[:3] @ causes[:3]) < _EXPLAINED * np.var(change - amounts @ causes):
             return 0.0  # Noise or a shadow's edge explains far more of the change than a move.
         pixels = np.hypot(*amounts[:2]) + np.sqrt(2) * abs(amounts[2])
-        return float(pixels) * side(self._outline) / _CARD
+        return float(pixels) / _CARD
 
     def is_bare(self) -> bool:
         """It shows what it did before the card came."""

@@ -32,6 +32,8 @@ class Tracker:
         card_width = self._finder.card_width
         self._reader, self._finder = reader, getattr(reader, "finder", self._finder)
         self._finder.card_width = card_width
+        for track in self._table.known.tops if self._table else ():
+            track.read_before_a_lesson = True
 
     def update(self, picture: Picture, at: float) -> Scene:
         """The scene in this frame, which was taken at `at` seconds on a monotonic clock."""
@@ -54,7 +56,7 @@ class _Table:
         self._cells = self.background.cells
         self._searcher = Searcher(self._cells, at)
         sightings = (Sighting(card, picture, self._cells) for card in reader.find(picture))
-        self._known = Identities(ids, [Track(next(ids), seen, at) for seen in sightings])
+        self.known = Identities(ids, [Track(next(ids), seen, at) for seen in sightings])
         self._waiting: list[Track] = []
         self._objects = self._reaching = self._cells.none()
         self._frames_moving = 0
@@ -90,7 +92,7 @@ class _Table:
         return scene and replace(scene, shift=shift)
 
     def _follow_cards(self, now: Frame, reader: CardSource) -> Scene | None:
-        background, known, at = self.background, self._known, now.at
+        background, known, at = self.background, self.known, now.at
         moving = background.moving
         background.moved_at[moving] = at
         now.sudden = self._is_sudden(bool(moving.any()))
@@ -99,6 +101,10 @@ class _Table:
         self._mark_unread(objects, moving)
         for track in known.tops:
             was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
+            if was_hidden and not track.hidden and not now.place(track).is_as_it_was():
+                # One pip may be all that tells an ace from a two, or from a white table.
+                track.hidden = bool((track.seen.cells & objects).any())
+                self._searcher.doubt(at)
             if track.hidden:
                 track.disturbed = at
                 track.trail = track.trail if was_hidden else []
@@ -142,7 +148,7 @@ class _Table:
 
     def _follow_camera(self, picture: Picture) -> Point | None:
         """How far the picture's middle has moved, or None if that is too far to follow."""
-        tracks = self._known.tops + self._known.buried
+        tracks = self.known.tops + self.known.buried
         matrix = bumps.camera_move(self.background, picture, [track.outline for track in tracks])
         if matrix is None:
             return 0.0, 0.0
@@ -158,14 +164,14 @@ class _Table:
         return shift
 
     def _blind(self, at: float) -> Scene:
-        for track in self._known.tops:
+        for track in self.known.tops:
             track.hidden, track.disturbed = True, at
         self._waiting, self._restless = [], True
         self.scene = replace(self._scene(at), busy=(WHOLE,))
         return self.scene
 
     def _scene(self, at: float) -> Scene:
-        cards = [track.tracked() for track in self._known.tops]
+        cards = [track.tracked() for track in self.known.tops]
         cards += [track.tracked(settled=False) for track in self._waiting]
         width, height = self._cells.size
         return Scene(at, tuple(sorted(cards, key=lambda card: card.id)), width / height)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from vision.card import COVERED, Card, Picture, Region
 from vision.labels import CELLS
 from vision.scene import Tracked
+from vision.symbols.colour_names import is_colour
 from vision.tracking import patches
 from vision.tracking.cells import Cells, Mask
 from vision.tracking.geometry import Corners, nearest_start, outline_of, region_of
@@ -92,6 +93,8 @@ class Track:
     """An arm has been over it since it was last looked at closely."""
     missed: int = 0
     """Whole searches since a reader last found it."""
+    read_before_a_lesson: bool = False
+    """The deck has changed since, and may now give the same card another label."""
 
     @property
     def outline(self) -> Corners:
@@ -101,6 +104,14 @@ class Track:
     def may_be_cloth(self) -> bool:
         """It is doubtful, and nobody was seen to lay it."""
         return self.beneath is None and not self.seen.card.sure
+
+    def is_contradicted_by(self, sighting: Sighting) -> bool:
+        """They are surely two pictures, however alike. A lamp can make one colour of another."""
+        differ = sighting.card.shows != self.seen.card.shows and not self.read_before_a_lesson
+        return differ and all(
+            one.card.sure and not (one.is_grid or is_colour(one.card.shows[0]))
+            for one in (self.seen, sighting)
+        )
 
     def see(self, sighting: Sighting) -> None:
         """Take a new position, and the new reading unless it is a doubtful one after a sure one."""

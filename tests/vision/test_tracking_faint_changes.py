@@ -1,0 +1,68 @@
+"""White cards on a white table, where a pip is all that changes."""
+
+import pytest
+
+from companion.demo import Conditions, gestures
+from companion.demo.brush import PIPS, Brush
+from companion.testing.designs import OBLONG_MM
+from tests.support.watched import Watched
+from vision import Deck
+from vision.deck import Example
+from vision.symbols import SymbolReader
+
+
+def pips(count):
+    brush = Brush(OBLONG_MM, 150, (250, 250, 250))
+    for at in [(0, 0), (0, 25)][:count]:
+        brush.shape(PIPS["red"], (210, 30, 40), at, 5)
+    return brush.picture()
+
+
+def reader(first="ace"):
+    return SymbolReader(Deck("face", (Example((first,), pips(1)), Example(("two",), pips(2)))))
+
+
+@pytest.fixture
+def watched():
+    return Watched(conditions=Conditions("white", noise=6, brightness=0.7), reader=reader())
+
+
+@pytest.fixture
+def ace(watched):
+    piece = watched.table.put(pips(1), (0.5, 0.5), 0.13, 10)
+    watched.settle()
+    assert (watched.top.card.shows, watched.top.card.sure) == (("ace",), True)
+    return piece
+
+
+def test_a_card_is_seen_as_soon_as_it_is_laid(watched):
+    watched.settle()
+    watched.play(gestures.lay(watched.table, pips(2), (0.5, 0.5), 0.13, 10, speed=2))
+    watched.settle(1)
+    assert watched.top.card.shows == ("two",)
+
+
+def test_a_card_that_is_taken_has_gone(watched, ace):
+    watched.do(gestures.sweep, [ace])
+    watched.settle(15)
+    assert not watched.ids
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_two_in_just_the_place_of_an_ace_is_a_new_card(watched, ace, by_hand):
+    old = watched.top.id
+    if by_hand:
+        watched.do(gestures.turn_over, ace, pips(2))
+    else:
+        watched.table.turn_over(ace, pips(2))
+    watched.settle(5)
+    assert watched.top.card.shows == ("two",)
+    assert watched.top.id != old
+
+
+def test_a_card_that_a_corrected_deck_reads_otherwise_is_no_new_card(watched, ace):
+    old = watched.ids
+    watched.tracker.use(reader("one"))
+    watched.settle(30)
+    assert watched.ids_ever == old
+    assert watched.top.card.shows == ("ace",)
