@@ -13,6 +13,7 @@ from vision.card import Picture, Point
 from vision.deck import Example
 from vision.errors import DeckError
 from vision.finding import Finder
+from vision.finding.gaps import without_gaps
 from vision.finding.outline import Outline
 from vision.labels import CELLS
 from vision.symbols.cutting import outline_at
@@ -54,7 +55,7 @@ class Spread:
         self.picture = picture
         self._view = view
         finder = Finder()
-        found = finder.find(picture).outlines
+        found = without_gaps(picture, finder.find(picture).outlines)
         least = FAINT * max((outline.score for outline in found), default=0)
         self.card_width = finder.card_width
         self.cards = in_reading_order(

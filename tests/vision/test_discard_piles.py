@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 
@@ -11,9 +12,11 @@ from companion.demo import Conditions, DrawnTable, playing_cards
 from companion.testing.designs import DESIGNS, Design
 from companion.testing.random_play import Soak
 from companion.testing.symbol_scenes import hard_shot
-from vision import Deck
+from vision import Deck, load_deck
 from vision.deck import Example
-from vision.symbols import SymbolReader
+from vision.deck_file import all_examples
+from vision.finding import Outline
+from vision.symbols import Recogniser, SymbolReader
 
 LABELS = tuple(rank + suit for rank in "47jqk" for suit in "hs")
 PACK = Design(LABELS, lambda label, _: playing_cards.face(label, 150))
@@ -79,3 +82,13 @@ def test_a_pile_that_is_swept_off_a_table_of_its_own_colour_has_gone():
     soak.play(19)
     assert soak.faults == []
     assert soak.counts["checks"] > 40
+
+
+def test_a_flower_in_the_ink_of_an_x_is_not_placed_as_one():
+    picture = np.full((200, 200, 3), 170, np.uint8)
+    for turn in range(0, 360, 72):
+        petal = 100 + 16 * np.exp(1j * np.radians(turn + 18)) + 100j
+        cv2.ellipse(picture, ((petal.real, petal.imag), (30, 16), turn + 18), (35, 35, 35), -1)
+    recogniser = Recogniser(all_examples(load_deck("rookie")))
+    near = Outline.of_box(80, 80).posed(100 + 100j, 1, 0)
+    assert recogniser.placed(picture, near) is None

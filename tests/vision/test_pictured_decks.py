@@ -22,6 +22,7 @@ from vision import Deck, DeckError, load_deck
 from vision.card import BACK
 from vision.deck import Example
 from vision.finding import Finder, Found, Outline
+from vision.finding.gaps import without_gaps
 from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
 from vision.spread import Spread, queries
@@ -342,3 +343,20 @@ def test_a_bare_horizon_is_not_surely_a_card_that_has_print_on_the_same_horizon(
     printed = (bare + grain[..., None]).clip(0, 255).astype(np.uint8)
     recogniser, outline = Recogniser([Example(("town",), printed)]), Outline.of_picture(bare)
     assert [recogniser.read(one, outline).sure for one in (printed, bare)] == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_wood_between_cards_is_no_card_of_a_spread(seed):
+    table, rng = DrawnTable(Conditions("pale wood", blur=0.8), seed), Random(seed)
+    for place, label in enumerate(DESIGN.labels[:14]):
+        centre = 0.17 + 0.11 * (place % 7), 0.3 + 0.3 * (place // 7)
+        table.put(DESIGN.draw(label, rng), centre, 0.058, rng.gauss(0, 2))
+    assert len(Spread(table.frame()).cards) == 14
+
+
+def test_a_faint_card_amid_others_on_a_white_table_is_no_gap():
+    table, brush = DrawnTable(Conditions("white")), Brush(OBLONG_MM, 150, WHITE)
+    brush.disc((0, 0), 20, (235, 225, 235))
+    row = [table.put(brush.picture(), (x, 0.5), 0.08) for x in (0.42, 0.5, 0.58)]
+    found = [Outline(np.float32(table.corners(piece)) * np.float32(table.size)) for piece in row]
+    assert without_gaps(table.frame(), found) == found

@@ -105,9 +105,8 @@ class SymbolReader(LabelReader):
         return not card.sure and card.doubt != OTHER_INDEX
 
     def _other_outlines(self, picture: Picture, outline: Outline, read: Read) -> Tries:
-        # Any box round some ink would do for a colour, so only a picture may vouch for a guess.
         for near in self._likeliest_places(picture, outline, read(outline)):
-            if (placed := self._recogniser.placed(picture, near)) and _is_pictured(read(placed)):
+            if placed := self._recogniser.placed(picture, near):
                 yield [placed]
         if not outline.covered:
             yield from self.finder.parted(picture, outline, self._shape)

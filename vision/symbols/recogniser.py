@@ -100,11 +100,14 @@ class Recogniser:
         return card_at(picture, outline, guess) if guess else None
 
     def placed(self, picture: Picture, near: Outline) -> Outline | None:
-        """Where a card near an outline lies, if it is the example that it is most like."""
+        """Where a card near an outline lies, if it is surely the example that it is most like."""
         fits = self._album.fits(Face.at(picture, near), GLANCE)
         if not fits or fits[0].likeness < LIKE:
             return None
-        return replace(laid_over(near, fits[0].warp), score=BY_ITS_PRINT)
+        outline = replace(laid_over(near, fits[0].warp), score=BY_ITS_PRINT)
+        # Any box round some ink would do for a colour or an X, so only a picture may vouch for it.
+        guess = self._by_picture(Face.at(picture, outline), LIKE, GLANCE, faint=True)
+        return outline if guess and not guess.doubt else None
 
     def likeness_at_a_glance(self, picture: Picture, outline: Outline) -> float:
         """To the nearest example. It is quick, and needs only a rough outline."""
