@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from random import Random
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -62,18 +63,14 @@ def test_taught_cards_keep_their_ids_as_piles_grow(seed):
     assert soak.counts["checks"] > 15
 
 
-def test_half_a_card_is_not_sure_since_two_of_its_pips_fit():
-    soak = Soak(PACK, 3)
-    soak.play(8)
-    assert all(
-        min(
-            np.hypot(*np.subtract(top.card.centre, soak.table.locate(piece)))
-            for piece in soak.table.pieces
-        )
-        < 0.01
-        for top in soak.scene.cards
-        if top.card.sure and not top.hidden
-    )
+@pytest.mark.parametrize(("missed", "sure"), [(0, True), (0.35, False), (0.4, False)])
+def test_half_a_card_is_not_sure_though_its_pips_fit(missed, sure):
+    table = DrawnTable(Conditions(blur=0.8), size=(480, 360))
+    four = table.put(PACK.draw("4h", None), (0.5, 0.5), 0.18)
+    corners = np.float32(table.corners(four)) * np.float32(table.size)
+    corners[:2] += missed * (corners[:1:-1] - corners[:2])
+    card = Recogniser(deck().examples).read(table.frame(), Outline(corners))
+    assert (card.shows, card.sure) == (("4h",), sure)
 
 
 def test_a_pile_that_is_swept_off_a_table_of_its_own_colour_has_gone():
@@ -92,3 +89,18 @@ def test_a_flower_in_the_ink_of_an_x_is_not_placed_as_one():
     recogniser = Recogniser(all_examples(load_deck("rookie")))
     near = Outline.of_box(80, 80).posed(100 + 100j, 1, 0)
     assert recogniser.placed(picture, near) is None
+
+
+def test_a_box_that_is_no_card_is_searched_twice_and_then_only_once_it_has_changed():
+    table, reader = DrawnTable(size=(480, 360)), SymbolReader(deck())
+    table.put(cv2.resize(playing_cards.back(150), (150, 290)), (0.5, 0.5), 0.18, 9)
+    reader.finder.card_width = 0.18 * 480
+
+    def searches():
+        with patch.object(reader, "_other_outlines", return_value=iter(())) as search:
+            reader.find(table.frame(), (0, 0, 1, 1))
+        return search.call_count
+
+    assert [searches() for _ in range(4)] == [1, 1, 0, 0]
+    table.turn_over(table.pieces[-1], 255 - table.pieces[-1].art // 2)
+    assert searches() == 1

@@ -1,15 +1,19 @@
 """What was read of the cards on a table, so that one which has not changed is not read again."""
 
+from collections import deque
 from collections.abc import Iterator
 
 import cv2
 
 from vision.card import Card, Picture, Region
 from vision.finding.outline import Outline, straighten
+from vision.finding.overlaps import same
 
 GLIMPSE = (16, 16)
 UNCHANGED = 12
 """Levels of 255 by which any part of a card that has not moved may differ from frame to frame."""
+TRIES, FAILURES_KEPT = 2, 32
+"""Frames in which a thing must prove to be no card, since one frame's noise may be unkind."""
 
 
 class Memory:
@@ -17,6 +21,7 @@ class Memory:
 
     def __init__(self) -> None:
         self._cards: dict[Outline, tuple[Card, Picture]] = {}
+        self._failures: deque[tuple[Outline, Picture]] = deque(maxlen=FAILURES_KEPT)
         self._shape: tuple[int, ...] = ()
 
     def __iter__(self) -> Iterator[Outline]:
@@ -26,11 +31,12 @@ class Memory:
         """The cards in the region that look as they did. The others there are forgotten."""
         if region is None or picture.shape != self._shape:
             self._cards, self._shape = {}, picture.shape
+            self._failures.clear()
         left, top, right, bottom = region or (0, 0, 1, 1)
         unchanged = {}
         for outline, (card, glimpse) in list(self._cards.items()):
             if left <= card.centre[0] <= right and top <= card.centre[1] <= bottom:
-                if cv2.norm(glimpse, _glimpse(picture, outline), cv2.NORM_INF) < UNCHANGED:
+                if _is_unchanged(picture, outline, glimpse):
                     unchanged[outline] = card
                 else:
                     del self._cards[outline]
@@ -40,6 +46,19 @@ class Memory:
         for outline, card in cards.items():
             if card.sure and outline not in self._cards:
                 self._cards[outline] = card, _glimpse(picture, outline)
+
+    def failed(self, picture: Picture, outline: Outline) -> None:
+        """Note that no card could be made of this."""
+        self._failures.append((outline, _glimpse(picture, outline)))
+
+    def is_hopeless(self, picture: Picture, outline: Outline) -> bool:
+        """Whether it has failed often enough, looking just as it does now."""
+        there = (failure for failure in self._failures if same(failure[0], outline))
+        return sum(_is_unchanged(picture, *failure) for failure in there) >= TRIES
+
+
+def _is_unchanged(picture: Picture, outline: Outline, glimpse: Picture) -> bool:
+    return cv2.norm(glimpse, _glimpse(picture, outline), cv2.NORM_INF) < UNCHANGED
 
 
 def _glimpse(picture: Picture, outline: Outline) -> Picture:

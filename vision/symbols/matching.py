@@ -121,22 +121,17 @@ class Fit:
         return float(shares.max()), float(shares[_INNER, _INNER].max())
 
     @cached_property
-    def _corners(self) -> Floats:
-        """The face's, on the example."""
-        return np.asarray(cv2.perspectiveTransform(EDGE[None], self.warp)[0], np.float32)
-
-    @property
     def shift(self) -> float:
         """How far the face's corners lie from the example's, at most, as a share of a side."""
-        return float(abs(abs(self._corners) - abs(EDGE)).max() / 2)
+        corners = cv2.perspectiveTransform(EDGE[None], self.warp)
+        return float(abs(abs(corners) - abs(EDGE)).max() / 2)
 
     @property
     def coverage(self) -> float:
-        """The share of the example's print that the face lies over."""
-        under = np.zeros((SIDE, SIDE), np.uint8)
-        cv2.fillConvexPoly(under, np.rint((self._corners + 1) * _HALF).astype(np.int32), 1)
-        printed = self.example.detail * window(SIDE)
-        return float(cv2.norm(printed, mask=under) / (cv2.norm(printed) + 1e-6)) ** 2
+        """The share of the example's print that was compared."""
+        own, detail = window(SIDE), self.example.detail
+        both = np.minimum(own, warped(own, np.linalg.inv(self.warp).astype(np.float32)))
+        return float(cv2.norm(detail * both) / (cv2.norm(detail * own) + 1e-6)) ** 2
 
     @property
     def print_shown(self) -> float:

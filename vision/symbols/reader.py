@@ -47,7 +47,8 @@ ON_A_PILE = (0, 0.15, -0.15, 0.15j, -0.15j), (0, 14, -14)
 """Where a top card is sought by its print: card widths from the pile's middle, and degrees."""
 BESIDE_A_RIM = 0.78
 """Or in this share of the outline, at each side in turn."""
-PLACES_TRIED = 2
+PLACES_TRIED, WORTH_ALIGNING = 2, 0.4
+"""Of those, the likeliest few are aligned, if they have this likeness at a glance."""
 NO_FACE = "It shows no face that I know, so it may be face down."
 NO_EDGES = "I cannot see its edges."
 WRONG_SIZE = "It is not the size of the cards beside it."
@@ -116,7 +117,9 @@ class SymbolReader(LabelReader):
         self, picture: Picture, outline: Outline, card: Card | None
     ) -> Iterator[Outline]:
         """Where its card may lie, if it was cut short or outlined together with its pile."""
-        if card:
+        if outline.hand is not None:
+            return  # No outline would make a card with a thumb on it fit well enough.
+        if card and not outline.covered:
             yield outline
         places, width = self._longer_starts(outline), self.finder.card_width or outline.width
         if not outline.covered:
@@ -125,8 +128,9 @@ class SymbolReader(LabelReader):
                 places.append(outline.posed(outline.spot + step * width, zoom, degrees))
             for side, ends in product((0, 1), ((0, BESIDE_A_RIM), (1 - BESIDE_A_RIM, 1))):
                 places.append(outline.span(side, *ends))
-        places.sort(key=lambda one: -self._recogniser.likeness_at_a_glance(picture, one))
-        yield from places[:PLACES_TRIED]
+        glances = {one: self._recogniser.likeness_at_a_glance(picture, one) for one in places}
+        likely = (one for one in places if glances[one] > WORTH_ALIGNING)
+        yield from sorted(likely, key=lambda one: -glances[one])[:PLACES_TRIED]
 
     def _is_misshapen(self, outline: Outline) -> bool:
         width = self.finder.card_width or outline.width

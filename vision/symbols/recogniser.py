@@ -24,8 +24,8 @@ SURE = (0.7, 0.42, 0.33), (0.8, 0.22, 0.18), (0.8, 0.2, 0.15)
 """A sure card's least likeness, and its worst blemish: anywhere, and clear of the rim, where the
 table may show. It must be nearer for each way in which a wrong example could fit: a poor outline,
 and a deck with look-alikes, which may well have more that were never taught."""
-MOST_OF_IT = 0.7
-"""Of an example's print, that must be compared. Half of a six is much like half of a four."""
+MOST_OF_IT = 0.65
+"""Of an example's print, that must be compared. The rest could make it another card."""
 PICTURE_LEAD = 0.35
 PLAINLY_A_CARD, WELL_LIKE, SOME_PRINT = 0.9, 0.82, 0.35
 """The finder's score from which a colour is believed. Below it, or below this likeness, this

@@ -28,7 +28,8 @@ class LabelReader(ABC):
         read = cache(lambda outline: known.get(outline) or self._read(picture, outline))
         found = self.finder.find(picture, region, lambda one: self._suits(read(one)), known)
         outlines = found.outlines
-        doubted = [one for one in outlines if self._may_be_misplaced(picture, one, read(one))]
+        untried = (one for one in outlines if not self._memory.is_hopeless(picture, one))
+        doubted = [one for one in untried if self._may_be_misplaced(picture, one, read(one))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
             if outline in outlines:
                 outlines = self._look_again(picture, outline, outlines, read)
@@ -51,6 +52,8 @@ class LabelReader(ABC):
             free = [one for one in others if not any(_overlap(one, old) for old in kept)]
             if any(_is_sure(read(one)) for one in free):
                 return kept + free
+        if read(outline) is None:
+            self._memory.failed(picture, outline)
         return outlines
 
     @abstractmethod

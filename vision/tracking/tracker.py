@@ -101,10 +101,12 @@ class _Table:
         self._mark_unread(objects, moving)
         for track in known.tops:
             was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
-            if was_hidden and not track.hidden and not now.place(track).is_as_it_was():
-                # One pip may be all that tells an ace from a two, or from a white table.
+            face_shows = was_hidden and not track.hidden and not track.seen.card.face_down
+            if face_shows and not now.place(track).is_as_it_was():
+                # One pip may be all that tells an ace from a white table, or from a two.
                 track.hidden = bool((track.seen.cells & objects).any())
-                self._searcher.doubt(at)
+                if track.seen.is_a_picture:
+                    self._searcher.doubt(at)
             if track.hidden:
                 track.disturbed = at
                 track.trail = track.trail if was_hidden else []

@@ -35,6 +35,11 @@ class Sighting:
         return len(self.card.shows) == CELLS
 
     @property
+    def is_a_picture(self) -> bool:
+        """It is sure, and not by its colours, which another lamp can change."""
+        return self.card.sure and not (self.is_grid or is_colour(self.card.shows[0]))
+
+    @property
     def turns(self) -> list[tuple[str, ...]]:
         """What it shows, read from each corner in turn."""
         if not self.is_grid:
@@ -106,12 +111,9 @@ class Track:
         return self.beneath is None and not self.seen.card.sure
 
     def is_contradicted_by(self, sighting: Sighting) -> bool:
-        """They are surely two pictures, however alike. A lamp can make one colour of another."""
+        """They are surely two pictures, however alike."""
         differ = sighting.card.shows != self.seen.card.shows and not self.read_before_a_lesson
-        return differ and all(
-            one.card.sure and not (one.is_grid or is_colour(one.card.shows[0]))
-            for one in (self.seen, sighting)
-        )
+        return differ and self.seen.is_a_picture and sighting.is_a_picture
 
     def see(self, sighting: Sighting) -> None:
         """Take a new position, and the new reading unless it is a doubtful one after a sure one."""
