@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from companion.demo import Conditions, DrawnTable, playing_cards
-from companion.testing.designs import DESIGNS, Design
+from companion.testing.designs import DESIGNS, Design, shop_rookie
 from companion.testing.random_play import Soak
 from companion.testing.symbol_scenes import hard_shot
 from vision import Deck, load_deck
@@ -104,3 +104,12 @@ def test_a_box_that_is_no_card_is_searched_twice_and_then_only_once_it_has_chang
     assert [searches() for _ in range(4)] == [1, 1, 0, 0]
     table.turn_over(table.pieces[-1], 255 - table.pieces[-1].art // 2)
     assert searches() == 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_another_printers_x_is_outlined_by_its_edges_whatever_its_size(seed):
+    table = DrawnTable(size=(480, 360))
+    x = table.put(shop_rookie("x", Random(seed)), (0.5, 0.5), 0.2)
+    (card,) = SymbolReader(load_deck("rookie")).find(table.frame())
+    assert card.shows == ("x",)
+    assert abs(np.subtract(card.corners, table.corners(x)) * table.size).max() < 4

@@ -43,6 +43,8 @@ SAME_TONE = 0.22
 """A phone may have a back's hue, but it is far darker than the table or as pale as its own rim."""
 BY_ITS_PRINT = 0.7
 """The score of an outline that only its print vouches for."""
+PLACINGS = 2
+"""Moves within which it must come to rest. One that goes on moving may be dodging a pip."""
 MISPLACED, BENT = 0.065, 0.1
 """An example's shift from which the outline was wrong, and from which a look-alike may fit."""
 MOST_ALTERNATIVES = 3
@@ -78,6 +80,8 @@ class Recogniser:
         self._patterns = Palette([BACK] * len(backs), backs) if backs else None
         self._back_tones = [face.tone for face in backs]
         self._palette = None
+        self._free_of_form = {BACK}
+        """The labels whose print does not say where their card ends."""
         if len(pictured) < len(self._faces):
             # Among colours, an X or a wild card may vary as freely as they do.
             few = len({label for label, _ in pictured} - {BACK}) <= 2
@@ -85,11 +89,12 @@ class Recogniser:
                 pair for pair in self._faces if is_colour(pair[0]) or (few and pair[0] != BACK)
             ]
             self._palette = Palette([label for label, _ in inked], [face for _, face in inked])
+            self._free_of_form |= {label for label, _ in inked}
 
     def read(self, picture: Picture, outline: Outline) -> Card | None:
         """The card, or None if it is nothing like the deck's."""
         guess = self._guess(Face.at(picture, outline), outline)
-        if guess and guess.warp is not None:
+        if guess and guess.warp is not None and guess.labels[0] not in self._free_of_form:
             # On a pile the finder often takes in the rims beneath. The print shows the top card.
             corners, _ = snapped(picture, laid_over(outline, guess.warp).corners)
             outline = replace(outline, corners=clockwise(corners))
@@ -104,10 +109,17 @@ class Recogniser:
         fits = self._album.fits(Face.at(picture, near), GLANCE)
         if not fits or fits[0].likeness < LIKE:
             return None
-        outline = replace(laid_over(near, fits[0].warp), score=BY_ITS_PRINT)
-        # Any box round some ink would do for a colour or an X, so only a picture may vouch for it.
-        guess = self._by_picture(Face.at(picture, outline), LIKE, GLANCE, faint=True)
-        return outline if guess and not guess.doubt else None
+        outline, warp = replace(near, score=BY_ITS_PRINT), fits[0].warp
+        for _ in range(PLACINGS):
+            outline = laid_over(outline, warp)
+            # Any box round some ink would do for a colour or an X, so only a picture may vouch.
+            guess = self._by_picture(Face.at(picture, outline), LIKE, GLANCE, faint=True)
+            if guess is None or guess.doubt:
+                break
+            if guess.warp is None:
+                return outline
+            warp = guess.warp
+        return None
 
     def likeness_at_a_glance(self, picture: Picture, outline: Outline) -> float:
         """To the nearest example. It is quick, and needs only a rough outline."""
@@ -181,8 +193,7 @@ class Recogniser:
         beaten = tuple(one.label for one in rivals if GOOD_FIT <= one.likeness < best.likeness)
         if close:
             return Guess(labels, f"It could be {best.label} or {close[0]}.", beaten)
-        misplaced = best.shift > MISPLACED and best.label != BACK
-        return Guess(labels, "", beaten, best.warp if misplaced else None)
+        return Guess(labels, "", beaten, best.warp if best.shift > MISPLACED else None)
 
 
 def _by_ink(ranked: list[Nearness]) -> Guess | None:

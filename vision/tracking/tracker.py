@@ -101,12 +101,11 @@ class _Table:
         self._mark_unread(objects, moving)
         for track in known.tops:
             was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
-            face_shows = was_hidden and not track.hidden and not track.seen.card.face_down
-            if face_shows and not now.place(track).is_as_it_was():
+            pictured = track.seen.is_a_picture and not track.seen.card.face_down
+            if was_hidden and not track.hidden and pictured and not now.place(track).is_as_it_was():
                 # One pip may be all that tells an ace from a white table, or from a two.
                 track.hidden = bool((track.seen.cells & objects).any())
-                if track.seen.is_a_picture:
-                    self._searcher.doubt(at)
+                self._searcher.doubt(at)
             if track.hidden:
                 track.disturbed = at
                 track.trail = track.trail if was_hidden else []
