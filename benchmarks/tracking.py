@@ -3,8 +3,9 @@
 Seeded hands lay, stack, nudge, slide, turn, uncover and sweep cards on hard drawn tables, at
 several speeds, while the lamp changes and the camera is knocked. Two frames after each gesture,
 every top card that the reader can read in that frame is compared with the truth. Cards that
-the reader cannot read, or finds on the bare table at the start, are counted apart. Times are CPU
-time on one thread, beside a textbook pass of adaptive threshold and contours.
+the reader cannot read, or finds on the bare table at the start, are counted apart. A card is
+misread if the tracker is sure of another label than the reader then gives. Times are CPU time
+on one thread, beside a textbook pass of adaptive threshold and contours.
 
 Given folders of card pictures, as `scans` takes them, it plays with eight cards from each in turn,
 which are taught from one picture of another table.

@@ -109,9 +109,8 @@ class Soak:
     def _lay(self, pile: list[_Lying], place: Point, art: Picture | None = None) -> Iterator[None]:
         art = self.faces[self.rng.integers(len(self.faces))] if art is None else art
         centre = self._beside(pile[-1].piece.centre, place) if pile else place
-        angle = self.rng.uniform(-15, 15) + 90 * self.rng.integers(4) * (
-            self.game == "rubiks-battle"
-        )
+        any_way_up = self.game == "rubiks-battle"
+        angle = self.rng.uniform(-15, 15) + 90 * self.rng.integers(4) * any_way_up
         piece = yield from gestures.lay(
             self.table, art, centre, self._width, angle, speed=self.speed
         )
@@ -174,11 +173,8 @@ class Soak:
                 top.id = found or top.id
             else:
                 self._judge(top, found)
-                if (
-                    found
-                    and kept[found].sure
-                    and sorted(kept[found].shows) != sorted(read[0].shows)
-                ):
+                card = kept[found] if found else read[0]
+                if card.sure and sorted(card.shows) != sorted(read[0].shows):
                     self._fault("misread")
             self._given |= set(near)
         if unclaimed.keys() - self._phantoms:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import cv2
@@ -13,7 +14,8 @@ from companion.demo import Conditions, DrawnTable, playing_cards
 from companion.testing.designs import DESIGNS, Design, shop_rookie
 from companion.testing.random_play import Soak
 from companion.testing.symbol_scenes import hard_shot
-from vision import Deck, load_deck
+from tests.support.watched import Watched
+from vision import Card, Deck, load_deck
 from vision.deck import Example
 from vision.deck_file import all_examples
 from vision.finding import Outline
@@ -113,3 +115,21 @@ def test_another_printers_x_is_outlined_by_its_edges_whatever_its_size(seed):
     (card,) = SymbolReader(load_deck("rookie")).find(table.frame())
     assert card.shows == ("x",)
     assert abs(np.subtract(card.corners, table.corners(x)) * table.size).max() < 4
+
+
+def test_a_buried_card_that_can_still_be_read_is_not_laid_again():
+    def find(picture, region=None):
+        return [
+            Card((label,), table.locate(piece), True, table.corners(piece))
+            for label, piece in zip(LABELS, table.pieces, strict=False)
+        ]
+
+    watched = Watched(reader=SimpleNamespace(find=find))
+    table = watched.table
+    for label, x in zip(LABELS, (0.45, 0.52), strict=False):
+        table.put(PACK.draw(label, None), (x, 0.5), 0.12)
+        watched.settle(3)
+    old = watched.ids_ever
+    watched.settle(40)
+    assert watched.ids_ever == old
+    assert len(old) == 2

@@ -69,8 +69,10 @@ class Update:
             return False
         if seen.card.covered and overlapping(self._known.buried, seen, SAME_PLACE):
             return False
-        if seen.card.sure and all(top.is_contradicted_by(seen) for top in self._known.over(seen)):
-            return True  # It may have been missed before, or be much like what lay there.
+        if seen.card.sure and not self._known.over(seen):
+            return True  # It may have been missed before, or be of the table's own colour.
+        if any(top.is_contradicted_by(seen) for top in self._known.over(seen, SAME_PLACE)):
+            return True
         if not is_stirred(seen.cells, self._objects):
             return False
         # An untidy pile's edge, or a cloth beside a hand, can look a little like a card.
