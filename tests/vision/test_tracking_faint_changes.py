@@ -35,11 +35,16 @@ def ace(watched):
     return piece
 
 
-def test_a_card_is_seen_as_soon_as_it_is_laid(watched):
+def test_a_card_of_the_tables_own_colour_is_seen_as_it_is_laid():
+    brush = Brush(OBLONG_MM, 150, (235, 232, 225))
+    brush.shape(PIPS["red"], (210, 30, 40), (0, 0), 9)
+    art = brush.picture()
+    deck = Deck("face", (Example(("ace",), art),))
+    watched = Watched(conditions=Conditions("white"), reader=SymbolReader(deck))
     watched.settle()
-    watched.play(gestures.lay(watched.table, pips(2), (0.5, 0.5), 0.13, 10, speed=2))
+    watched.play(gestures.lay(watched.table, art, (0.5, 0.5), 0.13, 10, speed=2))
     watched.settle(1)
-    assert watched.top.card.shows == ("two",)
+    assert watched.top.card.shows == ("ace",)
 
 
 def test_a_card_that_is_taken_has_gone(watched, ace):
