@@ -62,7 +62,7 @@ def test_on_real_film_a_press_before_the_second_six_is_wrong_and_one_after_it_wi
         expect(headline(phone)).to_contain_text("Bo was right: 6 of spades and 6 of spades.")
         expect(phone.locator(".snap-judged .snap-card")).to_have_count(2)
         button(phone, "Replay round 2", exact=False).click()
-        phone.wait_for_function("() => document.querySelector('dialog img').naturalWidth > 0")
+        phone.wait_for_function("() => document.querySelector('dialog img')?.naturalWidth > 0")
         check_accessible(phone)
         phone.close()
 
