@@ -2,6 +2,8 @@
 
 import re
 
+from vision.card import Card
+
 _NAMES = """
     red orange yellow green blue purple violet pink brown cyan magenta teal turquoise lilac lime
     crimson scarlet maroon navy indigo gold amber olive aqua mauve lavender
@@ -16,3 +18,8 @@ _COLOUR = re.compile(rf"((light|dark|pale)[ _-]?)?({'|'.join(_NAMES.split())})")
 
 def is_colour(label: str) -> bool:
     return bool(_COLOUR.fullmatch(label))
+
+
+def is_pictured(card: Card | None) -> bool:
+    """It is sure, and by its picture: not by colours, which a lamp can change."""
+    return card is not None and card.sure and len(card.shows) == 1 and not is_colour(card.shows[0])

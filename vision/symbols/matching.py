@@ -100,8 +100,6 @@ class Fit:
     """One example, laid over a face."""
 
     label: str
-    likeness: float
-    """Their correlation, less the cost."""
     cost: float
     """Of unlike proportions or stock."""
     seen: Floats
@@ -110,6 +108,11 @@ class Fit:
     example: Print
     warp: Floats
     """From the face to the example."""
+
+    @cached_property
+    def likeness(self) -> float:
+        """Their correlation, less the cost."""
+        return float(self.seen @ self.known - self.cost)
 
     @property
     def blemishes(self) -> tuple[float, float]:
@@ -269,17 +272,7 @@ def _fitted(seen: Print, poses: list[_Pose]) -> list[Fit]:
             unit([detail * weights[0], colour * weights[1]], FLAT)
             for detail, colour in ((seen.detail, seen.colour), layers)
         )
-        fits.append(
-            Fit(
-                pose.label,
-                float(face @ known - pose.cost),
-                pose.cost,
-                face,
-                known,
-                pose.known,
-                warp,
-            )
-        )
+        fits.append(Fit(pose.label, pose.cost, face, known, pose.known, warp))
     return fits
 
 

@@ -13,7 +13,7 @@ from vision.finding import Outline
 from vision.finding.boards import alike
 from vision.finding.lengths import longer_starts
 from vision.finding.pairs import TOO_LONG, ends_of
-from vision.symbols.colour_names import is_colour
+from vision.symbols.colour_names import is_pictured
 from vision.symbols.recogniser import (
     OTHER_INDEX,
     PLAINLY_A_CARD,
@@ -82,7 +82,7 @@ class SymbolReader(LabelReader):
                     del cards[outline]
         sure = {*self._memory, *(one for one, card in cards.items() if card.sure)}
         for outline, card in list(cards.items()):
-            if _is_pictured(card) or len(rest := sure - {outline}) < NEIGHBOURS:
+            if is_pictured(card) or len(rest := sure - {outline}) < NEIGHBOURS:
                 continue
             others = sorted(rest, key=lambda one: abs(one.spot - outline.spot))
             if _is_a_gap(outline, others):
@@ -142,7 +142,7 @@ class SymbolReader(LabelReader):
     def _read(self, picture: Picture, outline: Outline) -> Card | None:
         card = self._recogniser.read(picture, outline)
         # A picture that matches vouches for its outline. A mere colour does not.
-        if _is_pictured(card):
+        if is_pictured(card):
             return card
         # A blank back in a regular board scores low. `_together` checks it against the others.
         if outline.score < LIKELY_A_CARD and (card or not self._may_be_a_back(outline)):
@@ -178,7 +178,3 @@ def _is_a_gap(outline: Outline, others: list[Outline]) -> bool:
     usual = statistics.median(max(other.size) for other in others[:NEIGHBOURS])
     faint = outline.edges < BORROWED_EDGES and outline.score < CERTAIN
     return faint and max(outline.size) > TOO_LONG * usual
-
-
-def _is_pictured(card: Card | None) -> bool:
-    return card is not None and card.sure and not is_colour(card.shows[0])

@@ -186,8 +186,8 @@ class Recogniser:
         marred = blemish > worst or inner_blemish > worst_inner
         weak = faint or best.likeness < WELL_LIKE
         bare = weak and best.label != BACK and best.print_shown < SOME_PRINT
-        in_part = best.coverage < MOST_OF_IT
-        if best.likeness < least or marred or bare or in_part or best.in_another_ink:
+        unlike = best.likeness < least or marred or bare or best.in_another_ink
+        if unlike or best.coverage < MOST_OF_IT:
             return Guess(labels, UNLIKE if best.likeness > FAIRLY_LIKE else STRANGE)
         close = [rival.label for rival in rivals if best.lead_over(rival) < PICTURE_LEAD]
         beaten = tuple(one.label for one in rivals if GOOD_FIT <= one.likeness < best.likeness)

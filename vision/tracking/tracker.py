@@ -7,6 +7,7 @@ from dataclasses import replace
 from vision.card import WHOLE, Picture, Point
 from vision.finding import Finder
 from vision.scene import Scene
+from vision.symbols.colour_names import is_pictured
 from vision.tracking import bumps
 from vision.tracking.background import Background
 from vision.tracking.cells import Mask, is_stirred, widened
@@ -101,7 +102,7 @@ class _Table:
         self._mark_unread(objects, moving)
         for track in known.tops:
             was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
-            pictured = track.seen.is_a_picture and not track.seen.card.face_down
+            pictured = is_pictured(track.seen.card) and not track.seen.card.face_down
             if was_hidden and not track.hidden and pictured and not now.place(track).is_as_it_was():
                 # One pip may be all that tells an ace from a white table, or from a two.
                 track.hidden = bool((track.seen.cells & objects).any())

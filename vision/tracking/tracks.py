@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from vision.card import COVERED, Card, Picture, Region
 from vision.labels import CELLS
 from vision.scene import Tracked
-from vision.symbols.colour_names import is_colour
+from vision.symbols.colour_names import is_pictured
 from vision.tracking import patches
 from vision.tracking.cells import Cells, Mask
 from vision.tracking.geometry import Corners, nearest_start, outline_of, region_of
@@ -33,11 +33,6 @@ class Sighting:
     @property
     def is_grid(self) -> bool:
         return len(self.card.shows) == CELLS
-
-    @property
-    def is_a_picture(self) -> bool:
-        """It is sure, and not by its colours, which another lamp can change."""
-        return self.card.sure and not (self.is_grid or is_colour(self.card.shows[0]))
 
     @property
     def turns(self) -> list[tuple[str, ...]]:
@@ -113,7 +108,7 @@ class Track:
     def is_contradicted_by(self, sighting: Sighting) -> bool:
         """They are surely two pictures, however alike."""
         differ = sighting.card.shows != self.seen.card.shows and not self.read_before_a_lesson
-        return differ and self.seen.is_a_picture and sighting.is_a_picture
+        return differ and is_pictured(self.seen.card) and is_pictured(sighting.card)
 
     def see(self, sighting: Sighting) -> None:
         """Take a new position, and the new reading unless it is a doubtful one after a sure one."""
