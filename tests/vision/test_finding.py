@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from companion.demo import Conditions, DrawnTable, Hand
@@ -53,12 +53,13 @@ def test_a_shape_is_kept_by_its_numbers_whichever_corner_is_first(degrees, lengt
 
 @settings(max_examples=25, deadline=None)
 @given(st.lists(st.floats(-4, 4), min_size=8, max_size=8))
+@example([3.2, -0.5, -1.9, -0.2, 3.8, -2.5, -0.5, 3.2])
 def test_sides_that_are_a_little_out_move_on_to_the_edges(slips):
     picture = np.full((200, 200, 3), 40, np.uint8)
     picture[30:170, 50:150] = 220
     true = Outline.of_box(100, 140).corners + np.float32([50, 30])
     corners, seen = snapped(picture, true + np.float32(slips).reshape(4, 2))
-    assert np.abs(corners - true).max() < 2.5
+    assert np.abs(corners - true).max() < 1.75
     assert seen > 0.8
 
 

@@ -11,6 +11,8 @@ DEPTHS = np.arange(-9, 19) / 80
 INWARDS, OUTWARDS = 0.05, 0.035
 """The spread of the network's errors. A faint edge where it says beats a strong one further off."""
 STEEPEST = 0.09
+SAME_EDGE, SHARPNESS = 0.03, 3
+"""How far apart the lines along one edge may be, and the power of their steps that counts."""
 FAINTEST, GRAIN = 6.0, 0.14
 """Levels of 255, and a share of the card's strongest edge. A smaller step is noise or grain."""
 
@@ -34,6 +36,7 @@ def _lines() -> tuple[Floats, Floats, Floats]:
 
 
 _ENDS, _SHARES, _LIKELY = _lines()
+_NEAR = abs(_ENDS[:, None] - _ENDS).max(axis=2) < SAME_EDGE
 
 
 def snapped(picture: Picture, corners: Floats) -> tuple[Floats, float]:
@@ -50,7 +53,9 @@ def snapped(picture: Picture, corners: Floats) -> tuple[Floats, float]:
     seen = (power / (power + max(FAINTEST**2, GRAIN**2 * power.mean(axis=2).max()))).reshape(4, -1)
     # That there is an edge at all counts for more than how strong it is.
     lines = ((seen * power.reshape(4, -1) ** 0.15) @ _SHARES * _LIKELY).argmax(axis=1)
-    ends = _ENDS[lines]
+    # That leans towards the first guess, so the line then settles on the middle of its edge.
+    fits = (np.sqrt(power).reshape(4, -1) @ _SHARES).astype(float) ** SHARPNESS * _NEAR[lines]
+    ends = fits @ _ENDS / fits.sum(axis=1, keepdims=True)
     first, last = _STARTS + _WAYS * 1j * ends[:, 0], _STARTS + _WAYS * (1 + 1j * ends[:, 1])
     way, before = last - first, [3, 0, 1, 2]
     reach = ((first[before] - first) * way[before].conj()).imag / (way * way[before].conj()).imag
