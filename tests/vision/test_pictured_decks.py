@@ -1,6 +1,8 @@
 """Decks whose cards are known by their pictures, from one example each."""
 
+from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -21,7 +23,7 @@ from tests.support.shared import needs_shared
 from vision import Deck, DeckError, load_deck
 from vision.card import BACK
 from vision.deck import Example
-from vision.finding import Finder, Found, Outline
+from vision.finding import Finder, Found, Outline, networks
 from vision.finding.gaps import without_gaps
 from vision.playing_cards.networks import Networks
 from vision.reader import reader_for
@@ -182,6 +184,27 @@ def test_a_card_that_is_hard_to_see_is_found_where_it_is_pointed_at():
         example = cut_among(shot.picture, seen, missed, ("1",))
         with pytest.raises(DeckError, match="no card"):
             cut_among(shot.picture, seen, (0.15, 0.5), ("1",))
+    (card,) = SymbolReader(Deck("face", (example,))).find(alone(DESIGN.draw("1", Random())))
+    assert card.sure
+
+
+@pytest.mark.parametrize("surface", ["white", "checked"])
+def test_a_card_whose_art_the_finder_doubts_is_taught_but_the_cloth_is_not(surface):
+    def doubting(self, pyramid, rough):
+        return [replace(one, score=0.15 * one.score) for one in look_closely(self, pyramid, rough)]
+
+    look_closely = networks.Networks.look_closely
+    shot = laid_out(DESIGN, DESIGN.labels[:2], Conditions(surface), 1)
+    (_, doubted), (_, beside) = shot.cards
+    seen = [Spread(shot.picture).outline_at(beside)]
+    with (
+        patch.object(Finder, "find", return_value=Found.nothing((0, 0, 1280, 720))),
+        patch.object(networks.Networks, "look_closely", doubting),
+    ):
+        example = cut_among(shot.picture, seen, doubted, ("1",))
+        for bare in product((0.1, 0.13, 0.16, 0.87, 0.9), (0.2, 0.5, 0.8)):
+            with pytest.raises(DeckError, match="no card"):
+                cut_among(shot.picture, seen, bare, ("1",))
     (card,) = SymbolReader(Deck("face", (example,))).find(alone(DESIGN.draw("1", Random())))
     assert card.sure
 

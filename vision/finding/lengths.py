@@ -97,8 +97,11 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
     # The next card's edge would pass for its end, and so would the picture's.
     reach = whole.posed(whole.spot, 1 + 2 * BESIDE, 0)
     inside = all(map(Outline.of_picture(picture).holds, reach.corners))
-    if not inside or _crosses(reach, found, A_CORNER):
-        return False
+    return inside and not _crosses(reach, found, A_CORNER) and stands_out(picture, whole, part)
+
+
+def stands_out(picture: Picture, whole: Outline, part: Outline) -> bool:
+    """Whether each side shows as a card's does, wherever it lies beyond `part`."""
     steps = [_steps(picture, whole, side, _ALONG) for side in range(4)]
     least = max(LEAST_STEP, FAINTEST_SIDE * np.median([step for _, step in steps]))
     for side, (points, step) in enumerate(steps):

@@ -7,6 +7,7 @@ from vision.deck import Example
 from vision.deck_file import MIN_SIDE
 from vision.errors import DeckError
 from vision.finding import Finder, Outline
+from vision.finding.lengths import stands_out
 from vision.finding.outline import Floats, clockwise, straighten
 from vision.symbols.recogniser import PLAINLY_A_CARD
 
@@ -18,6 +19,8 @@ CLEAR, MIDDLE = 0.8, 0.3
 """A card that only the point vouches for has this score, and is centred within so many widths."""
 TURN, LEAST_EDGES = 15, 0.6
 """Degrees between the guesses at a card of its neighbour's shape, and its least share of edges."""
+LEAST_SCORE, SAME_SIZE = 0.2, 0.12
+"""Down to this score, one will do whose sides are within this share of its neighbour's."""
 
 
 def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Example:
@@ -38,18 +41,28 @@ def cut_among(
 
 def _centred_on(picture: Picture, pixel: Floats, others: list[Outline]) -> Outline | None:
     """A card that was missed: one of another size, or else one that is hard to see on its cloth."""
-    finder, spot = Finder(), complex(*pixel)
+    finder, spot = Finder(LEAST_SCORE), complex(*pixel)
 
     def is_centred(one: Outline) -> bool:
-        return one.score > CLEAR and abs(one.spot - spot) < MIDDLE * one.width
+        return abs(one.spot - spot) < MIDDLE * one.width
 
-    found = [*filter(is_centred, finder.find(picture, accept=is_centred).outlines)]
+    def is_clear(one: Outline) -> bool:
+        return one.score > CLEAR and is_centred(one)
+
+    found = [*filter(is_clear, finder.find(picture, accept=is_clear).outlines)]
     if not found and others:
         like = min(others, key=lambda one: abs(one.spot - spot))
         starts = [like.posed(spot, 1, degrees) for degrees in range(0, 180, TURN)]
-        found = [one for one in finder.settled(picture, starts) if is_centred(one)]
-        found = [one for one in found if one.score > PLAINLY_A_CARD and one.edges > LEAST_EDGES]
+        edged = [one for one in finder.settled(picture, starts) if one.edges > LEAST_EDGES]
+        found = [one for one in edged if is_centred(one) and _may_be_a_card(picture, one, like)]
     return max(found, key=lambda one: one.score * one.edges, default=None)
+
+
+def _may_be_a_card(picture: Picture, one: Outline, like: Outline) -> bool:
+    """The finder doubts a card whose art is several panels, but it has its neighbour's size."""
+    as_large = abs(np.sort(one.size) / np.sort(like.size) - 1).max() < SAME_SIZE
+    middle = one.posed(one.spot, 0.5, 0)
+    return one.score > PLAINLY_A_CARD or (as_large and stands_out(picture, one, middle))
 
 
 def outline_at(outlines: list[Outline], pixel: Floats) -> Outline | None:
