@@ -1,4 +1,4 @@
-"""A frame in two fifths of its memory. A JPEG would be smaller, but making it holds up a press."""
+"""A frame in under a megabyte. A JPEG would be smaller, but making it holds up a press."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ import numpy as np
 
 from vision.card import Picture
 
+LONGEST = 960
+"""Pixels: about what a phone's screen shows. So a finer camera takes no more memory."""
 COLOUR_STEP = 3
 """Pixels across each sample of colour. A camera's own stream has one for every two."""
 
@@ -18,8 +20,10 @@ class Packed:
 
     @classmethod
     def of(cls, picture: Picture) -> "Packed":
-        small = cv2.resize(picture, [-(-side // COLOUR_STEP) for side in picture.shape[1::-1]])
-        shade = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+        zoom = min(1, LONGEST / max(picture.shape))
+        size = [max(1, round(zoom * side)) for side in picture.shape[1::-1]]
+        small = cv2.resize(picture, [-(-side // COLOUR_STEP) for side in size])
+        shade = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), size)
         colour = cv2.cvtColor(small, cv2.COLOR_BGR2YCrCb)[..., 1:].copy()
         return cls(np.asarray(shade, np.uint8), np.asarray(colour, np.uint8))
 

@@ -28,3 +28,11 @@ def test_older_frames_are_packed_and_still_show_the_cards():
 def test_a_packed_picture_keeps_its_size_and_colour(height, width, colour):
     picture = np.full((height, width, 3), colour, np.uint8)
     assert cv2.norm(Packed.of(picture).unpacked(), picture, cv2.NORM_INF) <= 3
+
+
+def test_a_finer_camera_takes_no_more_memory():
+    packed = [
+        Packed.of(np.zeros((height, height * 16 // 9, 3), np.uint8)) for height in (720, 2160)
+    ]
+    assert [one.unpacked().shape for one in packed] == [(540, 960, 3)] * 2
+    assert all(one.shade.nbytes + one.colour.nbytes < 700_000 for one in packed)
