@@ -7,7 +7,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MODULES = {
-    "vision.grid.veils": "vision.grid.glare",
+    "vision.grid.veils": "vision.grid.naming",
     "vision.faces": "vision.symbols",
     "vision.faces.cutting": "vision.symbols.cutting",
     "vision.faces.reader": "vision.symbols.reader",

@@ -16,8 +16,6 @@ FAINTLY_MARKED = 0.025
 """The same for a thin outline, which shows only where every cell is white."""
 MOSTLY = 6
 """Cells."""
-OBLONG = 1.4
-"""A lattice's length over its width. A square tilted by 35° has 1.22."""
 
 _TWO_APART = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
 
@@ -25,13 +23,7 @@ _TWO_APART = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
 def is_decoy(card: Located, cells: Cells, picture: Picture, locator: Locator) -> bool:
     # On white stock, marks more likely mean that the lattice is off its cells.
     printed = card.stock != WHITE and is_marked(card, cells)
-    return printed or _is_oblong(card, cells) or _is_tiling(card, cells, picture, locator)
-
-
-def _is_oblong(card: Located, cells: Cells) -> bool:
-    """White playing cards are. A colourful face may only be far from a leaning camera."""
-    _, up, _, left, _, right, _, down, *_ = card.spots
-    return cells.pale >= MOSTLY and not 1 / OBLONG < abs(right - left) / abs(down - up) < OBLONG
+    return printed or _is_tiling(card, cells, picture, locator)
 
 
 def is_marked(card: Located, cells: Cells) -> bool:

@@ -98,8 +98,7 @@ def _turns_meant(colours: Reals, shows: tuple[str, ...], corners: Reals) -> int:
         turns for turns in range(4) if scatter[turns] < 1.5 * min(scatter) + SCATTER_SLACK
     ]
     palette = usual_palette()
-    none = np.zeros((1, 9))
-    (naming,) = name_cells(palette, palette.prior, colours[None], sheen=none, veils=none)
+    (naming,) = name_cells(palette, palette.prior, colours[None], sheen=np.zeros((1, 9)))
     usual = np.array(COLOURS)[list(naming.options[0])]
     nearest = first_corner(corners)
     near = [nearest, *np.argsort(corners.real + corners.imag)[:2].tolist()]

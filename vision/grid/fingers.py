@@ -4,7 +4,7 @@ import numpy as np
 
 from vision.card import Picture
 from vision.grid.lattice import PLACES, pixels_at, project
-from vision.grid.locator import TORN, Located
+from vision.grid.locator import MAYBE_HIDDEN, Located
 from vision.grid.patch import Cells, differ
 
 MOST_RAYS = 4
@@ -15,7 +15,7 @@ _RAYS = np.outer(np.exp(1j * np.radians(np.linspace(-72, 72, 9))), np.linspace(0
 
 def has_a_finger(card: Located, cells: Cells, picture: Picture) -> bool:
     """Whether a cell of which the locator is unsure runs out of the card unbroken."""
-    for cell in np.flatnonzero((card.hidden > TORN[0]) & (PLACES != 0)):
+    for cell in np.flatnonzero((card.hidden > MAYBE_HIDDEN) & (PLACES != 0)):
         place = PLACES[cell]
         spots = project(card.lattice, place + place / abs(place) * _RAYS.ravel())
         along = pixels_at(picture, spots)

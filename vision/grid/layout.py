@@ -5,7 +5,6 @@ best one that overlaps no better card is kept. A block of touching cards is plai
 so it is read inwards from there.
 """
 
-import cmath
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,7 +37,6 @@ MOST_TRIED = 150
 """Further lattices tried in one picture, which bounds the time spent on patchwork."""
 
 _SHIFTS, _SLANTS = ([posed(way, 1) for way in ways] for ways in (WAYS, CORNERS))
-_TWISTS = [posed(0, cmath.rect(size, turn)) for size, turn in ((0.8, 0), (0.9, 0.5), (0.9, -0.5))]
 _NEXT_DOOR = [posed(2 * USUAL_EDGE * way, 1) for way in WAYS]
 
 
@@ -121,13 +119,6 @@ class _Layout:
     def _is_unclear(self, card: Located) -> bool:
         if card.doubt > UNCLEAR or self._is_rivalled(card):
             return True
-        # A row of touching cards slips as one, so doubt of the next card is doubt of this.
-        unclear = (top for top in self._kept if top.doubt > UNCLEAR and card.doubt > 2 * CLEAN)
-        beside_unclear = (
-            _apart(top, middle_of(card.lattice @ step)) for top in unclear for step in _NEXT_DOOR
-        )
-        if any(apart < SAME_PLACE for apart in beside_unclear):
-            return True
         # With spare cells beside it, it may be put together from a card and the one beneath.
         beside = cells_beside(card, self._picture) if self._thorough and card.stock == DARK else []
         return any(all(_apart(top, row) > 2 for top in self._kept) for row in beside)
@@ -145,10 +136,10 @@ class _Layout:
         return any(_apart(card, one.middle) < SAME_PLACE for one in self._explored)
 
     def _explore(self, card: Located) -> None:
-        """A cell along each way, and turned and shrunk if the outline may have been of a stack."""
+        """A cell along each way, and aslant too unless it is nearly clean."""
         self._explored.append(card)
         self._waiting.append(card)
-        moves = _SHIFTS + _SLANTS * (card.flaws > 2 * CLEAN) + _TWISTS * (card.doubt > NO_CARD)
+        moves = _SHIFTS + _SLANTS * (card.flaws > 2 * CLEAN)
         for _, new in self._try([card.lattice @ move for move in moves]):
             self._add(new)
 
@@ -157,16 +148,7 @@ class _Layout:
             if _is_expected(new, guessed, card, self._picture):
                 new = replace(new, doubt=new.doubt * EXPECTED)
                 self._explored.append(new)
-            elif new.promising and new.stock == card.stock == DARK:
-                self._add(self._moved_back(new, guessed))
             self._add(new)
-
-    def _moved_back(self, card: Located, place: complex) -> Located:
-        """Amid a block the locator may slip by a cell. Even seams show that the guess was right."""
-        off = np.round(project(np.linalg.inv(card.lattice), np.array([place])))[0]
-        guessed = replace(card, lattice=card.lattice @ posed(off, 1), doubt=2 * NO_CARD)
-        self._explored.append(checked := self._checked(guessed))
-        return checked
 
     def _try(self, guesses: list[Reals]) -> list[tuple[complex, Located]]:
         """The middle of each guess that is worth a look, and what is found from it."""

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -42,17 +42,14 @@ LOOKS = 3
 """The most times that a card is cut out afresh, each time more squarely."""
 SETTLED = 0.5
 """Pitches. After a shorter move the cells were seen squarely enough, and one look will do."""
-HIDDEN = 0.23
-"""The chance that something lies on a cell, from which it counts as hidden."""
-TORN = (0.025, 0.6)
-"""Such chances between which a second opinion is worth its time."""
+HIDDEN, MAYBE_HIDDEN = 0.23, 0.025
+"""The chance that something lies on a cell, from which it counts as hidden, and is checked."""
 REGULAR = 0.72
 """How plainly rows and columns must show, out of 1, for a closer look at what seems no card."""
 
 _CELL_CORNERS = 1.5 * np.c_[CORNERS.real, CORNERS.imag]
 _SPOTS = np.append(PLACES, 1.5 * CORNERS)
 _TO_MAP = posed((MAP - 1) * (0.5 + 0.5j), CROP_PITCH * MAP / CROP)
-_UPSIDE_DOWN = posed(0, -0.93)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,24 +116,15 @@ class Locator:
         """The top card near a guessed lattice, which may be a whole cell off."""
         return self.locate_all(picture, [guess])[0]
 
-    def locate_all(self, picture: Picture, guesses: Sequence[Reals]) -> list[Located]:
+    def locate_all(
+        self, picture: Picture, guesses: Sequence[Reals], looks: int = LOOKS
+    ) -> list[Located]:
         """The same for each guess. The network is quicker with several crops at once."""
-        found = self._settled(picture, guesses, LOOKS)
-        torn = [one for one in found if one.doubt < 0.5 and TORN[0] < one.most_hidden < TORN[1]]
-        # The network errs differently on a card that is upside down and a little nearer.
-        looks = self._look(picture, [one.lattice @ _UPSIDE_DOWN for one in torn])
-        checked = {
-            one: replace(one, hidden=(one.hidden + again.hidden[::-1]) / 2)
-            for one, (again, _) in zip(torn, looks, strict=True)
-        }
-        return [checked.get(one, one) for one in found]
-
-    def _settled(self, picture: Picture, guesses: Sequence[Reals], looks: int) -> list[Located]:
         seen = self._look(picture, guesses)
         moving = [one for one, moved in seen if moved >= SETTLED and one.promising and looks > 1]
         if not moving:
             return [one for one, _ in seen]
-        again = self._settled(picture, [one.lattice for one in moving], looks - 1)
+        again = self.locate_all(picture, [one.lattice for one in moving], looks - 1)
         better = dict(zip(moving, again, strict=True))
         return [better.get(one, one) for one, _ in seen]
 

@@ -1,13 +1,11 @@
 """Naming cards by two opinions: the network's, and where it hesitates the palette's too."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from vision.grid.arrays import Reals
-from vision.grid.glare import name_cards
-from vision.grid.naming import Named, Naming
+from vision.grid.naming import Naming, name_cells
 from vision.grid.network import STRAY, Clues, ColourNetwork, typical
 from vision.grid.palette import Palette, Swatches, learn
 from vision.grid.patch import Cells
@@ -37,13 +35,13 @@ class Namer:
         self._taught = typical(taught)
         self._usual_colours = len(palette.names) == len(COLOURS)
 
-    def plain(self, cards: Sequence[Cells]) -> dict[Cells, Named]:
+    def plain(self, cards: Sequence[Cells]) -> dict[Cells, Naming]:
         """Those that the network can name with no help from the other cards."""
         if not self._usual_colours:
             return {}
         return _plain(cards, self._ask_network(cards, []), self._knows_warm([]))
 
-    def weigh(self, cards: Sequence[Cells], table: Sequence[Swatches]) -> dict[Cells, Named]:
+    def weigh(self, cards: Sequence[Cells], table: Sequence[Swatches]) -> dict[Cells, Naming]:
         """Name every card, beside the others on its table."""
         if not self._usual_colours:
             return dict(zip(cards, self._ask_palette(cards, table), strict=True))
@@ -51,17 +49,18 @@ class Namer:
         named = _plain(cards, logs, settled)
         rest = {card: own for card, own in zip(cards, logs, strict=True) if card not in named}
         opinions = self._ask_palette(list(rest), table) if rest else []
-        for (card, own), (naming, colours) in zip(rest.items(), opinions, strict=True):
+        for (card, own), naming in zip(rest.items(), opinions, strict=True):
             agreed = _agreed(naming, own)
-            named[card] = agreed if settled else warily(agreed, naming, own), colours
+            named[card] = agreed if settled else warily(agreed, naming, own)
         return named
 
     def _knows_warm(self, table: Sequence[Swatches]) -> bool:
         """Whether this deck's red or orange has been taught, or seen for certain."""
         return bool(self._taught[WARM].any()) or any({*WARM} & {*card.labels} for card in table)
 
-    def _ask_palette(self, cards: Sequence[Cells], table: Sequence[Swatches]) -> list[Named]:
-        return name_cards(self._palette, learn(self._palette, self._belief, table), cards)
+    def _ask_palette(self, cards: Sequence[Cells], table: Sequence[Swatches]) -> list[Naming]:
+        colours, sheen = np.array([c.colours for c in cards]), np.array([c.sheen for c in cards])
+        return name_cells(self._palette, learn(self._palette, self._belief, table), colours, sheen)
 
     def _ask_network(self, cards: Sequence[Cells], table: Sequence[Swatches]) -> Reals:
         known = np.stack([self._taught, typical(table)], axis=1)
@@ -77,14 +76,14 @@ class Namer:
         return logs - np.logaddexp.reduce(logs, axis=2, keepdims=True)
 
 
-def _plain(cards: Sequence[Cells], logs: Reals, settled: bool) -> dict[Cells, Named]:
+def _plain(cards: Sequence[Cells], logs: Reals, settled: bool) -> dict[Cells, Naming]:
     readings, chances = logs.argmax(axis=2).tolist(), np.exp(logs.max(axis=2).sum(axis=1)).tolist()
     plain = [
         row for row, chance in enumerate(chances) if chance >= PLAIN and STRAY not in readings[row]
     ]
     settled = settled or any({*WARM} <= {*readings[row]} for row in plain)
     return {
-        cards[row]: (Naming((tuple(readings[row]),), (chances[row],), 0), cards[row].colours)
+        cards[row]: Naming((tuple(readings[row]),), (chances[row],))
         for row in plain
         if settled or chance_of_other(readings[row], logs[row]) < PLAINLY_NOT
     }
@@ -98,8 +97,7 @@ def _agreed(naming: Naming, logs: Reals) -> Naming:
     scores -= NETWORK_SAY * _regrets(logs, np.array(options))
     weights = np.exp(scores - scores.max())
     shares = (weights / weights.sum()).tolist()
-    ranked = Naming.ranked(dict(zip(options, shares, strict=True)), naming.evidence)
-    return replace(ranked, stray=stray)
+    return Naming.ranked(dict(zip(options, shares, strict=True)), stray)
 
 
 def _choices(logs: Reals) -> list[tuple[int, ...]]:

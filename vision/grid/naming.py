@@ -49,39 +49,22 @@ class Naming:
 
     options: tuple[tuple[int, ...], ...]
     chances: tuple[float, ...]
-    evidence: float
-    """The log density of the colours as the camera gave them, however they are named."""
     stray: float = 0.0
     """The chance that some cell is none of the colours."""
 
     @classmethod
-    def ranked(cls, chances: dict[tuple[int, ...], float], evidence: float) -> "Naming":
+    def ranked(cls, chances: dict[tuple[int, ...], float], stray: float = 0.0) -> "Naming":
         options = sorted(chances, key=chances.__getitem__, reverse=True)
-        return cls(tuple(options), tuple(chances[option] for option in options), evidence)
+        return cls(tuple(options), tuple(chances[option] for option in options), stray)
 
 
-Named = tuple[Naming, Reals]
-"""A card's naming, and its colours with any veil of glare taken off."""
-
-
-def unveiled(colours: Reals, veils: Reals) -> Reals:
-    """Each cell's colour without so many levels of reflected white."""
-    veil = veils[..., None]
-    clear: Reals = np.maximum(colours - veil, 0) / (1 - veil / 255)
-    return clear
-
-
-def name_cells(
-    palette: Palette, belief: Belief, colours: Reals, sheen: Reals, veils: Reals
-) -> list[Naming]:
+def name_cells(palette: Palette, belief: Belief, colours: Reals, sheen: Reals) -> list[Naming]:
     """Name the cells of several cards at once. `colours` is card × cell × channel."""
     cards, cells = colours.shape[:2]
     count = len(palette.names)
-    seen, saturation = features(unveiled(colours, veils), count)
+    seen, saturation = features(colours, count)
     leader = _leaders(colours, sheen)
     follows = leader != np.arange(cells)
-    # Brightness is a logarithm and the veil a stretch, so both change the density.
-    stretch = -3 * ((seen[..., 0, 0] + np.log(1 - veils / 255)) * ~follows).sum(axis=1)
     steps = int((~follows).sum(axis=1).max())
     order = np.argsort(sheen - saturation + 10 * follows, axis=1)[:, :steps]
     card = np.arange(cards)[:, None]
@@ -129,10 +112,7 @@ def name_cells(
         covariance = covariance[line] - gain @ linked
     step_of = (leader[..., None] == order[:, None]).argmax(axis=2)
     named = np.take_along_axis(named.reshape(cards, -1, steps), step_of[:, None], axis=2)
-    return [
-        _rank(options, scores)
-        for options, scores in zip(named, score + stretch[:, None], strict=True)
-    ]
+    return list(map(_rank, named, score))
 
 
 def _leaders(colours: Reals, sheen: Reals) -> Indices:
@@ -207,4 +187,4 @@ def _rank(lines: Reals, scores: Reals) -> Naming:
     chances: dict[tuple[int, ...], float] = {}
     for line, weight in zip(map(tuple, lines.tolist()), weights.tolist(), strict=True):
         chances[line] = chances.get(line, 0) + weight / total
-    return Naming.ranked(chances, float(scores[0] + np.log(total)))
+    return Naming.ranked(chances)

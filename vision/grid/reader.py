@@ -9,9 +9,9 @@ from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.grid.examples import colours_of
 from vision.grid.lattice import TURNED, first_corner
-from vision.grid.locator import TORN
+from vision.grid.locator import MAYBE_HIDDEN
 from vision.grid.namer import Namer
-from vision.grid.naming import Named, Naming
+from vision.grid.naming import Naming
 from vision.grid.network import ColourNetwork, Weights
 from vision.grid.palette import Palette, Swatches, usual_palette, widened
 from vision.grid.patch import Cells
@@ -97,14 +97,14 @@ class GridReader:
 
     def _name(self, grids: dict[Cells, Grid]) -> dict[Cells, Naming]:
         """Name the plain cards, then the others beside those that are sure so far."""
-        named: dict[Cells, Named] = {}
+        named: dict[Cells, Naming] = {}
 
-        def note(results: dict[Cells, Named]) -> bool:
+        def note(results: dict[Cells, Naming]) -> bool:
             """Keep them, and add the sure ones to the table. Whether any was sure."""
             named.update(results)
             sure = [
-                (grids[one].place.middle, Swatches(colours, np.array(naming.options[0])))
-                for one, (naming, colours) in results.items()
+                (grids[one].place.middle, Swatches(one.colours, np.array(naming.options[0])))
+                for one, naming in results.items()
                 if _is_sure(naming) and not grids[one].doubt
             ]
             self._table = (self._table + sure)[-REMEMBERED:]
@@ -118,8 +118,8 @@ class GridReader:
             clear = {one: result for one, result in results.items() if not grids[one].doubt}
             if not (note(results) or note(by_contrast(clear))):
                 break
-            waiting = [one for one in clear if not _is_sure(named[one][0])]
-        return {one: naming for one, (naming, _) in named.items()}
+            waiting = [one for one in clear if not _is_sure(named[one])]
+        return named
 
     def _card(self, grid: Grid, naming: Naming, size: tuple[int, int]) -> Card:
         spots = [spot + (0.5 + 0.5j) for spot in (*grid.place.spots[CELLS:], grid.place.middle)]
@@ -136,7 +136,7 @@ class GridReader:
         if not doubt and any(logo > MAYBE_A_LOGO and label != WHITE for label, logo in logos):
             doubt = LOGO
         if not doubt and naming.stray > MOST_STRAY:
-            doubt = COVERED if grid.place.most_hidden > TORN[0] else ODD_CELL
+            doubt = COVERED if grid.place.most_hidden > MAYBE_HIDDEN else ODD_CELL
         if not (doubt or _is_sure(naming)):
             doubt = _muddle(shows, others)
         return Card(

@@ -1,12 +1,11 @@
 """One deck's red is another's orange, so a card that shows just one of the two needs more care."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from vision.grid.arrays import Reals
-from vision.grid.naming import Named, Naming
+from vision.grid.naming import Naming
 from vision.grid.palette import features
 from vision.grid.patch import Cells
 from vision.labels import COLOURS
@@ -49,16 +48,16 @@ def warily(agreed: Naming, palettes: Naming, logs: Reals) -> Naming:
     both = chances[best] + chances.get(other, 0)
     chances[other] = max(chances.get(other, 0), both * doubt)
     chances[best] = both - chances[other]
-    return replace(Naming.ranked(chances, agreed.evidence), stray=agreed.stray)
+    return Naming.ranked(chances, agreed.stray)
 
 
-def by_contrast(cards: dict[Cells, Named]) -> dict[Cells, Named]:
+def by_contrast(cards: dict[Cells, Naming]) -> dict[Cells, Naming]:
     """Two cards that are each in doubt alone settle each other if they show two different inks."""
     hues = {}
-    for card, (naming, colours) in cards.items():
+    for card, naming in cards.items():
         best = naming.options[0]
         if _is_lone(best) and naming.options[1:2] == (_other(best),):
-            warm = features(colours[np.isin(best, WARM)], len(COLOURS))[0][:, RED]
+            warm = features(card.colours[np.isin(best, WARM)], len(COLOURS))[0][:, RED]
             _, hue, saturation = np.median(warm, axis=0)
             if saturation > RICH:
                 hues[card] = hue
@@ -67,10 +66,7 @@ def by_contrast(cards: dict[Cells, Named]) -> dict[Cells, Named]:
     settled = {}
     for choose, label in ((max, ORANGE), (min, RED)):
         card = choose(hues, key=hues.__getitem__)
-        naming, colours = cards[card]
+        naming = cards[card]
         reading = next(option for option in naming.options if label in option)
-        settled[card] = (
-            replace(naming, options=(reading,), chances=(sum(naming.chances[:2]),)),
-            colours,
-        )
+        settled[card] = Naming((reading,), (sum(naming.chances[:2]),), naming.stray)
     return settled

@@ -12,7 +12,7 @@ from vision.finding import Finder, Found, Memory, Outline
 from vision.finding.sizes import guessed_width
 from vision.grid.decoys import is_decoy, is_marked
 from vision.grid.fingers import has_a_finger
-from vision.grid.lattice import WAYS, posed, project
+from vision.grid.lattice import posed
 from vision.grid.layout import CLEAN, NO_CARD, UNCLEAR, Laid, cards_on_top
 from vision.grid.locator import HIDDEN, USUAL_EDGE, Located, Locator, lattice_within
 from vision.grid.patch import Cells, measure
@@ -32,14 +32,12 @@ BETWEEN = 0.3
 """Pitches from a card's middle beyond which its outline may have been meant for another."""
 AGREED = 0.5
 """The share of its doubt that is left to a card which both networks see in one place."""
-MOST_CELLS, MOST_BLOCKS = 12, 4
-"""Outlines that are tried as one cell, and as a block, in a picture that seems to hold no card."""
+MOST_CELLS = 12
+"""Outlines that are tried as one cell, in a picture that seems to hold no card."""
 PLAINLY_A_BACK = 0.72
 """The likeness at a glance from which a thing with no cells needs no closer look."""
 HAND = 0.9
 """The finder's chance of a hand on a cell from which that alone makes it covered."""
-STRADDLING = 0.4
-"""The share of a cell in other colours that it has when it lies across two."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +85,9 @@ class Search:
         return self.locator.locate(back, lattice_within(edge)).doubt < 1
 
 
-def _in_one_place(face: Located, outline: Outline) -> bool:
-    return abs(outline.spot - face.middle) < BETWEEN * face.pitch
-
-
 def _agree(face: Located, outline: Outline) -> bool:
     """Whether the finder saw this card with ease, and where the locator did."""
-    return outline.score >= EASY_SCORE and _in_one_place(face, outline)
+    return outline.score >= EASY_SCORE and abs(outline.spot - face.middle) < BETWEEN * face.pitch
 
 
 def _vouched_for(face: Located, outline: Outline) -> Located:
@@ -153,17 +147,14 @@ class _Look:
             on_a_back = any(one.holds((x, y)) for one in self.backs)
             if left <= x <= right and top <= y <= bottom and not on_a_back:
                 grids.append(Grid(card.place, cells, self._doubt(card, cells)))
-        # A doubtful card is believed only for its company, which may have been decoys.
-        company = len(grids) == len(places) or any(one.place.doubt < UNCLEAR for one in grids)
-        return grids if company else []
+        return grids
 
     def _settle(
         self, outlines: list[Outline], more: Sequence[Located] = (), thorough: bool = True
     ) -> None:
         faces = self._located(outlines)
         self.backs = {one: card for one in outlines if (card := self._back(one))}
-        up = [one for one in faces if one not in self.backs]
-        seen = [*map(faces.__getitem__, up), *more, *filter(None, map(self._rival, up))]
+        seen = [*(face for one, face in faces.items() if one not in self.backs), *more]
         # Cards that the finder met at other sizes count too.
         seen += [one for one in self._faces.values() if one.doubt < NO_CARD and one not in seen]
         self._cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
@@ -176,15 +167,6 @@ class _Look:
         faces = self._search.locator.locate_all(self._picture, guesses)
         self._faces |= zip(new, map(_vouched_for, faces, new), strict=True)
         return {one: self._faces[one] for one in outlines}
-
-    def _rival(self, outline: Outline) -> Located | None:
-        """An outline that lies between two rows of cells may be of a card on either side."""
-        face = self._faces[outline]
-        if face.doubt > CLEAN or _in_one_place(face, outline):
-            return None
-        (off,) = project(np.linalg.inv(face.lattice), np.array([outline.spot]))
-        way = WAYS[np.abs(WAYS - off).argmin()]
-        return self._search.locator.locate(self._picture, face.lattice @ posed(way, 1))
 
     def _back(self, outline: Outline) -> Card | None:
         if outline not in self._as_backs:
@@ -205,16 +187,10 @@ class _Look:
         return card if card and card.sure else None
 
     def _hints(self) -> list[Located]:
-        """An outline may be of one cell or of a block of cards, and a card may fill the picture."""
+        """An outline may be of one cell, and a card may fill the picture."""
         height, width = self._picture.shape[:2]
         likeliest = sorted(self._faces, key=lambda one: -one.score)[:MOST_CELLS]
         guesses = [lattice_within(one.corners) @ posed(0, 3.5) for one in likeliest]
-        for block in sorted(self._faces, key=lambda one: -one.score * one.width)[:MOST_BLOCKS]:
-            corner, after, _, before = (complex(*point) for point in block.corners)
-            across, down = ((end - corner) / abs(end - corner) for end in (after, before))
-            for side in (block.width / rows for rows in (1, 2, 3)):
-                middle = corner + (across + down) * side / 2
-                guesses.append(posed(middle, across * side / 2 / USUAL_EDGE))
         guesses.append(posed(complex(width, height) / 2, min(width, height) / 2 / USUAL_EDGE))
         found = self._search.locator.locate_all(self._picture, guesses)
         return [one for one in found if one.doubt < 2 * NO_CARD]
@@ -233,6 +209,4 @@ class _Look:
             return COVERED
         if cells.dazzled:
             return GLARE
-        # Torn between two lattices, the locator may answer with one that straddles their cells.
-        astride = place.doubt > 2 * CLEAN and (cells.uneven > STRADDLING).sum() > 1
-        return UNCLEAR_EDGE if card.unclear or astride or is_marked(place, cells) else ""
+        return UNCLEAR_EDGE if card.unclear or is_marked(place, cells) else ""
