@@ -354,6 +354,16 @@ def test_a_card_that_moves_in_a_cut_keeps_its_id():
     assert watched.top.id == old[0]
 
 
+def test_a_twin_that_comes_in_a_cut_with_fresh_cards_is_fresh_too():
+    watched, pieces, old = with_cards((A, LEFT))
+    watched.table.remove(*pieces)
+    watched.table.put(A, RIGHT, WIDTH, 40)
+    watched.table.put(B, (0.5, 0.3), WIDTH)
+    watched.settle()
+    assert len(watched.ids) == 2
+    assert watched.ids.isdisjoint(old)
+
+
 def test_only_the_turned_tile_of_a_full_board_is_new():
     watched = Watched("ballads")
     places = [(0.5 + 0.098 * (x - 2), 0.5 + 0.174 * (y - 2)) for x in range(5) for y in range(5)]

@@ -84,6 +84,16 @@ def test_cards_are_followed_under_a_moving_shadow(disturbance, game, seed):
     assert not soak.faults
 
 
+@pytest.mark.parametrize(
+    ("disturbance", "seed", "moves"), [(flicker, 16021, 20), (wobble, 16015, 5)]
+)
+def test_nudged_and_stacked_cards_keep_their_ids_in_an_unsteady_picture(disturbance, seed, moves):
+    soak = Soak("rookie", seed, disturbance=disturbance)
+    soak.play(moves)
+    assert soak.counts["laid"] >= 3
+    assert not soak.faults
+
+
 @pytest.mark.parametrize("disturbance", [leaning, head, flicker])
 @pytest.mark.parametrize("surface", ["white", "checked"])
 def test_moving_light_hides_no_card_and_leaves_the_table_still(disturbance, surface):
