@@ -51,6 +51,16 @@ def test_every_top_card_of_a_hard_table_is_sure(number):
     assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
 
 
+@pytest.mark.parametrize("number", [4, 7])
+def test_the_size_that_is_learnt_from_piles_is_a_cards_own(number):
+    shot, reader = hard_shot(PACK, "heaps", number), SymbolReader(deck())
+    cards = [
+        np.float32(card.corners) * np.float32((1280, 720)) for card in reader.find(shot.picture)
+    ]
+    widths = [Outline(corners).width for corners in cards]
+    assert reader.finder.card_width == pytest.approx(np.median(widths), rel=0.06)
+
+
 @pytest.mark.parametrize("number", range(4))
 def test_no_search_of_a_pile_makes_an_untaught_card_sure(number):
     shot = hard_shot(Design(LABELS[1::2], PACK.draw), "heaps", number)

@@ -59,7 +59,7 @@ def test_sides_that_are_a_little_out_move_on_to_the_edges(slips):
     picture[30:170, 50:150] = 220
     true = Outline.of_box(100, 140).corners + np.float32([50, 30])
     corners, seen = snapped(picture, true + np.float32(slips).reshape(4, 2))
-    assert np.abs(corners - true).max() < 1.75
+    assert np.abs(corners - true).max() < 2.5
     assert seen > 0.8
 
 

@@ -248,7 +248,7 @@ def test_a_line_of_print_on_another_games_card_is_no_joker():
         assert not [card for card in reader_for(load_deck(DECK)).find(shot.picture) if card.sure]
 
 
-@pytest.mark.parametrize("seed", [26, 121], ids=["bare", "with a phone"])
+@pytest.mark.parametrize("seed", [26, 121, 20], ids=["bare", "with a phone", "the whole picture"])
 def test_a_checked_cloth_teaches_no_size_and_shows_no_piles(seed):
     table = DrawnTable(replace(Conditions.hard(Random(seed)), surface="checked"), seed)
     reader = reader_for(load_deck(DECK))

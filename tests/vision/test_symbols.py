@@ -220,11 +220,27 @@ def test_a_mug_that_the_checks_of_a_cloth_frame_is_no_sure_card(seed):
     assert sorted(sure_labels(reader("rookie").find(table.frame()))) == ["blue", "red"]
 
 
-@pytest.mark.parametrize("seed", [11, 12, 13, 29, 57])
+@pytest.mark.parametrize("seed", [11, 12, 13, 29, 47, 50, 57])
 def test_neither_a_flower_nor_a_gap_between_cards_is_a_card(seed):
     shot = gapped(DESIGNS["rookie"], FLOWERED, seed)
     cards = reader("rookie").find(shot.picture)
     assert len(cards) == shot.score(cards).sure_and_right == len(shot.cards)
+
+
+@pytest.mark.parametrize("number", [21017, 21021, 21023])
+def test_a_dark_phone_is_no_card_with_a_faint_mark(number):
+    shot = hard_shot(DESIGNS["marks"], "rows", number)
+    tally = shot.score(SymbolReader(deck_for(DESIGNS["marks"], 21)).find(shot.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)
+
+
+@pytest.mark.parametrize("seed", [5, 28, 43, 46, 64])
+def test_a_mug_in_the_grain_of_wood_is_not_even_a_doubtful_card(seed):
+    table = DrawnTable(Conditions("pale wood", clutter=2, noise=3), seed, size=(640, 360))
+    for label, place in (("red", (0.3, 0.5)), ("blue", (0.7, 0.5))):
+        table.put(rookie.face((label,), 160), place, 0.12)
+    cards = SymbolReader(load_deck("rookie")).find(table.frame())
+    assert sorted(card.shows for card in cards) == [("blue",), ("red",)]
 
 
 def test_a_tight_board_of_unknown_backs_is_found():

@@ -11,8 +11,8 @@ DEPTHS = np.arange(-9, 19) / 80
 INWARDS, OUTWARDS = 0.05, 0.035
 """The spread of the network's errors. A faint edge where it says beats a strong one further off."""
 STEEPEST = 0.09
-SAME_EDGE, SHARPNESS = 0.03, 3
-"""How far apart the lines along one edge may be, and the power of their steps that counts."""
+SAME_EDGE, FRINGE = 0.03, 0.0105
+"""How far apart the lines along one edge may be, and how far from their middle a side may lie."""
 FAINTEST, GRAIN = 6.0, 0.14
 """Levels of 255, and a share of the card's strongest edge. A smaller step is noise or grain."""
 
@@ -52,10 +52,12 @@ def snapped(picture: Picture, corners: Floats) -> tuple[Floats, float]:
     power = np.einsum("sdpc,sdpc->sdp", steps, steps) / 3 + 1
     seen = (power / (power + max(FAINTEST**2, GRAIN**2 * power.mean(axis=2).max()))).reshape(4, -1)
     # That there is an edge at all counts for more than how strong it is.
-    lines = ((seen * power.reshape(4, -1) ** 0.15) @ _SHARES * _LIKELY).argmax(axis=1)
-    # That leans towards the first guess, so the line then settles on the middle of its edge.
-    fits = (np.sqrt(power).reshape(4, -1) @ _SHARES).astype(float) ** SHARPNESS * _NEAR[lines]
-    ends = fits @ _ENDS / fits.sum(axis=1, keepdims=True)
+    plain = (seen * power.reshape(4, -1) ** 0.15) @ _SHARES
+    lines = (plain * _LIKELY).argmax(axis=1)
+    # That leans towards the first guess, which must not hold the line at the edge's very fringe.
+    fits = plain**8 * _NEAR[lines]
+    middles = fits @ _ENDS / fits.sum(axis=1, keepdims=True)
+    ends = _ENDS[lines].clip(middles - FRINGE, middles + FRINGE)
     first, last = _STARTS + _WAYS * 1j * ends[:, 0], _STARTS + _WAYS * (1 + 1j * ends[:, 1])
     way, before = last - first, [3, 0, 1, 2]
     reach = ((first[before] - first) * way[before].conj()).imag / (way * way[before].conj()).imag

@@ -42,8 +42,10 @@ between green and blue, and cameras vary least in the first range and most in th
 LEAST_DEPTH, LEAST_MARK_DEPTH = 0.125, 0.05
 """A face whose ink takes less of the light may be blank, as a phone's screen is. Less will do if
 it makes a regular mark in one hue, since a shadow is lopsided and noise has every hue."""
+NOISE = 5.0
+"""Levels of 255. On a dark face, a mark that takes fewer may be only the camera's noise."""
 ONE_HUE = 0.12
-"""The most of such a mark's colour that cancels out."""
+"""The most of a faint mark's colour that cancels out."""
 PANEL = 0.49
 SHARED_SHAPE = 0.9
 """The correlation from which two marks have one shape."""
@@ -192,7 +194,7 @@ class Palette:
         unlike = 1 - (self._shapes @ ink.shape.T).max(axis=1)
         lopsided = max(0.0, SYMMETRIC - ink.symmetry) * self._symmetric
         marked = ink.symmetry > SYMMETRIC and ink.mixture < ONE_HUE
-        least_depth = LEAST_MARK_DEPTH if marked else LEAST_DEPTH
+        least_depth = max(LEAST_MARK_DEPTH if marked else LEAST_DEPTH, NOISE / face.palest.max())
         parts = (
             turn * coloured * (1 - np.minimum(ink.mixture, mixture)) ** 2 / HUE_TOLERANCE,
             (np.log((ink.purity + GREY / 2) / (purity + GREY / 2)) / PURITY_TOLERANCE) ** 2,
@@ -240,9 +242,10 @@ def _against_stock(face: Face) -> Floats:
     shares = np.asarray(cv2.transform(face.half, np.diag(1 / _white(face))), np.float32)
     inner = np.ascontiguousarray(shares[BORDER:-BORDER, BORDER:-BORDER])
     stock = closed(np.asarray(cv2.blur(inner, (2, 2)), np.float32), THIN)
-    # The stock round a mark shows how the light changes across the card.
+    # The stock round a mark shows how the light changes across the card, in its colour too.
     ring = stock.reshape(-1, 3)[_RING]
-    greyness = ring.min(axis=1) / (ring.max(axis=1) + 1e-6)
+    evened = ring / np.maximum(_PLANE[_RING] @ np.linalg.lstsq(_PLANE[_RING], ring)[0], 0.1)
+    greyness = evened.min(axis=1) / (evened.max(axis=1) + 1e-6)
     clear = greyness >= UNTOUCHED * np.median(greyness)
     plane = np.linalg.lstsq(_PLANE[_RING[clear]], ring[clear])[0]
     bare = plane[0].min() > max(STOCK_TINT**2 * plane[0].max(), STOCK_SHADE)

@@ -10,15 +10,15 @@ from vision.deck_file import all_examples
 from vision.finding import Outline
 from vision.playing_cards.pack import JOKER
 from vision.symbols.pack_recogniser import PackRecogniser
-from vision.symbols.reader import PLAINLY_SQUARE
+from vision.symbols.reader import LEAST_EDGES, PLAINLY_SQUARE
 from vision.symbols.recogniser import PLAINLY_A_CARD
 from vision.symbols.searching import LIKELY_A_CARD, LabelReader, Read, Tries
 
 MOST_PILES = 13
 SHAPE, LONGEST = 1.45, 2.0
 """A card's length over its width, and that under a leaning camera. A line of print is longer."""
-NARROWEST = 40
-"""Pixels across the smallest card whose corners can be read."""
+NARROWEST, WIDEST = 40, 0.75
+"""Pixels across the smallest card that can be read, and the most of a picture that a pile fills."""
 ROUND_THE_FRAME = ((1.3, 1.18), (1.8, 1.5))
 """A card's width and length over its printed frame's: with plain indices, and with jumbo ones."""
 
@@ -47,7 +47,8 @@ class PackReader(LabelReader):
             return cards
         # Before any card has shown its size, a cloth's checks and a phone can pass for backs.
         backs = [outline for outline, card in cards.items() if _is_untaught_back(card)]
-        false = [one for one in backs if len(backs) > MOST_PILES or not _may_be_a_pile(one)]
+        widest = WIDEST * min(picture.shape[:2])
+        false = [one for one in backs if len(backs) > MOST_PILES or not _may_be_a_pile(one, widest)]
         return {outline: card for outline, card in cards.items() if outline not in false}
 
     def _suits(self, card: Card | None) -> float:
@@ -85,9 +86,10 @@ def _enlarged(outline: Outline, wider: float, longer: float) -> Outline:
     return replace(outline, corners=corners.astype(np.float32), hand=None)
 
 
-def _may_be_a_pile(outline: Outline) -> bool:
+def _may_be_a_pile(outline: Outline, widest: float) -> bool:
     shape = max(outline.size) / outline.width
-    return outline.width >= NARROWEST and PLAINLY_SQUARE <= shape <= LONGEST
+    plain = outline.edges >= LEAST_EDGES
+    return plain and NARROWEST <= outline.width <= widest and PLAINLY_SQUARE <= shape <= LONGEST
 
 
 def _is_untaught_back(card: Card) -> bool:

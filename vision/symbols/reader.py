@@ -31,8 +31,8 @@ LEAST_EDGES = 0.8
 """Below that score, a colour is believed only if this share of its outline is seen."""
 BORROWED_EDGES, CERTAIN = 0.7, 0.99
 """The most of a gap's outline that the cards round it show, and the most that it scores."""
-UNSEEN = 0.03
-"""The finder's doubt times the share of edges not seen. A flower or a gap has more than a card."""
+UNSEEN = 0.02
+"""The finder's doubt times the share of edges not seen. A mug or a gap has more than a card."""
 SQUARE = 1.42
 """The aspect that a tilt can give a square. A longer thing may be a phone."""
 PLAINLY_SQUARE = 1.25
@@ -71,10 +71,9 @@ class SymbolReader(LabelReader):
         return self._recogniser.confusable()
 
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
-        unknown = [outline for outline, card in cards.items() if card.doubt == NO_FACE]
-        backs = [outline for outline in unknown if _is_likely(outline)]
+        backs = [one for one, card in cards.items() if card.doubt == NO_FACE and _is_likely(one)]
         for outline, card in list(cards.items()):
-            faint = outline in unknown and outline not in backs
+            faint = card.doubt in (NO_FACE, UNLIKE, STRANGE) and not _is_likely(outline)
             if faint or card.doubt == UNLIKE:
                 if any(alike(picture, outline, back) for back in backs[:NEIGHBOURS]):
                     cards[outline] = card_at(picture, outline, Guess([BACK], NO_FACE))
@@ -85,7 +84,7 @@ class SymbolReader(LabelReader):
             if is_pictured(card) or len(rest := sure - {outline}) < NEIGHBOURS:
                 continue
             others = sorted(rest, key=lambda one: abs(one.spot - outline.spot))
-            if _is_a_gap(outline, others):
+            if _is_the_cloth(outline, others):
                 del cards[outline]
             elif card.sure and (doubt := self._oddness(card.shows[0], outline, others)):
                 cards[outline] = replace(card, sure=False, doubt=doubt)
@@ -173,8 +172,9 @@ def _is_likely(outline: Outline) -> bool:
     return outline.score >= LIKELY_A_CARD and (1 - outline.score) * (1 - outline.edges) < UNSEEN
 
 
-def _is_a_gap(outline: Outline, others: list[Outline]) -> bool:
-    """Bare table that reaches to the cards round it, and has no edges but theirs."""
+def _is_the_cloth(outline: Outline, others: list[Outline]) -> bool:
+    """A gap that has no edges but those of the cards round it, or a flower smaller than them."""
     usual = statistics.median(max(other.size) for other in others[:NEIGHBOURS])
     faint = outline.edges < BORROWED_EDGES and outline.score < CERTAIN
-    return faint and max(outline.size) > TOO_LONG * usual
+    small = ODD_SIZE * outline.area < min(other.area for other in others)
+    return faint and (small or max(outline.size) > TOO_LONG * usual)

@@ -1,8 +1,11 @@
 """The search that every reader of single-label cards makes: outline, read, and look again."""
 
+import statistics
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cache
+
+import numpy as np
 
 from vision.card import Card, Picture, Region
 from vision.finding import Finder, Memory, Outline
@@ -28,6 +31,8 @@ class LabelReader(ABC):
         read = cache(lambda outline: known.get(outline) or self._read(picture, outline))
         found = self.finder.find(picture, region, lambda one: self._suits(read(one)), known)
         outlines = found.outlines
+        if region is None:
+            self._measure(picture, [card for card in map(read, outlines) if card])
         untried = (one for one in outlines if not self._memory.is_hopeless(picture, one))
         doubted = [one for one in untried if self._may_be_misplaced(picture, one, read(one))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
@@ -36,6 +41,12 @@ class LabelReader(ABC):
         cards = self._together(picture, {one: card for one in outlines if (card := read(one))})
         self._memory.keep(picture, cards)
         return list(cards.values())
+
+    def _measure(self, picture: Picture, cards: list[Card]) -> None:
+        """Sure cards show their size better than outlines, which take in the rims of a pile."""
+        size = np.float32(picture.shape[1::-1])
+        if widths := [Outline(size * card.corners).width for card in cards if card.sure]:
+            self.finder.card_width = statistics.median(widths)
 
     def _look_again(
         self, picture: Picture, outline: Outline, outlines: list[Outline], read: Read
