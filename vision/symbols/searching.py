@@ -44,8 +44,8 @@ class LabelReader(ABC):
 
     def _measure(self, picture: Picture, cards: list[Card]) -> None:
         """Sure cards show their size better than outlines, which take in the rims of a pile."""
-        size = np.float32(picture.shape[1::-1])
-        if widths := [Outline(size * card.corners).width for card in cards if card.sure]:
+        sure = (np.multiply(card.corners, picture.shape[1::-1]) for card in cards if card.sure)
+        if widths := [Outline(corners.astype(np.float32)).width for corners in sure]:
             self.finder.card_width = statistics.median(widths)
 
     def _look_again(
