@@ -43,11 +43,11 @@ from companion.testing.tally import HEADING, PHOTOS, Tally
 from vision import Deck, DeckError
 from vision.card import WHOLE, Region
 from vision.grid import GridReader
+from vision.grid.network import trained
 from vision.grid.palette import parse_palette
 from vision.labels import COLOURS
 from vision.teaching import Lesson, teach
 from vision.tracking import Tracker
-from vision.training.colour_layers import trained
 from vision.training.palette import fit
 
 UNTAUGHT = Deck("grid")

@@ -1,5 +1,6 @@
 """A small network that names the usual six colours. `vision.training.colours` trains it."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,8 @@ from vision.grid.lattice import PLACES
 from vision.grid.palette import DARKEST, Swatches
 from vision.labels import CELLS, COLOURS
 
-EXPORTED = Path(__file__).with_name("network.onnx")
+TRAINED = Path(__file__).with_name("network.npz")
+EXPORTED = TRAINED.with_suffix(".onnx")
 INPUTS = ("cells", "labels", "pairs", "matches")
 STRAY = len(COLOURS)
 """The label of a cell that is none of the colours: a finger, the table, or the card's edge."""
@@ -47,6 +49,12 @@ def typical(cards: Sequence[Swatches]) -> Reals:
         for label in np.unique(labels[labels < len(COLOURS)]):
             found[label] = np.median(colours[labels == label], axis=0)
     return found
+
+
+@functools.cache
+def trained(path: Path = TRAINED) -> Weights:
+    with np.load(path) as arrays:
+        return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
 class ColourNetwork:

@@ -13,7 +13,7 @@ from vision.finding import Outline
 from vision.finding.boards import alike
 from vision.finding.lengths import longer_starts
 from vision.finding.pairs import TOO_LONG, ends_of
-from vision.symbols.colour_names import is_pictured
+from vision.symbols.colour_names import is_colour, is_pictured
 from vision.symbols.recogniser import (
     OTHER_INDEX,
     PLAINLY_A_CARD,
@@ -73,7 +73,9 @@ class SymbolReader(LabelReader):
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
         backs = [one for one, card in cards.items() if card.doubt == NO_FACE and _is_likely(one)]
         for outline, card in list(cards.items()):
-            faint = card.doubt in (NO_FACE, UNLIKE, STRANGE) and not _is_likely(outline)
+            # Anything round is a little like a coloured dot. Few things are like a picture.
+            vague = card.doubt in (UNLIKE, STRANGE) and is_colour(card.shows[0])
+            faint = (vague or card.doubt == NO_FACE) and not _is_likely(outline)
             if faint or card.doubt == UNLIKE:
                 if any(alike(picture, outline, back) for back in backs[:NEIGHBOURS]):
                     cards[outline] = card_at(picture, outline, Guess([BACK], NO_FACE))

@@ -3,23 +3,14 @@
 Cells compare themselves with one another and with what is known of each label, a few times over.
 """
 
-import functools
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vision.grid.arrays import Reals
-from vision.grid.network import EXPORTED, Clues, Weights, inputs
+from vision.grid.network import Clues, Weights, inputs
 
-TRAINED = EXPORTED.with_suffix(".npz")
 ROUNDS = 4
-
-
-@functools.cache
-def trained(path: Path = TRAINED) -> Weights:
-    with np.load(path) as arrays:
-        return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
 def log_chances(weights: Weights, clues: Clues) -> Reals:

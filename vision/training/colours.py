@@ -15,8 +15,8 @@ import numpy as np
 import optax
 
 from vision.grid.arrays import Reals
-from vision.grid.network import STRAY, inputs
-from vision.training.colour_layers import ROUNDS, TRAINED, forward
+from vision.grid.network import STRAY, TRAINED, inputs
+from vision.training.colour_layers import ROUNDS, forward
 from vision.training.colour_samples import Dealer
 from vision.training.colours_onnx import export
 from vision.training.homes import homes

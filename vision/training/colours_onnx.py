@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from vision.grid.network import EXPORTED, INPUTS, inputs
-from vision.training.colour_layers import forward, trained
+from vision.grid.network import EXPORTED, INPUTS, inputs, trained
+from vision.training.colour_layers import forward
 from vision.training.colour_samples import Dealer
 from vision.training.homes import palettes
 

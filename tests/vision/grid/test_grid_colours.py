@@ -19,9 +19,9 @@ from vision.card import WHOLE
 from vision.finding import Finder
 from vision.grid import GridReader
 from vision.grid.examples import cut_at
+from vision.grid.network import trained
 from vision.grid.palette import FITTED, parse_palette
 from vision.teaching import Lesson, teach, warnings
-from vision.training.colour_layers import trained
 from vision.training.palette import fit
 
 NAMES = {colour[0]: colour for colour in art.PALETTE} | {"p": "purple"}
