@@ -1,4 +1,8 @@
-"""A small network that names the usual six colours. `vision.training.colours` trains it."""
+"""A small neural network that names the usual six colours.
+
+Each cell and each label is a node. Cells compare themselves with one another and with what is
+known of each label, a few times over. `python -m vision.training.colours` trains it.
+"""
 
 import functools
 from collections.abc import Mapping, Sequence
@@ -17,6 +21,7 @@ from vision.labels import CELLS, COLOURS
 TRAINED = Path(__file__).with_name("network.npz")
 EXPORTED = TRAINED.with_suffix(".onnx")
 INPUTS = ("cells", "labels", "pairs", "matches")
+ROUNDS = 4
 STRAY = len(COLOURS)
 """The label of a cell that is none of the colours: a finger, the table, or the card's edge."""
 Weights = Mapping[str, Any]
@@ -57,6 +62,12 @@ def trained(path: Path = TRAINED) -> Weights:
         return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
+def log_chances(weights: Weights, clues: Clues) -> Reals:
+    """Card × cell × label."""
+    found: Reals = forward(np, weights, *inputs(clues))
+    return found
+
+
 class ColourNetwork:
     """The shipped network, run by OpenCV. Other `weights` are run by NumPy, at half the speed."""
 
@@ -65,10 +76,7 @@ class ColourNetwork:
         self._shipped = load_network(EXPORTED)
 
     def log_chances(self, clues: Clues) -> Reals:
-        """Card × cell × label."""
         if self._weights:
-            from vision.training.colour_layers import log_chances
-
             return log_chances(self._weights, clues)
         for name, values in zip(INPUTS, inputs(clues), strict=True):
             self._shipped.setInput(np.ascontiguousarray(values), name)
@@ -124,3 +132,33 @@ def inputs(clues: Clues) -> tuple[Reals, Reals, Reals, Reals]:
         np.concatenate(pairs, axis=-1, dtype=np.float32),
         matches.reshape(cards, CELLS, len(COLOURS), -1),
     )
+
+
+def forward(xp: Any, weights: Weights, cells: Any, labels: Any, pairs: Any, matches: Any) -> Any:
+    """`xp` is NumPy, JAX's copy of it in training, or PyTorch to write the ONNX file."""
+
+    def dense(name: str, values: Any) -> Any:
+        return values @ weights[name][1:] + weights[name][0]
+
+    def relu(values: Any) -> Any:
+        return values.relu() if hasattr(values, "relu") else xp.maximum(values, 0)
+
+    def met(name: str, edges: Any, cell: Any, other: Any) -> Any:
+        mine, theirs = dense(f"{name} own", cell), dense(f"{name} other", other)
+        return relu(edges + mine[:, :, None] + theirs[:, None])
+
+    def step(name: str, *parts: Any) -> Any:
+        hidden = relu(dense(name, xp.concatenate(parts, axis=-1)))
+        return parts[0] + dense(f"{name} out", hidden)
+
+    cell, label = step("cell", dense("cells", cells)), dense("labels", labels)
+    pair, match = dense("pairs", pairs), dense("matches", matches)
+    for turn in range(ROUNDS):
+        peers = met(f"peers {turn}", pair, cell, cell).sum(axis=2) / 3
+        fits = met(f"fits {turn}", match, cell, label)
+        cell = step(f"cell {turn}", cell, peers, fits.sum(axis=2) / 3)
+        label = label + dense(f"label {turn}", fits.sum(axis=1) / 3)
+    scores = dense("score", met("verdict", match, cell, label))[..., 0] + dense("guess", cell)
+    scores = xp.concatenate([scores, dense("stray", cell)], axis=-1)
+    scores = scores - xp.amax(scores, axis=-1, keepdims=True)
+    return scores - xp.log(xp.exp(scores).sum(axis=-1, keepdims=True))

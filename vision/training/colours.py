@@ -15,8 +15,7 @@ import numpy as np
 import optax
 
 from vision.grid.arrays import Reals
-from vision.grid.network import STRAY, TRAINED, inputs
-from vision.training.colour_layers import ROUNDS, forward
+from vision.grid.network import ROUNDS, STRAY, TRAINED, forward, inputs
 from vision.training.colour_samples import Dealer
 from vision.training.colours_onnx import export
 from vision.training.homes import homes

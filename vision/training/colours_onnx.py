@@ -3,8 +3,7 @@
 import numpy as np
 import torch
 
-from vision.grid.network import EXPORTED, INPUTS, inputs, trained
-from vision.training.colour_layers import forward
+from vision.grid.network import EXPORTED, INPUTS, forward, inputs, trained
 from vision.training.colour_samples import Dealer
 from vision.training.homes import palettes
 

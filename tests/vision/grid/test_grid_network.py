@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from companion.games.rubiks_battle import art
-from vision.grid.network import STRAY, Clues, ColourNetwork, trained, typical
+from vision.grid.network import STRAY, Clues, ColourNetwork, log_chances, trained, typical
 from vision.grid.palette import Swatches
 from vision.labels import COLOURS
-from vision.training.colour_layers import log_chances
 from vision.training.colour_samples import Dealer
 
 SHIPPED = ColourNetwork()
