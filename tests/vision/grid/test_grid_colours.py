@@ -222,6 +222,15 @@ def test_real_faces_are_never_surely_misread_for_a_finger_or_a_logo(marred):
     assert tally.sure_but_wrong == 0
 
 
+@needs_shared
+@pytest.mark.parametrize("seed", [67, 660], ids=["ringed by white", "on a mostly white cell"])
+def test_a_logo_that_the_locator_misses_is_not_surely_misread(seed):
+    shots, tally = [shot for shots in real_sets().values() for shot in shots], Tally()
+    shot = with_a_logo(shots[seed % len(shots)], seed)
+    score(tally, shot, GridReader(Deck("grid")).find(shot.picture))
+    assert (tally.cards, tally.sure_but_wrong) == (1, 0)
+
+
 def reader_without(source):
     weights = trained(Path(__file__).parents[3] / "benchmarks" / "held_out" / f"{source}.npz")
     return GridReader(Deck("grid"), parse_palette(fit(source)), weights)
