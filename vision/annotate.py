@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Card, Picture
+from vision.finding.outline import outline_of
 from vision.labels import CELLS
 
 Ink = tuple[int, int, int]
@@ -75,7 +76,7 @@ def contact_sheet(captioned: Sequence[tuple[Picture, str, bool]]) -> Picture:
 def _outline(card: Card, picture: Picture) -> NDArray[np.float32]:
     height, width = picture.shape[:2]
     if card.corners:
-        return np.asarray(np.multiply(card.corners, (width, height)), np.float32)
+        return outline_of(card, (width, height))
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * OUTLINE_GUESS * min(width, height)
     return np.asarray(np.multiply(card.centre, (width, height)) + square, np.float32)
 

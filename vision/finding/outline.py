@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.card import Picture, Point
+from vision.card import Card, Picture, Point
 
 Floats = NDArray[np.float32]
 
@@ -93,6 +94,11 @@ class Outline:
         """The corners as fractions of the picture."""
         height, width = picture.shape[:2]
         return tuple((x / width, y / height) for x, y in self.corners.tolist())
+
+
+def outline_of(card: Card, size: Sequence[int]) -> Floats:
+    """A card's corners in pixels, in a picture of this width and height."""
+    return np.asarray(np.multiply(card.corners, size), np.float32)
 
 
 def clockwise(corners: Floats) -> Floats:

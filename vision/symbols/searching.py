@@ -2,14 +2,13 @@
 
 import statistics
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-
-import numpy as np
 
 from vision.card import Card, Picture, Region
 from vision.finding import Finder, Memory, Outline
 from vision.finding.lengths import completes
+from vision.finding.outline import outline_of
 
 LIKELY_A_CARD = 0.7
 """The finder's score from which a thing that is not sure is reported."""
@@ -32,7 +31,7 @@ class LabelReader(ABC):
         found = self.finder.find(picture, region, lambda one: self._suits(read(one)), known)
         outlines = found.outlines
         if region is None:
-            self._measure(picture, [card for card in map(read, outlines) if card])
+            self._measure(picture, map(read, outlines))
         untried = (one for one in outlines if not self._memory.is_hopeless(picture, one))
         doubted = [one for one in untried if self._may_be_misplaced(picture, one, read(one))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
@@ -42,10 +41,10 @@ class LabelReader(ABC):
         self._memory.keep(picture, cards)
         return list(cards.values())
 
-    def _measure(self, picture: Picture, cards: list[Card]) -> None:
+    def _measure(self, picture: Picture, cards: Iterable[Card | None]) -> None:
         """Sure cards show their size better than outlines, which take in the rims of a pile."""
-        sure = (np.multiply(card.corners, picture.shape[1::-1]) for card in cards if card.sure)
-        if widths := [Outline(corners.astype(np.float32)).width for corners in sure]:
+        sure = (outline_of(card, picture.shape[1::-1]) for card in cards if card and card.sure)
+        if widths := [Outline(corners).width for corners in sure]:
             self.finder.card_width = statistics.median(widths)
 
     def _look_again(

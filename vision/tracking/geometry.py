@@ -6,16 +6,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.card import Card, Region
+from vision.card import Region
+from vision.finding.outline import outline_of as outline_of
 
 Corners = NDArray[np.float32]
 """Four corners, clockwise."""
 
 Size = tuple[int, int]
-
-
-def outline_of(card: Card, size: Size) -> Corners:
-    return np.asarray(np.array(card.corners) * size, np.float32)
 
 
 def side(outline: Corners) -> float:
