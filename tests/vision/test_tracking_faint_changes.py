@@ -71,3 +71,17 @@ def test_a_card_that_a_corrected_deck_reads_otherwise_is_no_new_card(watched, ac
     watched.settle(30)
     assert watched.ids_ever == old
     assert watched.top.card.shows == ("ace",)
+
+
+@pytest.mark.parametrize(("to", "angle"), [((0.52, 0.5), 10), ((0.49, 0.53), -5)])
+def test_a_twin_is_new_though_only_the_edge_of_the_card_beneath_shows(watched, ace, to, angle):
+    old = watched.top.id
+    watched.do(gestures.lay, pips(1), to, 0.13, angle)
+    assert watched.top.covers == old != watched.top.id
+
+
+@pytest.mark.parametrize(("to", "angle"), [((0.52, 0.5), 10), ((0.49, 0.53), -5)])
+def test_the_same_shift_as_a_nudge_keeps_the_id(watched, ace, to, angle):
+    old = watched.top.id
+    watched.do(gestures.slide, ace, to, angle)
+    assert watched.ids_ever == {old} == {watched.top.id}

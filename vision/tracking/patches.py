@@ -27,6 +27,7 @@ RIM = 1.25
 _BORDER = 1.17  # And the card alone. What has not moved beyond that may be a neighbour.
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
+_FAINTEST = 100  # Squared steps, summed over a trace that is more than noise.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
 _ROUGH_LOOK = 0.2  # And over the whole face. A shadow or a poor outline makes 0.13.
 _MOST = 0.6  # Of the pixels that can tell. Edges, shadows and fingers may spoil the rest.
@@ -194,25 +195,28 @@ class Place:
     def under(self, outline: Corners) -> Fate:
         """Whether the card still lies here, now that one is seen at `outline`.
 
-        If this card moved there, each pixel beside it shows the table or the moved card's own rim.
-        So only pixels that differed from both can tell.
+        It does if the trace that it made on the table beside `outline` is still there. The trace
+        is weighed whole, since no one pixel shows a white card's edge on a white cloth.
         """
         moved, inside = self._moved(outline)
-
-        def unlike_moved(flat: Picture) -> Mask:
-            return unlike_nearby(flat, moved) > self._step
-
-        beside = self._telling & _inside(grown(_SQUARE, RIM)) & ~widened(inside, 1)
-        reach = RIM * max(1, side(self._outline) / side(outline))
-        clear_of_it = ~_inside(grown(self._in_patch(outline), reach))
-        its_own = beside & _inside(grown(_SQUARE, _BORDER))
-        there = count(its_own & self._as_before & (clear_of_it | unlike_moved(self._before)))
-        gone = beside & ~self._as_before & (clear_of_it | self._as_beneath)
-        # A dark rim or a shadow can pass for a dark table, so those pixels cannot overrule.
-        surely_gone = count(gone & (clear_of_it | unlike_moved(self._now)) if self._known else gone)
-        if there > max(_LEAST_TRACE, (2 if self._known else 4) * surely_gone, count(gone) / 3):
+        beside = _inside(grown(_SQUARE, _BORDER)) & ~widened(inside, 2)
+        flats = (self._before, self._now, moved)
+        before, now, rim = (self._trace(flat, beside) for flat in flats)
+        least = max(_FAINTEST, _EXPLAINED * (before @ before))
+        # Had this card moved there, its own rim and shadow would lie beside the outline.
+        before, now = (one - rim * (one @ rim) / (rim @ rim + 1) for one in (before, now))
+        strength, shared = before @ before, before @ now
+        if strength < least:
+            return Fate.UNKNOWN
+        if 2 * shared > max(strength, np.sqrt(strength * (now @ now))):
             return Fate.STAYED
-        return Fate.LEFT if count(gone) > max(_LEAST_TRACE, there) else Fate.UNKNOWN
+        return Fate.LEFT if shared < (1 - _MOST) * strength else Fate.UNKNOWN
+
+    def _trace(self, flat: Picture, where: Mask) -> NDArray[np.float32]:
+        """How it differs from what lay beneath, in steps. Broad changes may be the light's."""
+        steps = ((flat.astype(np.float32) - self._beneath) / self._step).clip(-2, 2)
+        steps[~where] = 0
+        return np.asarray((steps - cv2.blur(steps, (15, 15)))[where].ravel(), np.float32)
 
     def without_card(self, outline: Corners, background: Picture) -> Picture | None:
         """The patch at `outline` as it would be with this card lifted off, if that is known."""
