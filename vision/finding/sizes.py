@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 
 from vision.card import Picture
+from vision.finding.mats import is_a_mat
 from vision.finding.outline import Outline
+from vision.finding.overlaps import SAME_CARD, shared
 
 Accept = Callable[[Outline], float]
 """How well an outline suits the deck, from 0 to 1."""
@@ -26,6 +28,7 @@ CONVINCING = 0.6
 FUSSINESS = 24
 """The power of a score that counts with no deck to ask. Cards score 0.99, and lookalikes 0.9."""
 PRINT_CONTRAST = 0.1
+A_MATS_WEIGHT = 0.03
 
 
 def guessed_width(picture: Picture) -> float:
@@ -44,12 +47,14 @@ def likeliest_width(
 ) -> float | None:
     """The width that the most convincing outlines share.
 
-    Each counts by its width, so that a card outweighs its pips, and many cards outweigh their mat.
-    It counts for less where no edge shows, as round a card and the bare table beside it.
+    Each counts by its width, so that a card outweighs its pips. It counts for less where no edge
+    shows, as round a card and the bare table beside it, and for little if it is a mat.
     """
     if not outlines:
         return None
     weights = np.array([one.width * one.edges**2 * (1 - 0.8 * one.covered) for one in outlines])
+    mats = [one for one in outlines if _holds_cards(picture, one, outlines)]
+    weights[[any(_is_round(one, mat) for mat in mats) for one in outlines]] *= A_MATS_WEIGHT
     if accept:
         weights *= [(accept(one) + 1e-3) * one.score**4 for one in outlines]
     else:
@@ -74,6 +79,15 @@ def _middle_width(outlines: list[Outline], weights: list[float]) -> float:
     order = widths.argsort()
     so_far = np.cumsum(np.take(weights, order))
     return float(widths[order[so_far.searchsorted(so_far[-1] / 2)]])
+
+
+def _is_round(outline: Outline, mat: Outline) -> bool:
+    return shared(outline, mat) > SAME_CARD * mat.area
+
+
+def _holds_cards(picture: Picture, mat: Outline, outlines: list[Outline]) -> bool:
+    held = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
+    return any(is_a_mat(picture, mat, held, one) and _printed(picture, one) > 0.25 for one in held)
 
 
 def _printed(picture: Picture, outline: Outline) -> float:

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+import cv2
 import numpy as np
 
 from vision.card import WHOLE, Card, Picture, Region
+from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.frame import PATIENCE, Frame
-from vision.tracking.geometry import area, hull, meet, side
+from vision.tracking.geometry import area, grown, hull, meet, region_of, side
 from vision.tracking.tracks import Track
 
 _MARGIN = 0.3  # Sides round a change, so that a reader sees some table too.
 _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a moving hand.
 _OVERHEAD = 0.1  # What any search costs, however small, as a share of the picture.
+_MAT = 0.22  # Of the picture. A card so large would leave no room to play.
 _REVIEWS = (0.12, 20.0)  # Seconds between whole searches, at least and at most. Each wait trebles.
 
 
@@ -21,6 +24,21 @@ class CardSource(Protocol):
     """The part of a reader that following cards needs. Its `finder` is shared, if it has one."""
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]: ...
+
+
+def whole_table(reader: CardSource, picture: Picture, region: Region | None = None) -> list[Card]:
+    """Its cards. If a mat passes for one, the search is made again within the mat's edges."""
+    cards = reader.find(picture, region)
+    if mat := next(filter(_is_a_mat, cards), None):
+        within = grown(np.array(mat.corners, np.float32), 0.9)
+        cards = reader.find(picture, region_of(within, (1, 1)))
+    return [card for card in cards if not _is_a_mat(card)]
+
+
+def _is_a_mat(card: Card) -> bool:
+    """A reader takes it for a close-up of a back, or of a card of its colour."""
+    large = cv2.contourArea(np.array(card.corners, np.float32)) > _MAT
+    return large and len(card.shows) == 1 and not is_pictured(card)
 
 
 class Searcher:
@@ -65,7 +83,7 @@ class Searcher:
         # From here one whole search is as quick.
         if sum(area(region) + _OVERHEAD for region in regions) > 0.6:
             # Given no region, a reader may try every size of card, which is slow.
-            return reader.find(now.picture, None if thorough else WHOLE)
+            return whole_table(reader, now.picture, None if thorough else WHOLE)
         return [
             card
             for region in regions

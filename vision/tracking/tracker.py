@@ -14,7 +14,7 @@ from vision.tracking.cells import Mask, is_stirred, widened
 from vision.tracking.frame import MOMENT, REPEATING, Frame
 from vision.tracking.identities import Identities
 from vision.tracking.patches import RIM
-from vision.tracking.searching import CardSource, Searcher
+from vision.tracking.searching import CardSource, Searcher, whole_table
 from vision.tracking.tracks import Sighting, Track
 from vision.tracking.update import Update
 
@@ -56,7 +56,7 @@ class _Table:
         self.background = Background(picture, at)
         self._cells = self.background.cells
         self._searcher = Searcher(self._cells, at)
-        sightings = (Sighting(card, picture, self._cells) for card in reader.find(picture))
+        sightings = (Sighting(card, picture, self._cells) for card in whole_table(reader, picture))
         self.known = Identities(ids, [Track(next(ids), seen, at) for seen in sightings])
         self._waiting: list[Track] = []
         self._objects = self._reaching = self._cells.none()

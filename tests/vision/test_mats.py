@@ -1,0 +1,65 @@
+"""A mat that is wholly in view, with few cards on it or none."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from companion.demo import Conditions, DrawnTable, gestures, playing_cards
+from companion.games.rookie import art as rookie
+from companion.testing.designs import DESIGNS
+from companion.testing.symbol_scenes import deck_for
+from tests.support.watched import Watched
+from vision.reader import reader_for
+from vision.spread import Spread
+
+GREEN, RED, BLUE = (40, 110, 30), (35, 30, 170), (130, 60, 25)
+
+
+def lay_mat(table, colour):
+    table.put(np.full((300, 400, 3), colour, np.uint8), (0.5, 0.5), 0.6, 1)
+
+
+@pytest.mark.parametrize("colour", [GREEN, RED, BLUE])
+@pytest.mark.parametrize("labels", [["9c"], ["kh", "4s"]])
+def test_the_cards_on_a_mat_are_taught_and_not_the_mat(colour, labels):
+    table = DrawnTable(Conditions("dark wood"))
+    lay_mat(table, colour)
+    pieces = [
+        table.put(playing_cards.face(label, 150), (0.45 + 0.14 * place, 0.5), 0.1, 5)
+        for place, label in enumerate(labels)
+    ]
+    spread = Spread(table.frame())
+    middles = [spread.middle_of(card) for card in spread.cards]
+    assert np.array(middles) == pytest.approx(np.array([*map(table.locate, pieces)]), abs=0.01)
+    assert spread.card_width == pytest.approx(128, rel=0.1)
+
+
+def test_a_card_with_a_small_picture_on_it_is_no_mat():
+    face = np.full((420, 300, 3), 245, np.uint8)
+    face[140:280, 100:200] = playing_cards.face("kh", 100)[:140] // 2
+    table = DrawnTable(Conditions("dark wood"))
+    table.put(face, (0.5, 0.5), 0.25, 5)
+    (card,) = Spread(table.frame()).cards
+    assert card.width == pytest.approx(320, rel=0.1)
+
+
+@pytest.mark.parametrize("colour", [GREEN, RED, BLUE])
+def test_a_bare_mat_is_no_back_and_lends_its_id_to_no_card(colour):
+    watched = Watched("rookie", Conditions("dark wood"))
+    lay_mat(watched.table, colour)
+    watched.settle(4)
+    assert not watched.ids_ever
+    watched.do(gestures.lay, rookie.face(("yellow",), 200), (0.4, 0.45), 0.1, 5)
+    assert (watched.top.card.shows, watched.ids_ever) == (("yellow",), {watched.top.id})
+
+
+@pytest.mark.parametrize("colour", [GREEN, RED, BLUE])
+def test_a_bare_mat_is_no_card_of_its_own_colour(colour):
+    design = DESIGNS["panels"]
+    watched = Watched(conditions=Conditions("dark wood"), reader=reader_for(deck_for(design, 3)))
+    lay_mat(watched.table, colour)
+    watched.settle(4)
+    watched.do(gestures.lay, design.draw("yellow", Random(0)), (0.4, 0.45), 0.1, 5)
+    assert (watched.top.card.shows, watched.ids_ever) == (("yellow",), {watched.top.id})
+    assert not watched.scenes[0].cards
