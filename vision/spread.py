@@ -16,7 +16,7 @@ from vision.finding import Finder
 from vision.finding.gaps import without_gaps
 from vision.finding.outline import Outline
 from vision.labels import CELLS
-from vision.symbols.cutting import outline_at
+from vision.symbols.cutting import meant_within, outline_at
 
 SAME_SIZE = 1.3
 """The ratio within which two cards are as large. A leaning camera accounts for so much."""
@@ -85,6 +85,7 @@ class Spread:
             except DeckError:
                 if outline is None:
                     raise
+        outline = meant_within(self.picture, outline, place[0])
         return CutOut(teaching.cut_along(self.picture, outline, shows), outline, self._view)
 
 

@@ -12,6 +12,7 @@ from companion.testing.symbol_scenes import deck_for
 from tests.support.watched import Watched
 from vision.reader import reader_for
 from vision.spread import Spread
+from vision.teaching import Lesson, cut
 
 GREEN, RED, BLUE = (40, 110, 30), (35, 30, 170), (130, 60, 25)
 
@@ -33,6 +34,27 @@ def test_the_cards_on_a_mat_are_taught_and_not_the_mat(colour, labels):
     middles = [spread.middle_of(card) for card in spread.cards]
     assert np.array(middles) == pytest.approx(np.array([*map(table.locate, pieces)]), abs=0.01)
     assert spread.card_width == pytest.approx(128, rel=0.1)
+
+
+def test_a_card_on_a_printed_mat_is_taught_when_its_middle_is_pointed_at():
+    table = DrawnTable(Conditions("dark wood"))
+    mat = np.full((400, 600, 3), (235, 240, 240), np.uint8)
+    mat[40:90, 40:560], mat[130:360, 40:200] = BLUE, RED
+    table.put(mat, (0.5, 0.5), 0.62, 1)
+    point = table.locate(table.put(rookie.face(("blue",), 200), (0.62, 0.56), 0.1, 5))
+    picture = table.frame()
+    spread = Spread(picture)
+    assert spread.outline_at(point).width > 400
+    assert spread.cut([point], ("blue",)).outline.width == pytest.approx(128, rel=0.15)
+    height, width = cut(Lesson(picture, point, ("blue",))).picture.shape[:2]
+    assert height == pytest.approx(width, rel=0.1)
+
+
+@pytest.mark.parametrize("point", [(0.5, 0.5), (0.56, 0.35), (0.45, 0.7), (0.41, 0.25)])
+def test_a_point_on_a_cards_own_print_still_means_the_card(point):
+    table = DrawnTable(Conditions("dark wood"))
+    table.put(playing_cards.face("kd", 400), (0.5, 0.5), 0.25)
+    assert Spread(table.frame()).cut([point], ("kd",)).outline.width == pytest.approx(320, rel=0.1)
 
 
 def test_a_card_with_a_small_picture_on_it_is_no_mat():

@@ -121,7 +121,7 @@ class Finder:
         found = self._at_scale(pyramid, width / self._zoom, box, known) if width else None
         learnt = found and confirmed_width(found.outlines, weight, width)
         if not (found and learnt):
-            if likeliest := likeliest_width(picture, self._sweep(pyramid), accept):
+            if likeliest := likeliest_width(picture, self.at_every_size(picture, region), accept):
                 width, found = likeliest, self._around_scale(pyramid, likeliest)
                 if not accept:  # A deck can say for itself whether an outline is too short.
                     found = self._made_whole(picture, found, likeliest)
@@ -141,6 +141,13 @@ class Finder:
             return Found.nothing(box)
         found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
         return self._with_gaps_filled(picture, found)
+
+    def at_every_size(self, picture: Picture, region: Region | None = None) -> list[Outline]:
+        """All that may be a card at any scale. Some may be mats, or panels printed on cards."""
+        pyramid = Pyramid(picture, _box(picture, region, 0))
+        widths = widths_to_try(picture, min(pyramid.size))
+        scales = (self._at_scale(pyramid, width, pyramid.box) for width in widths)
+        return best_apart([one for found in scales for one in found.outlines], same)
 
     def sharpened(self, picture: Picture, rough: Outline) -> Outline | None:
         """For a finder that is not `exact`: the exact outline, unless it proves to be no card."""
@@ -262,12 +269,6 @@ class Finder:
 
         outlines = made_whole(picture, found.outlines, width, lengthened)
         return replace(found, outlines=on_top(outlines, width))
-
-    def _sweep(self, pyramid: Pyramid) -> list[Outline]:
-        """All that may be a card at any scale. Some may be mats, or panels printed on cards."""
-        widths = widths_to_try(pyramid.whole, min(pyramid.size))
-        scales = (self._at_scale(pyramid, width, pyramid.box) for width in widths)
-        return best_apart([one for found in scales for one in found.outlines], same)
 
 
 def _box(picture: Picture, region: Region | None, margin: float) -> Box:

@@ -58,7 +58,7 @@ def likeliest_width(
     if accept:
         weights *= [(accept(one) + 1e-3) * one.score**4 for one in outlines]
     else:
-        weights *= [_printed(picture, one) * one.score**FUSSINESS for one in outlines]
+        weights *= [printed(picture, one) * one.score**FUSSINESS for one in outlines]
     logs = np.log([one.width for one in outlines])
     alike = (abs(logs[:, None] - logs) < math.log(SAME_SIZE)) * weights
     return _middle_width(outlines, alike[alike.sum(axis=1).argmax()].tolist())
@@ -87,10 +87,10 @@ def _is_round(outline: Outline, mat: Outline) -> bool:
 
 def _holds_cards(picture: Picture, mat: Outline, outlines: list[Outline]) -> bool:
     held = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
-    return any(is_a_mat(picture, mat, held, one) and _printed(picture, one) > 0.25 for one in held)
+    return any(is_a_mat(picture, mat, held, one) and printed(picture, one) > 0.25 for one in held)
 
 
-def _printed(picture: Picture, outline: Outline) -> float:
+def printed(picture: Picture, outline: Outline) -> float:
     """1 if something is printed on it, and less if it is as plain as a pip or a cell."""
     mean, spread = cv2.meanStdDev(outline.middle(picture, 16))
     return float(np.clip(spread.max() / (mean.max() + 10) / PRINT_CONTRAST, 0.2, 1) ** 2)

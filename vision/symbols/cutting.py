@@ -9,6 +9,7 @@ from vision.errors import DeckError
 from vision.finding import Finder, Outline
 from vision.finding.lengths import stands_out
 from vision.finding.outline import Floats, clockwise, straighten
+from vision.finding.sizes import printed
 from vision.symbols.recogniser import PLAINLY_A_CARD
 
 EXAMPLE_SIDE = 128
@@ -17,6 +18,8 @@ NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 CLEAR, MIDDLE = 0.8, 0.3
 """A card that only the point vouches for has this score, and is centred within so many widths."""
+PLAINEST, PLAIN_EDGES = 0.95, 0.85
+"""If it lies within another outline it has this score, and this share of its edges."""
 TURN, LEAST_EDGES = 15, 0.6
 """Degrees between the guesses at a card of its neighbour's shape, and its least share of edges."""
 LEAST_SCORE, SAME_SIZE = 0.2, 0.12
@@ -33,10 +36,26 @@ def cut_among(
 ) -> Example:
     """The same, where the picture's cards have been found already."""
     pixel = np.multiply(point, picture.shape[1::-1]).astype(np.float32)
-    outline = outline_at(outlines, pixel) or _centred_on(picture, pixel, outlines)
-    if outline is None:
-        raise DeckError(f"there is no card at {point[0]:g},{point[1]:g}")
-    return cut_at(picture, outline.corners, shows)
+    if under := outline_at(outlines, pixel):
+        return cut_at(picture, meant_within(picture, under, point).corners, shows)
+    if missed := _centred_on(picture, pixel, outlines):
+        return cut_at(picture, missed.corners, shows)
+    raise DeckError(f"there is no card at {point[0]:g},{point[1]:g}")
+
+
+def meant_within(picture: Picture, large: Outline, point: Point) -> Outline:
+    """Itself, unless it proves to be a mat or a book, since the point is amid a card on it."""
+    spot = complex(*np.multiply(point, picture.shape[1::-1]))
+
+    def is_meant(one: Outline) -> bool:
+        plain = one.score > PLAINEST and one.edges > PLAIN_EDGES and printed(picture, one) > 0.25
+        centred = abs(one.spot - spot) < MIDDLE * one.width
+        return plain and centred and 2 * one.width < large.width and not one.holds(large.centre)
+
+    if abs(large.spot - spot) < large.width / 10:
+        return large
+    found = filter(is_meant, Finder().at_every_size(picture))
+    return max(found, key=lambda one: one.area, default=large)
 
 
 def _centred_on(picture: Picture, pixel: Floats, others: list[Outline]) -> Outline | None:

@@ -3,6 +3,7 @@
 A patch is a card straightened to a square, with a margin of whatever surrounds it.
 """
 
+import math
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
@@ -202,13 +203,13 @@ class Place:
         beside = _inside(grown(_SQUARE, _BORDER)) & ~widened(inside, 2)
         flats = (self._before, self._now, moved)
         before, now, rim = (self._trace(flat, beside) for flat in flats)
-        least = max(_FAINTEST, _EXPLAINED * (before @ before))
+        least = max(_FAINTEST, _EXPLAINED * float(before @ before))
         # Had this card moved there, its own rim and shadow would lie beside the outline.
-        before, now = (one - rim * (one @ rim) / (rim @ rim + 1) for one in (before, now))
-        strength, shared = before @ before, before @ now
+        before, now = (one - rim * (one @ rim / (rim @ rim + 1)) for one in (before, now))
+        strength, shared = float(before @ before), float(before @ now)
         if strength < least:
             return Fate.UNKNOWN
-        if 2 * shared > max(strength, np.sqrt(strength * (now @ now))):
+        if 2 * shared > max(strength, math.sqrt(strength * (now @ now))):
             return Fate.STAYED
         return Fate.LEFT if shared < (1 - _MOST) * strength else Fate.UNKNOWN
 
