@@ -36,6 +36,15 @@ def test_the_cards_on_a_mat_are_taught_and_not_the_mat(colour, labels):
     assert spread.card_width == pytest.approx(128, rel=0.1)
 
 
+def test_two_cards_show_that_a_printed_thing_beneath_them_is_a_mat():
+    table, mat = DrawnTable(Conditions("dark wood")), np.full((300, 400, 3), GREEN, np.uint8)
+    mat[40:70, 60:340] = mat[230:260, 60:340] = (40, 200, 230)
+    table.put(mat, (0.5, 0.5), 0.6, 1)
+    for label, x in (("9c", 0.43), ("4h", 0.57)):
+        table.put(playing_cards.face(label, 150), (x, 0.5), 0.1, 5)
+    assert [card.width for card in Spread(table.frame()).cards] == pytest.approx([128] * 2, rel=0.1)
+
+
 def test_a_card_on_a_printed_mat_is_taught_when_its_middle_is_pointed_at():
     table = DrawnTable(Conditions("dark wood"))
     mat = np.full((400, 600, 3), (235, 240, 240), np.uint8)

@@ -6,28 +6,48 @@ import numpy as np
 from vision.card import Picture
 from vision.finding.lengths import NOISE_FLOOR, PLAIN_SCORE
 from vision.finding.outline import Outline, straighten
+from vision.finding.overlaps import best_apart, clash
 
-LEAST_EDGES, PALER = 0.8, 1.15
-"""Of a card on a mat. A boxy mark on a card is seldom so many times paler than the stock."""
+LEAST_EDGES, FAINT_PRINT = 0.8, 0.5
+PALER = 1.15
+"""Times that a card is paler than its mat. A boxy mark on a card is seldom paler than the stock."""
 STEP, MOST_PRINT = 0.25, 0.05
 """The change of level that shows print, and the share of a bare mat that may show it."""
-_SIDE = 32
+_SIZE = (32, 32)
 
 
-def is_a_mat(picture: Picture, mat: Outline, held: list[Outline], card: Outline) -> bool:
-    """Whether `card` lies well within it, and it is bare but for what is `held`."""
-    inner = mat.posed(mat.spot, 0.8, 0)
-    clear = all(map(mat.holds, card.posed(card.spot, 1.15, 0).corners))
-    if not clear or card.score < PLAIN_SCORE or card.edges < LEAST_EDGES:
+def may_lie_on(picture: Picture, card: Outline, mat: Outline) -> bool:
+    """Whether it is plainly a printed card, and under half as wide."""
+    return (
+        2 * card.width < mat.width
+        and card.score > PLAIN_SCORE
+        and card.edges > LEAST_EDGES
+        and card.print_in(picture) > FAINT_PRINT
+    )
+
+
+def is_a_mat(picture: Picture, mat: Outline, outlines: list[Outline]) -> bool:
+    """Two paler cards show that it is. One may be a logo, unless all else is bare."""
+    near = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
+    # A panel that is printed on a card reaches nearly to its side.
+    within = (one for one in near if all(map(mat.holds, one.posed(one.spot, 1.15, 0).corners)))
+    cards = [one for one in within if may_lie_on(picture, one, mat)]
+    if not cards:
         return False
-    surface, face = (straighten(picture, one.corners, (_SIDE, _SIDE)) for one in (inner, card))
-    warp = cv2.getPerspectiveTransform(inner.corners, Outline.of_box(_SIDE, _SIDE).corners)
-    hidden = np.zeros((_SIDE, _SIDE), np.uint8)
-    for corners in cv2.perspectiveTransform(np.array([one.corners for one in held]), warp):
+    inner = mat.posed(mat.spot, 0.8, 0).corners
+    surface, hidden = straighten(picture, inner, _SIZE), np.zeros(_SIZE, np.uint8)
+    warp = cv2.getPerspectiveTransform(inner, Outline.of_box(*_SIZE).corners)
+    for corners in cv2.perspectiveTransform(np.array([one.corners for one in near]), warp):
         cv2.fillConvexPoly(hidden, corners.astype(np.int32), 1)
     bare = cv2.dilate(hidden, np.ones((5, 5), np.uint8)) == 0
+    if not bare.any():
+        return False
+    least = PALER * surface[bare].mean()
+    paler = [one for one in cards if _palest(picture, one) > least]
     steps = cv2.morphologyEx(surface, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
     printed = steps > STEP * (surface.max(axis=2) + float(NOISE_FLOOR))
-    if printed[bare].sum() >= MOST_PRINT * bare.sum():
-        return False
-    return bool(np.percentile(face.mean(axis=2), 85) > PALER * surface[bare].mean())
+    return len(best_apart(paler, clash)) > int(printed[bare].mean() > MOST_PRINT)
+
+
+def _palest(picture: Picture, card: Outline) -> float:
+    return float(np.percentile(straighten(picture, card.corners, _SIZE).mean(axis=2), 85))

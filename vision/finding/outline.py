@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from vision.card import Card, Picture, Point
 
 Floats = NDArray[np.float32]
+PRINT_CONTRAST = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,11 @@ class Outline:
     def middle(self, picture: Picture, side: int) -> Picture:
         """Its inner two thirds, clear of any border, `side` pixels square."""
         return straighten(picture, (self.centre + 2 * self.corners) / 3, (side, side))
+
+    def print_in(self, picture: Picture) -> float:
+        """1 if something is printed on it, and less if it is as plain as a pip or a cell."""
+        mean, spread = cv2.meanStdDev(self.middle(picture, 16))
+        return float(np.clip(spread.max() / (mean.max() + 10) / PRINT_CONTRAST, 0.2, 1))
 
     def fractions(self, picture: Picture) -> tuple[Point, ...]:
         """The corners as fractions of the picture."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 
-import cv2
 import numpy as np
 
 from vision.card import Picture
@@ -27,7 +26,6 @@ CONVINCING = 0.6
 """The weight of outlines that shows a scale to be right."""
 FUSSINESS = 24
 """The power of a score that counts with no deck to ask. Cards score 0.99, and lookalikes 0.9."""
-PRINT_CONTRAST = 0.1
 A_MATS_WEIGHT = 0.03
 
 
@@ -53,12 +51,13 @@ def likeliest_width(
     if not outlines:
         return None
     weights = np.array([one.width * one.edges**2 * (1 - 0.8 * one.covered) for one in outlines])
-    mats = [one for one in outlines if _holds_cards(picture, one, outlines)]
-    weights[[any(_is_round(one, mat) for mat in mats) for one in outlines]] *= A_MATS_WEIGHT
+    mats = [one for one in outlines if is_a_mat(picture, one, outlines)]
+    round_one = [any(shared(one, mat) > SAME_CARD * mat.area for mat in mats) for one in outlines]
+    weights[round_one] *= A_MATS_WEIGHT
     if accept:
         weights *= [(accept(one) + 1e-3) * one.score**4 for one in outlines]
     else:
-        weights *= [printed(picture, one) * one.score**FUSSINESS for one in outlines]
+        weights *= [one.print_in(picture) ** 2 * one.score**FUSSINESS for one in outlines]
     logs = np.log([one.width for one in outlines])
     alike = (abs(logs[:, None] - logs) < math.log(SAME_SIZE)) * weights
     return _middle_width(outlines, alike[alike.sum(axis=1).argmax()].tolist())
@@ -79,18 +78,3 @@ def _middle_width(outlines: list[Outline], weights: list[float]) -> float:
     order = widths.argsort()
     so_far = np.cumsum(np.take(weights, order))
     return float(widths[order[so_far.searchsorted(so_far[-1] / 2)]])
-
-
-def _is_round(outline: Outline, mat: Outline) -> bool:
-    return shared(outline, mat) > SAME_CARD * mat.area
-
-
-def _holds_cards(picture: Picture, mat: Outline, outlines: list[Outline]) -> bool:
-    held = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
-    return any(is_a_mat(picture, mat, held, one) and printed(picture, one) > 0.25 for one in held)
-
-
-def printed(picture: Picture, outline: Outline) -> float:
-    """1 if something is printed on it, and less if it is as plain as a pip or a cell."""
-    mean, spread = cv2.meanStdDev(outline.middle(picture, 16))
-    return float(np.clip(spread.max() / (mean.max() + 10) / PRINT_CONTRAST, 0.2, 1) ** 2)

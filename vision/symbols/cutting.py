@@ -8,8 +8,8 @@ from vision.deck_file import MIN_SIDE
 from vision.errors import DeckError
 from vision.finding import Finder, Outline
 from vision.finding.lengths import stands_out
+from vision.finding.mats import may_lie_on
 from vision.finding.outline import Floats, clockwise, straighten
-from vision.finding.sizes import printed
 from vision.symbols.recogniser import PLAINLY_A_CARD
 
 EXAMPLE_SIDE = 128
@@ -18,8 +18,8 @@ NEAR_MISS = 1.12
 """A point counts as on a card if it is within this many times its outline."""
 CLEAR, MIDDLE = 0.8, 0.3
 """A card that only the point vouches for has this score, and is centred within so many widths."""
-PLAINEST, PLAIN_EDGES = 0.95, 0.85
-"""If it lies within another outline it has this score, and this share of its edges."""
+PLAINEST = 0.95
+"""If it lies within another outline, it has this score."""
 TURN, LEAST_EDGES = 15, 0.6
 """Degrees between the guesses at a card of its neighbour's shape, and its least share of edges."""
 LEAST_SCORE, SAME_SIZE = 0.2, 0.12
@@ -48,9 +48,8 @@ def meant_within(picture: Picture, large: Outline, point: Point) -> Outline:
     spot = complex(*np.multiply(point, picture.shape[1::-1]))
 
     def is_meant(one: Outline) -> bool:
-        plain = one.score > PLAINEST and one.edges > PLAIN_EDGES and printed(picture, one) > 0.25
-        centred = abs(one.spot - spot) < MIDDLE * one.width
-        return plain and centred and 2 * one.width < large.width and not one.holds(large.centre)
+        centred = abs(one.spot - spot) < MIDDLE * one.width and not one.holds(large.centre)
+        return centred and one.score > PLAINEST and may_lie_on(picture, one, large)
 
     if abs(large.spot - spot) < large.width / 10:
         return large
