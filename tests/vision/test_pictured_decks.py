@@ -383,3 +383,14 @@ def test_a_faint_card_amid_others_on_a_white_table_is_no_gap():
     row = [table.put(brush.picture(), (x, 0.5), 0.08) for x in (0.42, 0.5, 0.58)]
     found = [Outline(np.float32(table.corners(piece)) * np.float32(table.size)) for piece in row]
     assert without_gaps(table.frame(), found) == found
+
+
+def test_a_taught_card_is_read_though_it_is_far_nearer_than_the_rest():
+    labels = ("kh", "qs", "jd", "9c", "4h")
+    faces = {label: playing_cards.face(label, 300) for label in labels}
+    reader = SymbolReader(Deck("face", tuple(Example((k,), face) for k, face in faces.items())))
+    table = DrawnTable()
+    table.put(faces["kh"], (0.8, 0.5), 0.19, 4)
+    for place, label in enumerate(labels[1:]):
+        table.put(faces[label], (0.1 + 0.14 * place, 0.5), 0.065, -6)
+    assert {card.shows[0] for card in reader.find(table.frame()) if card.sure} == set(labels)

@@ -1,7 +1,7 @@
 """Finding the top cards in a picture, and learning how large they are."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -66,6 +66,8 @@ class Found:
     hands: Floats
     """For each cell of `box`, the chance of a hand, an arm or a sleeve."""
     box: Box
+    other_sizes: Sequence[Outline] = ()
+    """If every size was tried, all that may be a card at any of them."""
 
     @classmethod
     def nothing(cls, box: Box) -> "Found":
@@ -121,8 +123,10 @@ class Finder:
         found = self._at_scale(pyramid, width / self._zoom, box, known) if width else None
         learnt = found and confirmed_width(found.outlines, weight, width)
         if not (found and learnt):
-            if likeliest := likeliest_width(picture, self.at_every_size(picture, region), accept):
-                width, found = likeliest, self._around_scale(pyramid, likeliest)
+            sweep = self.at_every_size(picture, region)
+            if likeliest := likeliest_width(picture, sweep, accept):
+                width = likeliest
+                found = replace(self._around_scale(pyramid, width), other_sizes=sweep)
                 if not accept:  # A deck can say for itself whether an outline is too short.
                     found = self._made_whole(picture, found, likeliest)
             found = found or self._at_scale(pyramid, guessed_width(picture), box)

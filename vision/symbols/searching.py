@@ -9,6 +9,8 @@ from vision.card import Card, Picture, Region
 from vision.finding import Finder, Memory, Outline
 from vision.finding.lengths import completes
 from vision.finding.outline import outline_of
+from vision.finding.overlaps import clash
+from vision.symbols.colour_names import is_pictured
 
 LIKELY_A_CARD = 0.7
 """The finder's score from which a thing that is not sure is reported."""
@@ -32,6 +34,10 @@ class LabelReader(ABC):
         outlines = found.outlines
         if region is None:
             self._measure(picture, map(read, outlines))
+        # A picture vouches for a card that is much nearer or further than the rest.
+        for one in found.other_sizes:
+            if is_pictured(read(one)) and not any(clash(one, old) for old in outlines):
+                outlines = [*outlines, one]
         untried = (one for one in outlines if not self._memory.is_hopeless(picture, one))
         doubted = [one for one in untried if self._may_be_misplaced(picture, one, read(one))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
