@@ -3,6 +3,8 @@
 import numpy as np
 
 from vision.card import Picture
+from vision.finding import Outline
+from vision.grid.arrays import Reals
 from vision.grid.lattice import PLACES, WAYS, middle_of, posed
 from vision.grid.layout import CHECKS, CLEAN, NO_CARD
 from vision.grid.locator import HIDDEN, WHITE, Located, Locator
@@ -16,6 +18,8 @@ FAINTLY_MARKED = 0.025
 """The same for a thin outline, which shows only where every cell is white."""
 MOSTLY = 6
 """Cells."""
+ON_A_BACK, SLANTED = (1.8, 4), 1.12
+"""A back's width in those of a face pictured on it, and the least that such a face is stretched."""
 
 _TWO_APART = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
 
@@ -24,6 +28,24 @@ def is_decoy(card: Located, cells: Cells, picture: Picture, locator: Locator) ->
     # On white stock, marks more likely mean that the lattice is off its cells.
     printed = card.stock != WHITE and is_marked(card, cells)
     return printed or _is_tiling(card, cells, picture, locator)
+
+
+def is_pictured_on(card: Located, back: Outline) -> bool:
+    """A cube that is drawn on a back shows its faces aslant. A card lying on a tile does not."""
+    least, most = ON_A_BACK
+    if not (least < back.width / (3 * card.pitch) < most and back.holds(_pixel(card.middle))):
+        return False
+    own, its = _sides(np.array([*map(_pixel, card.spots[CELLS:])])), _sides(back.corners)
+    return bool(min(np.linalg.cond(own), np.linalg.cond(own @ np.linalg.pinv(its))) > SLANTED)
+
+
+def _pixel(spot: complex) -> tuple[float, float]:
+    return spot.real, spot.imag
+
+
+def _sides(corners: Reals) -> Reals:
+    """Two rows: the way along its first and third sides, and along the other two."""
+    return np.asarray(corners[[1, 2]] - corners[[0, 1]] + corners[[2, 3]] - corners[[3, 0]])
 
 
 def is_marked(card: Located, cells: Cells) -> bool:

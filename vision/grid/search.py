@@ -10,7 +10,7 @@ from vision.card import BACK, COVERED, WHOLE, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
 from vision.finding.sizes import guessed_width
-from vision.grid.decoys import is_decoy, is_marked
+from vision.grid.decoys import is_decoy, is_marked, is_pictured_on
 from vision.grid.fingers import has_a_finger
 from vision.grid.lattice import posed
 from vision.grid.layout import CLEAN, NO_CARD, UNCLEAR, Laid, cards_on_top
@@ -73,6 +73,8 @@ class Search:
         size_holds = (region or look.width or look.backs) if known else look.easy
         if not size_holds:
             look.at_any_size(region)
+            if not (look.width or look.backs):
+                self.finder.card_width = known
         if look.width and not (known and region):
             self.finder.card_width, slack = look.width, NEW_SIZE if look.easy else SLIGHTLY_NEW
             if not 1 / slack < look.width / sought < slack:
@@ -102,6 +104,7 @@ class _Look:
 
     def __init__(self, search: Search, picture: Picture, known: dict[Outline, Card]) -> None:
         self._search, self._picture, self._known = search, picture, known
+        self._card_width = search.finder.card_width or 0
         self._as_backs: dict[Outline, Card | None] = dict(known)
         self._faces: dict[Outline, Located] = {}
         self._cards: list[Laid] = []
@@ -157,7 +160,19 @@ class _Look:
         seen = [*(face for one, face in faces.items() if one not in self.backs), *more]
         # Cards that the finder met at other sizes count too.
         seen += [one for one in self._faces.values() if one.doubt < NO_CARD and one not in seen]
-        self._cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
+        cards = cards_on_top(self._search.locator, self._picture, seen, thorough)
+        self._cards = [card for card in cards if not self._is_only_a_picture(card.place)]
+
+    def _is_only_a_picture(self, face: Located) -> bool:
+        """Of a cube, on an untaught back. Its size would be learnt, and no card found again."""
+        backs = [one for one in self._faces if is_pictured_on(face, one)]
+        # One of the cards' own size need not show its edges.
+        if any(1 / NEW_SIZE < self._card_width / one.width < NEW_SIZE for one in backs):
+            return True
+        exact = filter(None, (self._search.finder.sharpened(self._picture, one) for one in backs))
+        return any(
+            one.score * one.edges > GOOD_SCORE and is_pictured_on(face, one) for one in exact
+        )
 
     def _located(self, outlines: list[Outline]) -> dict[Outline, Located]:
         """What the locator makes of each, but for those that are known to be backs."""
