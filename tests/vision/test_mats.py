@@ -75,6 +75,14 @@ def test_a_card_with_a_small_picture_on_it_is_no_mat():
     assert card.width == pytest.approx(320, rel=0.1)
 
 
+def test_piles_whose_backs_bear_a_pale_label_are_no_mats():
+    back, table = np.full((240, 240, 3), BLUE, np.uint8), DrawnTable(Conditions("pale wood"))
+    back[70:170, 70:170] = rookie.face(("x",), 120)[10:110, 10:110]
+    for x in (0.25, 0.5, 0.75):
+        table.put(back, (x, 0.5), 0.12, 5)
+    assert Spread(table.frame()).card_width == pytest.approx(154, rel=0.1)
+
+
 @pytest.mark.parametrize("colour", [GREEN, RED, BLUE])
 def test_a_bare_mat_is_no_back_and_lends_its_id_to_no_card(colour):
     watched = Watched("rookie", Conditions("dark wood"))

@@ -8,6 +8,8 @@ from vision.finding.lengths import NOISE_FLOOR, PLAIN_SCORE
 from vision.finding.outline import Outline, straighten
 from vision.finding.overlaps import best_apart, clash
 
+SMALLEST = 1 / 3
+"""Of the picture's short side. Anything narrower is more likely a back with a label on it."""
 LEAST_EDGES, FAINT_PRINT = 0.8, 0.5
 PALER = 1.15
 """Times that a card is paler than its mat. A boxy mark on a card is seldom paler than the stock."""
@@ -32,7 +34,7 @@ def is_a_mat(picture: Picture, mat: Outline, outlines: list[Outline]) -> bool:
     # A panel that is printed on a card reaches nearly to its side.
     within = (one for one in near if all(map(mat.holds, one.posed(one.spot, 1.15, 0).corners)))
     cards = [one for one in within if may_lie_on(picture, one, mat)]
-    if not cards:
+    if not cards or mat.width < SMALLEST * min(picture.shape[:2]):
         return False
     inner = mat.posed(mat.spot, 0.8, 0).corners
     surface, hidden = straighten(picture, inner, _SIZE), np.zeros(_SIZE, np.uint8)
