@@ -2,6 +2,7 @@
 
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 
@@ -10,6 +11,7 @@ from companion.games.rookie import art as rookie
 from companion.testing.designs import DESIGNS
 from companion.testing.symbol_scenes import deck_for
 from tests.support.watched import Watched
+from vision import load_deck
 from vision.reader import reader_for
 from vision.spread import Spread
 from vision.teaching import Lesson, cut
@@ -75,12 +77,30 @@ def test_a_card_with_a_small_picture_on_it_is_no_mat():
     assert card.width == pytest.approx(320, rel=0.1)
 
 
-def test_piles_whose_backs_bear_a_pale_label_are_no_mats():
-    back, table = np.full((240, 240, 3), BLUE, np.uint8), DrawnTable(Conditions("pale wood"))
-    back[70:170, 70:170] = rookie.face(("x",), 120)[10:110, 10:110]
+def labelled_back(colour, label, text):
+    back, (left, top) = np.full((240, 240, 3), colour, np.uint8), label
+    back[top:-top, left:-left] = 255
+    size, thickness, start = (3, 9, (88, 152)) if len(text) == 1 else (1.6, 4, (30, 138))
+    return cv2.putText(back, text, start, cv2.FONT_HERSHEY_DUPLEX, size, BLUE, thickness, 16)
+
+
+@pytest.mark.parametrize("colour", [GREEN, RED, BLUE])
+def test_piles_whose_backs_bear_a_pale_label_are_no_mats(colour):
+    table = DrawnTable(Conditions("dark wood"))
     for x in (0.25, 0.5, 0.75):
-        table.put(back, (x, 0.5), 0.12, 5)
-    assert Spread(table.frame()).card_width == pytest.approx(154, rel=0.1)
+        table.put(labelled_back(colour, (70, 70), "R"), (x, 0.5), 0.13, 5)
+    assert Spread(table.frame()).card_width == pytest.approx(166, rel=0.1)
+
+
+@pytest.mark.parametrize("colour", [(34, 34, 187), (170, 80, 20)])
+@pytest.mark.parametrize("pitch", [0.0742, 0.0798])
+def test_a_square_of_piles_is_not_one_large_card_of_their_backs_colour(colour, pitch):
+    table = DrawnTable(Conditions("dark wood"))
+    for row, column in np.ndindex(3, 3):
+        at = 0.5 + pitch * (column - 1), 0.5 + pitch * 16 / 9 * (row - 1)
+        table.put(labelled_back(colour, (22, 80), "ROOKIE"), at, 0.07, row - column)
+    cards = reader_for(load_deck("rookie")).find(table.frame())
+    assert [card.face_down for card in cards] == [True] * 9
 
 
 @pytest.mark.parametrize("colour", [GREEN, RED, BLUE])

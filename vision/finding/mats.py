@@ -1,5 +1,7 @@
 """Knowing a mat with a few cards on it, which is just like a large card with a few marks."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -8,7 +10,12 @@ from vision.finding.lengths import NOISE_FLOOR, PLAIN_SCORE
 from vision.finding.outline import Outline, straighten
 from vision.finding.overlaps import best_apart, clash
 
-SMALLEST = 1 / 3
+Accept = Callable[[Outline], float]
+"""How well an outline suits the deck, from 0 to 1."""
+
+MANY, SUITED = 5, 0.25
+"""So many things that suit a deck so well are its cards, if only face down, and not one's marks."""
+SMALLEST = 1 / 4
 """Of the picture's short side. Anything narrower is more likely a back with a label on it."""
 LEAST_EDGES, FAINT_PRINT = 0.8, 0.5
 PALER = 1.15
@@ -28,13 +35,20 @@ def may_lie_on(picture: Picture, card: Outline, mat: Outline) -> bool:
     )
 
 
-def is_a_mat(picture: Picture, mat: Outline, outlines: list[Outline]) -> bool:
-    """Two paler cards show that it is. One may be a logo, unless all else is bare."""
+def is_a_mat(
+    picture: Picture, mat: Outline, outlines: list[Outline], accept: Accept | None
+) -> bool:
+    """Or the table round a square of piles. Of paler cards, two show it, and one if it is bare."""
+    if mat.width < SMALLEST * min(picture.shape[:2]):
+        return False
     near = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
+    suited = [one for one in near if accept and one.score > PLAIN_SCORE and accept(one) > SUITED]
+    if len(best_apart(suited, clash)) >= MANY:
+        return True
     # A panel that is printed on a card reaches nearly to its side.
     within = (one for one in near if all(map(mat.holds, one.posed(one.spot, 1.15, 0).corners)))
     cards = [one for one in within if may_lie_on(picture, one, mat)]
-    if not cards or mat.width < SMALLEST * min(picture.shape[:2]):
+    if not cards:
         return False
     inner = mat.posed(mat.spot, 0.8, 0).corners
     surface, hidden = straighten(picture, inner, _SIZE), np.zeros(_SIZE, np.uint8)

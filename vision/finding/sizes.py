@@ -1,17 +1,14 @@
 """Choosing how wide a table's cards are, from outlines that may be of pips, cards or mats."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from vision.card import Picture
-from vision.finding.mats import is_a_mat
+from vision.finding.mats import Accept, is_a_mat
 from vision.finding.outline import Outline
 from vision.finding.overlaps import SAME_CARD, shared
-
-Accept = Callable[[Outline], float]
-"""How well an outline suits the deck, from 0 to 1."""
 
 SCALE_STEP = 1.65
 """Between the card widths that are tried. One scale finds cards over a range of 2.2."""
@@ -51,7 +48,7 @@ def likeliest_width(
     if not outlines:
         return None
     weights = np.array([one.width * one.edges**2 * (1 - 0.8 * one.covered) for one in outlines])
-    mats = [one for one in outlines if is_a_mat(picture, one, outlines)]
+    mats = [one for one in outlines if is_a_mat(picture, one, outlines, accept)]
     round_one = [any(shared(one, mat) > SAME_CARD * mat.area for mat in mats) for one in outlines]
     weights[round_one] *= A_MATS_WEIGHT
     if accept:
