@@ -14,9 +14,8 @@ from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
 from vision.finding.lengths import LONGER, completes, made_whole
-from vision.finding.mats import Accept
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
-from vision.finding.outline import Floats, Outline, clockwise, grid_over
+from vision.finding.outline import Accept, Floats, Outline, clockwise, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
 from vision.finding.pairs import ends_of
 from vision.finding.sizes import (

@@ -1,17 +1,12 @@
 """Knowing a mat with a few cards on it, which is just like a large card with a few marks."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from vision.card import Picture
 from vision.finding.lengths import NOISE_FLOOR, PLAIN_SCORE
-from vision.finding.outline import Outline, straighten
+from vision.finding.outline import Accept, Outline, straighten
 from vision.finding.overlaps import best_apart, clash
-
-Accept = Callable[[Outline], float]
-"""How well an outline suits the deck, from 0 to 1."""
 
 MANY, SUITED = 5, 0.25
 """So many things that suit a deck so well are its cards, if only face down, and not one's marks."""

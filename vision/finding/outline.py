@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from vision.card import Card, Picture, Point
 
 Floats = NDArray[np.float32]
 PRINT_CONTRAST = 0.1
+"""The spread of a printed face's levels, as a share of their mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,10 @@ class Outline:
         """The corners as fractions of the picture."""
         height, width = picture.shape[:2]
         return tuple((x / width, y / height) for x, y in self.corners.tolist())
+
+
+Accept = Callable[[Outline], float]
+"""How well an outline suits the deck, from 0 to 1."""
 
 
 def outline_of(card: Card, size: Sequence[int]) -> Floats:

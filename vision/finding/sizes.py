@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from vision.card import Picture
-from vision.finding.mats import Accept, is_a_mat
-from vision.finding.outline import Outline
+from vision.finding.mats import is_a_mat
+from vision.finding.outline import Accept, Outline
 from vision.finding.overlaps import SAME_CARD, shared
 
 SCALE_STEP = 1.65
@@ -24,6 +24,7 @@ CONVINCING = 0.6
 FUSSINESS = 24
 """The power of a score that counts with no deck to ask. Cards score 0.99, and lookalikes 0.9."""
 A_MATS_WEIGHT = 0.03
+"""So little that one card a tenth of its width outweighs it."""
 
 
 def guessed_width(picture: Picture) -> float:

@@ -73,7 +73,7 @@ class Search:
         size_holds = (region or look.width or look.backs) if known else look.easy
         if not size_holds:
             look.at_any_size(region)
-            if not (look.width or look.backs):
+            if not (look.width or look.backs):  # The finder may have learnt a pictured cube's size.
                 self.finder.card_width = known
         if look.width and not (known and region):
             self.finder.card_width, slack = look.width, NEW_SIZE if look.easy else SLIGHTLY_NEW

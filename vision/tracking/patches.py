@@ -29,6 +29,8 @@ _BORDER = 1.17  # And the card alone. What has not moved beyond that may be a ne
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
 _FAINTEST = 100  # Squared steps, summed over a trace that is more than noise.
+_ITS_OWN = 0.25  # Of a trace: the least that a moved rim must leave unexplained for it to tell.
+_FADED = 0.4  # Of a trace: the most that is left of it when its card has gone.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
 _ROUGH_LOOK = 0.2  # And over the whole face. A shadow or a poor outline makes 0.13.
 _MOST = 0.6  # Of the pixels that can tell. Edges, shadows and fingers may spoil the rest.
@@ -203,7 +205,7 @@ class Place:
         beside = _inside(grown(_SQUARE, _BORDER)) & ~widened(inside, 2)
         flats = (self._before, self._now, moved)
         before, now, rim = (self._trace(flat, beside) for flat in flats)
-        least = max(_FAINTEST, _EXPLAINED * float(before @ before))
+        least = max(_FAINTEST, _ITS_OWN * float(before @ before))
         # Had this card moved there, its own rim and shadow would lie beside the outline.
         before, now = (one - rim * (one @ rim / (rim @ rim + 1)) for one in (before, now))
         strength, shared = float(before @ before), float(before @ now)
@@ -211,7 +213,7 @@ class Place:
             return Fate.UNKNOWN
         if 2 * shared > max(strength, math.sqrt(strength * (now @ now))):
             return Fate.STAYED
-        return Fate.LEFT if shared < (1 - _MOST) * strength else Fate.UNKNOWN
+        return Fate.LEFT if shared < _FADED * strength else Fate.UNKNOWN
 
     def _trace(self, flat: Picture, where: Mask) -> NDArray[np.float32]:
         """How it differs from what lay beneath, in steps. Broad changes may be the light's."""
