@@ -13,6 +13,7 @@ MANY, SUITED = 5, 0.25
 SMALLEST = 1 / 4
 """Of the picture's short side. Anything narrower is more likely a back with a label on it."""
 LEAST_EDGES, FAINT_PRINT = 0.8, 0.5
+"""A card on a mat shows this share of its edges, and has more than this `print_in`."""
 PALER = 1.15
 """Times that a card is paler than its mat. A boxy mark on a card is seldom paler than the stock."""
 STEP, MOST_PRINT = 0.25, 0.05
@@ -33,7 +34,7 @@ def may_lie_on(picture: Picture, card: Outline, mat: Outline) -> bool:
 def is_a_mat(
     picture: Picture, mat: Outline, outlines: list[Outline], accept: Accept | None
 ) -> bool:
-    """Or the table round a square of piles. Of paler cards, two show it, and one if it is bare."""
+    """Whether cards lie within it, as on a mat or in a square of piles."""
     if mat.width < SMALLEST * min(picture.shape[:2]):
         return False
     near = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
@@ -43,8 +44,11 @@ def is_a_mat(
     # A panel that is printed on a card reaches nearly to its side.
     within = (one for one in near if all(map(mat.holds, one.posed(one.spot, 1.15, 0).corners)))
     cards = [one for one in within if may_lie_on(picture, one, mat)]
-    if not cards:
-        return False
+    return bool(cards) and _bears(picture, mat, cards, near)
+
+
+def _bears(picture: Picture, mat: Outline, cards: list[Outline], near: list[Outline]) -> bool:
+    """Two cards that are paler than it show that. One may be a logo, unless all else is bare."""
     inner = mat.posed(mat.spot, 0.8, 0).corners
     surface, hidden = straighten(picture, inner, _SIZE), np.zeros(_SIZE, np.uint8)
     warp = cv2.getPerspectiveTransform(inner, Outline.of_box(*_SIZE).corners)
