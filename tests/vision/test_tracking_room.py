@@ -332,3 +332,14 @@ def test_every_card_on_real_film_is_right(number):
     scenes, _ = film.watched(SHARED / "film", clip)
     cards = len(clip["cards"])
     assert film.judged(clip, scenes) == film.Score(cards=cards, right=cards)
+
+
+def test_a_hand_that_rests_on_the_last_card_and_then_drags_it_away_is_no_bump():
+    watched = Watched()
+    piece = watched.table.put(art.face(art.PATTERNS[0], 200), (0.4, 0.45), 0.12, 20)
+    hand = Hand((0.4, 0.45), 0, 1)
+    watched.table.hands.append(hand)
+    watched.settle(4)
+    piece.centre = hand.tip = (0.38, 0.7)
+    watched.settle()
+    assert not any(scene.bumped for scene in watched.scenes)

@@ -15,6 +15,8 @@ from vision.tracking.cells import (
     Mask,
     count,
     difference,
+    parts,
+    reaches_edge,
     spread,
     unlike_nearby,
     widened,
@@ -73,7 +75,19 @@ def camera_move(background: Background, frame: Picture, cards: list[Corners]) ->
     slight = small_shift(matrix, background.cells.size, _WOBBLE) is not None
     if wobbled and slight and count(after & (slid | ~widened(before, 1))) < _MUCH * count(slid):
         return matrix
+    far = small_shift(matrix, background.cells.size) is None
+    if far and _is_one_arm(background, detail, matrix):
+        return None
     return matrix if _explains(before, after, detail & ~places) else None
+
+
+def _is_one_arm(background: Background, detail: Mask, matrix: Matrix) -> bool:
+    """On a plain table, all that shows a move may be a hand and the cards that it is sweeping."""
+    in_cells = matrix / (1, 1, background.cells.pixels)
+    whole, size = np.ones(detail.shape, np.uint8), detail.shape[::-1]
+    in_view = cv2.warpAffine(whole, in_cells, size, flags=cv2.WARP_INVERSE_MAP) > 0
+    things = [part for part in parts(widened(detail & in_view, 2)) if count(part) > 2 * SPECK]
+    return len(things) == 1 and reaches_edge(things[0]) and things[0].mean() < _NEAR_HAND
 
 
 def _flip(background: Background, changed: Mask, places: Mask) -> Matrix | None:
