@@ -86,7 +86,7 @@ def _is_one_arm(background: Background, detail: Mask, matrix: Matrix) -> bool:
     in_cells = matrix / (1, 1, background.cells.pixels)
     whole, size = np.ones(detail.shape, np.uint8), detail.shape[::-1]
     in_view = cv2.warpAffine(whole, in_cells, size, flags=cv2.WARP_INVERSE_MAP) > 0
-    things = [part for part in parts(widened(detail & in_view, 2)) if count(part) > 2 * SPECK]
+    things = [part for part in parts(widened(detail, 2)) if count(part & in_view) > 2 * SPECK]
     return len(things) == 1 and reaches_edge(things[0]) and things[0].mean() < _NEAR_HAND
 
 
