@@ -201,6 +201,19 @@ def test_piles_with_an_unknown_back_are_found_and_never_taken_for_faces(art):
     assert not sure_labels(cards)
 
 
+@pytest.mark.parametrize("ground", [WHITE, SLATE])
+@pytest.mark.parametrize("label", DOT_INKS)
+def test_a_smiling_face_in_a_dots_ink_is_not_surely_that_dot(label, ground):
+    brush = square(ground)
+    brush.disc((0, 0), 38, rookie.INKS[label])
+    assert sure_labels(ROOKIE.find(photo(brush.picture()))) == [label]
+    for eye in (-6, 6):
+        brush.oval((eye, -5), (3.5, 6), SLATE)
+    brush.stroke((-7, 7), (7, 7), 2, SLATE)
+    (card,) = ROOKIE.find(photo(brush.picture()))
+    assert not card.sure
+
+
 @pytest.mark.parametrize("conditions", [WARM_AND_DIM, CHECKED, FLOWERED], ids=lambda c: c.surface)
 def test_a_table_with_mugs_phones_and_a_hand_has_no_sure_card(conditions):
     table = DrawnTable(replace(conditions, clutter=3), seed=5)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 import cv2
@@ -51,6 +52,10 @@ SHARED_SHAPE = 0.9
 """The correlation from which two marks have one shape."""
 SYMMETRIC = 0.7
 """And from which a mark is the same upside down."""
+GRAIN, DRAWING = 0.015, 0.032
+"""How much more `detail` than its example a mark has through noise, and through a drawing in it."""
+LEAST_CORE = 9
+"""Pixels. A smaller mark, such as a die's one red pip, is itself a detail."""
 
 # Each is how far light and wear can take a card from its example.
 HUE_TOLERANCE = 40.0
@@ -65,6 +70,9 @@ SHAPE_TOLERANCE = 0.16
 LAYOUT_TOLERANCE = 0.9
 STRETCH_TOLERANCE = 0.7
 
+_NUMBERS = attrgetter(
+    "hue", "purity", "depth", "mixture", "panel", "rim", "dark", "stretch", "detail"
+)
 _SHAPE = 16
 _TURNED = quarter_turns(_SHAPE, _SHAPE)
 _SHIFTED = np.array(
@@ -102,6 +110,8 @@ class Ink:
     dark: float
     """The share of the face that is black."""
     stretch: float
+    detail: float
+    """How much is drawn within the mark's middle, as a share of its level."""
     shape: Floats
     """The mark, whatever its size and wherever it lies, at each quarter turn."""
 
@@ -127,6 +137,10 @@ class Ink:
         depth, vivid = (float(flat @ each.ravel()) + 1e-3 for each in (taken, strength))
         mark = np.minimum(strength / vivid if vivid > 1.5 * GREY * depth else taken / depth, 1)
         inked = ((mark > 0.5) | (taken > 0.6 * depth) & (most > BLACK)) & (taken > PALE_INK / 2)
+        mark = np.maximum(mark - 0.3, 0)
+        middle, reach = _place_of(mark)
+        side = max(LEAST_CORE, round(0.7 * reach + 1))
+        core = cv2.getRectSubPix(face.half, (side, side), (middle + BORDER).tolist())
         return cls(
             hue=float(np.interp(math.degrees(np.angle(colour)) % 360, *HUE_STOPS)),
             purity=min(1.0, abs(colour) / depth),
@@ -136,7 +150,8 @@ class Ink:
             rim=float(flat[_RING].sum()),
             dark=float(((most < BLACK) & (strength < GREY * 0.7)).mean()),
             stretch=abs(face.stretch),
-            shape=_shape(np.maximum(mark - 0.3, 0)),
+            detail=float(abs(core - cv2.blur(core, (7, 7))).mean() / (max(cv2.mean(core)) + 30)),
+            shape=_shape(mark, middle, reach),
         )
 
     @property
@@ -182,12 +197,12 @@ class Palette:
         self._coloured = np.array([is_colour(label) for label in labels])
         self._panels = np.array([ink.is_panel for ink in self._inks])
         self._shapes = np.array([ink.shape[0] for ink in self._inks])
-        self._numbers = np.array([_numbers(ink) for ink in self._inks]).T
+        self._numbers = np.array([_NUMBERS(ink) for ink in self._inks]).T
 
     def distances(self, face: Face) -> list[Nearness]:
         """How far the face is from each label, nearest first. 1 is as far as light can take it."""
         ink = Ink.of(face)
-        hue, purity, depth, mixture, panel, rim, dark, stretch = self._numbers
+        hue, purity, depth, mixture, panel, rim, dark, stretch, detail = self._numbers
         turn = abs((ink.hue - hue + 180) % 360 - 180)
         coloured = np.minimum(1, np.minimum(ink.purity, purity) / GREY) ** 2
         coloured *= min(1.0, ink.depth / LEAST_DEPTH) ** 0.5  # Faint ink has no certain hue.
@@ -203,6 +218,10 @@ class Palette:
             (np.maximum(ink.rim - rim, 0) / RIM_TOLERANCE) ** 2,
             self._coloured * max(0.0, 1 - ink.purity / LEAST_PURITY) * 4,
             self._coloured * min(1.05, max(0.0, 1 - ink.depth / least_depth) * 4),
+            # A ball or a face on an untaught back is as round as a dot.
+            self._coloured
+            * self._by_shape
+            * np.interp(ink.detail - detail, (GRAIN, DRAWING), (0, 1.05)),
             lopsided * ~self._panels / SYMMETRY_TOLERANCE,
             (ink.dark - dark) / DARK_TOLERANCE,
             ((ink.stretch - stretch) / STRETCH_TOLERANCE) ** 2,
@@ -221,10 +240,6 @@ class Palette:
             near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
             nearest.setdefault(near.label, near)
         return list(nearest.values())
-
-
-def _numbers(ink: Ink) -> tuple[float, ...]:
-    return ink.hue, ink.purity, ink.depth, ink.mixture, ink.panel, ink.rim, ink.dark, ink.stretch
 
 
 def _white(face: Face) -> Floats:
@@ -255,11 +270,17 @@ def _against_stock(face: Face) -> Floats:
     return np.asarray(inner / cv2.copyTo(stock, unprinted.view(np.uint8), light), np.float32)
 
 
-def _shape(mark: Floats) -> Floats:
+def _place_of(mark: Floats) -> tuple[Floats, float]:
+    """Its middle, and a distance from there that holds it all."""
     moments = cv2.moments(mark)
     mass = moments["m00"] + 1e-6
-    zoom = _SHAPE / max(2.0, 1.9 * math.sqrt(abs(moments["mu20"] + moments["mu02"]) / mass))
-    left, top = (_SHAPE - 0.5 - zoom * moments[axis] / mass for axis in ("m10", "m01"))
+    reach = max(2.0, 1.9 * math.sqrt(abs(moments["mu20"] + moments["mu02"]) / mass))
+    return np.array([moments["m10"], moments["m01"]]) / mass, reach
+
+
+def _shape(mark: Floats, middle: Floats, reach: float) -> Floats:
+    zoom = _SHAPE / reach
+    left, top = _SHAPE - 0.5 - zoom * middle
     moved = cv2.warpAffine(mark, np.array([[zoom, 0, left], [0, zoom, top]]), (2 * _SHAPE,) * 2)
     small = cv2.resize(moved, (_SHAPE, _SHAPE), interpolation=cv2.INTER_AREA)
     # An even kernel would shift it, and a mark would no longer match itself upside down.
