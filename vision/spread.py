@@ -55,7 +55,11 @@ class Spread:
         self.picture = picture
         self._view = view
         finder = Finder()
-        found = without_gaps(picture, finder.find(picture).outlines)
+        everything = finder.find(picture)
+        found, self._other_sizes = (
+            without_gaps(picture, everything.outlines),
+            everything.other_sizes,
+        )
         least = FAINT * max((outline.score for outline in found), default=0)
         self.card_width = finder.card_width
         self.cards = in_reading_order(
@@ -85,7 +89,7 @@ class Spread:
             except DeckError:
                 if outline is None:
                     raise
-        outline = meant_within(self.picture, outline, place[0])
+        outline = meant_within(self.picture, outline, place[0], self._other_sizes)
         return CutOut(teaching.cut_along(self.picture, outline, shows), outline, self._view)
 
 

@@ -82,13 +82,12 @@ def taught_from(shots: Sequence[Shot], rng: Random | None = None) -> Deck:
     if rng:
         rng.shuffle(cards)
     chosen = {label: (shot, centre) for shot, label, centre in reversed(cards)}
-    outlines = {
-        shot: Finder().find(shot.picture).outlines for shot, _ in dict(chosen.values()).items()
-    }
+    found = {shot: Finder().find(shot.picture) for shot in dict(chosen.values())}
     examples: list[Example] = []
     for label, (shot, centre) in chosen.items():
         try:
-            examples.append(cut_among(shot.picture, outlines[shot], centre, (label,)))
+            outlines, others = found[shot].outlines, found[shot].other_sizes
+            examples.append(cut_among(shot.picture, outlines, centre, (label,), others))
         except DeckError as error:
             raise DeckError(f"{shot.name}: {error}") from error
     return Deck("face", tuple(examples))

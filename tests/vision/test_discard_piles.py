@@ -18,7 +18,7 @@ from tests.support.watched import Watched
 from vision import Card, Deck, load_deck
 from vision.deck import Example
 from vision.deck_file import all_examples
-from vision.finding import Outline
+from vision.finding.outline import Outline, outline_of
 from vision.symbols import Recogniser, SymbolReader
 
 LABELS = tuple(rank + suit for rank in "47jqk" for suit in "hs")
@@ -54,9 +54,7 @@ def test_every_top_card_of_a_hard_table_is_sure(number):
 @pytest.mark.parametrize("number", [4, 7])
 def test_the_size_that_is_learnt_from_piles_is_a_cards_own(number):
     shot, reader = hard_shot(PACK, "heaps", number), SymbolReader(deck())
-    cards = [
-        np.float32(card.corners) * np.float32((1280, 720)) for card in reader.find(shot.picture)
-    ]
+    cards = [outline_of(card, (1280, 720)) for card in reader.find(shot.picture)]
     widths = [Outline(corners).width for corners in cards]
     assert reader.finder.card_width == pytest.approx(np.median(widths), rel=0.06)
 

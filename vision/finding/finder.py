@@ -122,7 +122,7 @@ class Finder:
         found = self._at_scale(pyramid, width / self._zoom, box, known) if width else None
         learnt = found and confirmed_width(found.outlines, weight, width)
         if not (found and learnt):
-            sweep = self.at_every_size(picture, region)
+            sweep = self._at_every_size(pyramid)
             if likeliest := likeliest_width(picture, sweep, accept):
                 width = likeliest
                 found = replace(self._around_scale(pyramid, width), other_sizes=sweep)
@@ -144,13 +144,6 @@ class Finder:
             return Found.nothing(box)
         found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
         return self._with_gaps_filled(picture, found)
-
-    def at_every_size(self, picture: Picture, region: Region | None = None) -> list[Outline]:
-        """All that may be a card at any scale. Some may be mats, or panels printed on cards."""
-        pyramid = Pyramid(picture, _box(picture, region, 0))
-        widths = widths_to_try(picture, min(pyramid.size))
-        scales = (self._at_scale(pyramid, width, pyramid.box) for width in widths)
-        return best_apart([one for found in scales for one in found.outlines], same)
 
     def sharpened(self, picture: Picture, rough: Outline) -> Outline | None:
         """For a finder that is not `exact`: the exact outline, unless it proves to be no card."""
@@ -202,6 +195,12 @@ class Finder:
 
     def _with_gaps_filled(self, picture: Picture, found: Found) -> Found:
         return replace(found, outlines=filled_in(picture, found.outlines)) if self._exact else found
+
+    def _at_every_size(self, pyramid: Pyramid) -> list[Outline]:
+        """All that may be a card at any scale. Some may be mats, or panels printed on cards."""
+        widths = widths_to_try(pyramid.whole, min(pyramid.size))
+        scales = (self._at_scale(pyramid, width, pyramid.box) for width in widths)
+        return best_apart([one for found in scales for one in found.outlines], same)
 
     def _at_scale(
         self, pyramid: Pyramid, width: float, wanted: Box, known: Collection[Outline] = ()

@@ -22,13 +22,9 @@ _SIZE = (32, 32)
 
 
 def may_lie_on(picture: Picture, card: Outline, mat: Outline) -> bool:
-    """Whether it is plainly a printed card, and under half as wide."""
-    return (
-        2 * card.width < mat.width
-        and card.score > PLAIN_SCORE
-        and card.edges > LEAST_EDGES
-        and card.print_in(picture) > FAINT_PRINT
-    )
+    """Whether it is plainly a printed card, and small enough."""
+    plain = card.score > PLAIN_SCORE and card.edges > LEAST_EDGES
+    return plain and _is_small_on(card, mat) and card.print_in(picture) > FAINT_PRINT
 
 
 def is_a_mat(
@@ -37,7 +33,7 @@ def is_a_mat(
     """Whether cards lie within it, as on a mat or in a square of piles."""
     if mat.width < SMALLEST * min(picture.shape[:2]):
         return False
-    near = [one for one in outlines if 2 * one.width < mat.width and mat.holds(one.centre)]
+    near = [one for one in outlines if _is_small_on(one, mat)]
     suited = [one for one in near if accept and one.score > PLAIN_SCORE and accept(one) > SUITED]
     if len(best_apart(suited, clash)) >= MANY:
         return True
@@ -45,6 +41,10 @@ def is_a_mat(
     within = (one for one in near if all(map(mat.holds, one.posed(one.spot, 1.15, 0).corners)))
     cards = [one for one in within if may_lie_on(picture, one, mat)]
     return bool(cards) and _bears(picture, mat, cards, near)
+
+
+def _is_small_on(card: Outline, mat: Outline) -> bool:
+    return 2 * card.width < mat.width and mat.holds(card.centre)
 
 
 def _bears(picture: Picture, mat: Outline, cards: list[Outline], near: list[Outline]) -> bool:

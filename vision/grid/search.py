@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -73,8 +74,6 @@ class Search:
         size_holds = (region or look.width or look.backs) if known else look.easy
         if not size_holds:
             look.at_any_size(region)
-            if not (look.width or look.backs):  # The finder may have learnt a pictured cube's size.
-                self.finder.card_width = known
         if look.width and not (known and region):
             self.finder.card_width, slack = look.width, NEW_SIZE if look.easy else SLIGHTLY_NEW
             if not 1 / slack < look.width / sought < slack:
@@ -105,6 +104,7 @@ class _Look:
     def __init__(self, search: Search, picture: Picture, known: dict[Outline, Card]) -> None:
         self._search, self._picture, self._known = search, picture, known
         self._card_width = search.finder.card_width or 0
+        self._sharpened = cache(partial(search.finder.sharpened, picture))
         self._as_backs: dict[Outline, Card | None] = dict(known)
         self._faces: dict[Outline, Located] = {}
         self._cards: list[Laid] = []
@@ -131,7 +131,9 @@ class _Look:
     def at_any_size(self, region: Region | None) -> None:
         def suits(outline: Outline) -> float:
             face = self._located([outline]).get(outline)
-            return 1 if face is None or self._back(outline) else max(0, 1 - face.doubt)
+            if face is None or self._back(outline):
+                return 1
+            return 1 - face.doubt if face.doubt < 1 and not self._is_only_a_picture(face) else 0
 
         self._found = self._search.finder.find(self._picture, region, suits)
         self._settle(self._found.outlines)
@@ -169,7 +171,7 @@ class _Look:
         # One of the cards' own size need not show its edges.
         if any(1 / NEW_SIZE < self._card_width / one.width < NEW_SIZE for one in backs):
             return True
-        exact = filter(None, (self._search.finder.sharpened(self._picture, one) for one in backs))
+        exact = filter(None, map(self._sharpened, backs))
         return any(
             one.score * one.edges > GOOD_SCORE and is_pictured_on(face, one) for one in exact
         )
@@ -197,7 +199,7 @@ class _Look:
         if not cube and backs.likeness_at_a_glance(self._picture, outline) > PLAINLY_A_BACK:
             card = card_at(self._picture, outline, Guess([BACK]))
         else:
-            exact = self._search.finder.sharpened(self._picture, outline)
+            exact = self._sharpened(outline)
             card = backs.read(self._picture, exact) if exact else None
         return card if card and card.sure else None
 

@@ -1,5 +1,7 @@
 """Cutting a card from a photo as an example, knowing nothing yet of what its deck looks like."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vision.card import Picture, Point
@@ -28,22 +30,29 @@ LEAST_SCORE, SAME_SIZE = 0.2, 0.12
 
 def cut_example(picture: Picture, point: Point, shows: tuple[str, ...]) -> Example:
     """The card at a point, straightened. Raises DeckError if there is none."""
-    return cut_among(picture, Finder().find(picture).outlines, point, shows)
+    found = Finder().find(picture)
+    return cut_among(picture, found.outlines, point, shows, found.other_sizes)
 
 
 def cut_among(
-    picture: Picture, outlines: list[Outline], point: Point, shows: tuple[str, ...]
+    picture: Picture,
+    outlines: list[Outline],
+    point: Point,
+    shows: tuple[str, ...],
+    other_sizes: Sequence[Outline] = (),
 ) -> Example:
     """The same, where the picture's cards have been found already."""
     pixel = np.multiply(point, picture.shape[1::-1]).astype(np.float32)
     if under := outline_at(outlines, pixel):
-        return cut_at(picture, meant_within(picture, under, point).corners, shows)
+        return cut_at(picture, meant_within(picture, under, point, other_sizes).corners, shows)
     if missed := _centred_on(picture, pixel, outlines):
         return cut_at(picture, missed.corners, shows)
     raise DeckError(f"there is no card at {point[0]:g},{point[1]:g}")
 
 
-def meant_within(picture: Picture, large: Outline, point: Point) -> Outline:
+def meant_within(
+    picture: Picture, large: Outline, point: Point, other_sizes: Sequence[Outline]
+) -> Outline:
     """Itself, unless it proves to be a mat or a book, since the point is amid a card on it."""
     spot = complex(*np.multiply(point, picture.shape[1::-1]))
 
@@ -53,8 +62,7 @@ def meant_within(picture: Picture, large: Outline, point: Point) -> Outline:
 
     if abs(large.spot - spot) < large.width / 10:
         return large
-    found = filter(is_meant, Finder().at_every_size(picture))
-    return max(found, key=lambda one: one.area, default=large)
+    return max(filter(is_meant, other_sizes), key=lambda one: one.area, default=large)
 
 
 def _centred_on(picture: Picture, pixel: Floats, others: list[Outline]) -> Outline | None:
