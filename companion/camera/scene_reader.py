@@ -14,6 +14,7 @@ from companion.camera.decks import Decks
 from companion.camera.fitting import NO_CARDS, Owner
 from companion.camera.following import Following
 from companion.camera.learner import Learner
+from companion.camera.metering import CardMeter
 from companion.devices.cameras import Camera, Frame, Mode
 from companion.devices.status import DeviceStatus, Report
 from companion.engine.game import Game
@@ -68,6 +69,7 @@ class SceneReader:
         self._learner = Learner(self.decks)
         self._ids = itertools.count(1)
         self._following: Following | None = None
+        self._meter: CardMeter | None = None
         self._told = self._failing = self._untaught = False
         self._looked_at = -math.inf
         self._latest: tuple[Scene, Owner, float] | None = None
@@ -165,7 +167,9 @@ class SceneReader:
         in_use = self.decks.in_use(game)
         if not (self._following and self._following.continues(camera, in_use)):
             self._lose_sight()
-            self._following = Following(camera, in_use, self._ids)
+            if self._meter is None or self._meter.camera is not camera:
+                self._meter = CardMeter(camera)
+            self._following = Following(self._meter, in_use, self._ids)
         scene = self._following.see(frame, in_use)
         if self._is_taught(game) and game is self.watched:
             self._told = True

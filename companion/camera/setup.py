@@ -79,6 +79,7 @@ class CameraSetup:
         feed = self._reader.choice.feed
         if feed is None or feed.source.exposure == "unavailable":
             raise Illegal("This camera's exposure cannot be set from here.")
+        feed.source.stops = 0  # The table may have another cloth now.
         feed.relock()
 
     def accept_position(self) -> None:

@@ -89,6 +89,7 @@ class CameraPhone:
             "wanted": wanted,
             "held": self._phone.held,
             "relocks": self._phone.relocks,
+            "stops": self._phone.stops,
             "cards": self._outlines() if wanted else [],
             "at": time.monotonic() * 1000,
         }

@@ -40,6 +40,11 @@ def wobble(picture: Picture, at: float) -> Picture:
     return shifted(picture, reach * math.sin(31 * at), reach * math.cos(23 * at))
 
 
+def exposed(picture: Picture, stops: float) -> Picture:
+    """With the light doubled so many times, or halved if that is negative."""
+    return np.asarray(cv2.convertScaleAbs(picture, alpha=2 ** (stops / 2.2)), np.uint8)
+
+
 def shifted(picture: Picture, across: float, down: float) -> Picture:
     matrix = np.c_[np.eye(2), [across, down]]
     moved = cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)

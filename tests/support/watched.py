@@ -20,10 +20,11 @@ class Watched:
         """The scenes during a gesture."""
         first = len(self.scenes)
         for _ in gesture:
-            self.scenes.append(
-                self.tracker.update(self.table.frame(), len(self.scenes) / self.rate)
-            )
+            self.scenes.append(self.see(self.table.frame(), len(self.scenes) / self.rate))
         return self.scenes[first:]
+
+    def see(self, picture, at):
+        return self.tracker.update(picture, at)
 
     def do(self, gesture, *args, **options):
         """Play one of `gestures` at this camera's frame rate, and let the table settle."""

@@ -48,6 +48,12 @@ def test_glare_is_pointed_at(surface, seed):
     assert top < row / 720 < bottom
 
 
+@pytest.mark.parametrize("surface", ["felt", "dark wood"])
+def test_cards_that_the_camera_bleaches_are_named(surface):
+    (only,) = advice(Conditions(surface, brightness=1.6))
+    assert "too bright" in only.text
+
+
 def test_blur_is_named():
     (only,) = advice(Conditions(blur=4, noise=3))
     assert "blurred" in only.text

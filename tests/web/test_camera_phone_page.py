@@ -52,6 +52,18 @@ LOCK = """async (effects) => {
 }"""
 
 
+DARKEN = """async (stops) => {
+    const { darken } = await import("/static/phone/locking.js");
+    const settings = { exposureTime: 300, iso: 400 };
+    const track = {
+        getCapabilities: () => ({ exposureTime: { min: 1 }, iso: { min: 100 } }),
+        applyConstraints: async ({ advanced }) => Object.assign(settings, ...advanced),
+    };
+    await darken(track, { ...settings }, stops);
+    return [settings.iso, settings.exposureTime];
+}"""
+
+
 def test_what_the_page_sends_and_locks(screens):
     with serving(create_app(FakeTable(), Gate(lambda: "1234", b"secret"))) as port:
         page = screens.phone(port, "/api/me")
@@ -92,3 +104,5 @@ def test_what_the_page_sends_and_locks(screens):
         assert page.evaluate(LOCK, {"exposureMode": 1.05, "focusMode": 1}) == ["locked", both]
         assert page.evaluate(LOCK, {"exposureMode": 0.3, "focusMode": 1}) == ["automatic", both[1:]]
         assert page.evaluate(LOCK, {"exposureMode": 1, "focusMode": 0.5}) == ["locked", both[:1]]
+        darkened = [page.evaluate(DARKEN, stops) for stops in (0, 1, 4)]
+        assert darkened == [[400, 300], [200, 300], [100, 75]]

@@ -19,6 +19,7 @@ from companion.serving.https import Https
 from companion.serving.pairing import CODE_LIFE, Pairing
 from companion.testing.mjpeg import jpeg_of
 from companion.testing.served import Served
+from tests.support.cameras import eventually
 from web import limits
 
 FRAMES = "/api/phone/frames?page=p&sent=1"
@@ -135,6 +136,16 @@ def test_the_certificate_is_kept_until_the_address_or_the_date_no_longer_fits(tm
     asked += [("10.0.0.2", 2 * YEAR), ("10.0.0.2", 0), ("table.local", 0), ("table.local", 0)]
     renewed = [certificate.renew(path, address, now + later) for address, later in asked]
     assert renewed == [True, False, True, False, True, True, True, False]
+
+
+def test_the_phone_hears_how_much_light_to_cut_until_the_host_locks_afresh(table):
+    phone = Camera(table)
+    phone.pair()
+    source = table.assembly.reader.choice.feed.source
+    source.stops, source.exposure = 2, "locked"
+    eventually(lambda: phone.post(FRAMES)[1]["stops"] == 2)
+    table.post("/api/camera/lock", {})
+    eventually(lambda: phone.post(FRAMES)[1]["stops"] == 0)
 
 
 def test_the_certificate_is_dated_by_the_hosts_clock_and_not_the_tables(table, tmp_path):

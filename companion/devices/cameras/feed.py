@@ -99,7 +99,7 @@ class Feed:
             self._worker.stop.wait(_RETRIES[min(failures, len(_RETRIES) - 1)])
 
     def _take_shots(self) -> None:
-        meter = LightMeter()
+        meter, stops = LightMeter(), self.source.stops
         with closing(self.source.shots(self._worker.stop, self._relock)) as shots:
             for shot in shots:
                 self._arrived_at = time.monotonic()
@@ -110,7 +110,8 @@ class Feed:
                 with self._arrived:
                     self._shot = shot
                     self._arrived.notify()
-                if meter.has_changed(shot, self.source.exposure == "locked"):
+                held, stops = stops == self.source.stops, self.source.stops
+                if meter.has_changed(shot, held and self.source.exposure == "locked"):
                     self.relock()
 
     def _notice_silence(self) -> None:

@@ -40,17 +40,23 @@ def unlock(capture: cv2.VideoCapture) -> None:
     capture.set(cv2.CAP_PROP_AUTO_WB, 1)
 
 
+def set_shutter(capture: cv2.VideoCapture, shutter: float, mains_hz: int) -> float:
+    """To the nearest whole number of the lamp's flickers, unless it is shorter than one."""
+    flicker = 10_000 / (2 * mains_hz)  # V4L2 counts the shutter in units of 100 µs.
+    if shutter >= flicker:
+        shutter = round(shutter / flicker) * flicker
+    capture.set(cv2.CAP_PROP_EXPOSURE, max(1, round(shutter)))
+    return shutter
+
+
 def _lock_exposure(
     capture: cv2.VideoCapture, wanted: Colour, mains_hz: int
 ) -> Generator[None, Shot, bool]:
     shutter = capture.get(cv2.CAP_PROP_EXPOSURE)
     if shutter <= 0 or not capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL):
         return False
-    flicker = 10_000 / (2 * mains_hz)  # V4L2 counts the shutter in units of 100 µs.
     for _ in range(_TRIES):
-        if shutter >= flicker:
-            shutter = round(shutter / flicker) * flicker
-        capture.set(cv2.CAP_PROP_EXPOSURE, max(1, round(shutter)))
+        shutter = set_shutter(capture, shutter, mains_hz)
         seen = yield from _colour_after(_TAKING_EFFECT)
         ratio = float(wanted.mean() / seen.mean())
         if abs(ratio - 1) <= _SAME_BRIGHTNESS:

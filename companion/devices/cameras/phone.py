@@ -67,6 +67,7 @@ class Phone:
         self.exposure: Exposure = "unavailable"
         self.relocks = 0
         """The page measures the light afresh whenever this changes."""
+        self.stops = 0
         self._report = report
         self._changed = threading.Condition()
         self._page = self._away = ""
@@ -175,6 +176,7 @@ class PhoneSource(Source):
                 if relock.is_set():
                     relock.clear()
                     phone.relocks += 1
+                phone.stops = self.stops
                 shot, now = phone.take(_POLL), time.monotonic()
                 phone.tell_of_turning(phone.was_turned(now))
                 if shot and now - shot.at < SILENCE:

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from threading import Event
@@ -71,19 +72,26 @@ class Ribbon(Source):
                 notes = Path(folder, "metadata.txt")
                 notes.touch()
                 measuring = ["--metadata", str(notes), "--metadata-format", "txt"]
-                yield from self._film(measuring, stop, relock, SETTLING)
-                locks = locking_options(notes.read_text(errors="replace"), self._mode.mains_hz)
-            if not stop.is_set():
-                self.exposure = "locked" if locks else "automatic"
-                yield from self._film(locks, stop, relock, math.inf)
+                yield from self._film(measuring, lambda: stop.is_set() or relock.is_set(), SETTLING)
+                metadata = notes.read_text(errors="replace")
+            while not (stop.is_set() or relock.is_set()):
+                yield from self._film_locked(metadata, stop, relock)
 
-    def _film(self, options: list[str], stop: Event, relock: Event, seconds: float) -> Shots:
+    def _film_locked(self, metadata: str, stop: Event, relock: Event) -> Shots:
+        stops = self.stops
+        locks = locking_options(metadata, self._mode.mains_hz, stops)
+        self.exposure = "locked" if locks else "automatic"
+        return self._film(locks, lambda: stop.is_set() or relock.is_set() or stops != self.stops)
+
+    def _film(
+        self, options: list[str], done: Callable[[], bool], seconds: float = math.inf
+    ) -> Shots:
         with closing(self._run(options)) as shots:
             first = math.inf
             for shot in shots:
                 yield shot
                 first = min(first, shot.at)
-                if stop.is_set() or relock.is_set() or shot.at - first >= seconds:
+                if done() or shot.at - first >= seconds:
                     return
 
     def _command(self) -> list[str]:
@@ -132,8 +140,8 @@ class Ribbon(Source):
         return YuvShot(data, self._size, at)
 
 
-def locking_options(metadata: str, mains_hz: int) -> list[str]:
-    """Options that hold what the last frames used. None if the camera did not say."""
+def locking_options(metadata: str, mains_hz: int, stops: int = 0) -> list[str]:
+    """Options that hold what the last frames used, less `stops`. None if the camera did not say."""
 
     def last(name: str) -> list[float]:
         lines = re.findall(rf"^{name}=(.*)\n", metadata, re.MULTILINE)
@@ -142,12 +150,12 @@ def locking_options(metadata: str, mains_hz: int) -> list[str]:
     shutter, gain, colours = last("ExposureTime"), last("AnalogueGain"), last("ColourGains")
     if not (shutter and gain and len(colours) == 2):
         return []
-    # A whole number of the lamp's flickers gives every row of every frame the same light.
-    period = _flicker_period(mains_hz)
-    steady = math.floor(shutter[0] / period + 0.05) * period or shutter[0]
-    light = shutter[0] * gain[0] * (last("DigitalGain") or [1.0])[0]
+    light = shutter[0] * gain[0] * (last("DigitalGain") or [1.0])[0] / 2**stops
     if not light:
         return []
+    # A whole number of the lamp's flickers gives every row of every frame the same light.
+    period, longest = _flicker_period(mains_hz), min(shutter[0], light)
+    steady = math.floor(longest / period + 0.05) * period or longest
     options = ["--shutter", str(round(steady)), "--gain", f"{light / steady:.3f}"]
     if last("AfState") == [_FOCUSED] and (lens := last("LensPosition")):
         # Left to itself, the lens hunts after every hand.

@@ -35,6 +35,8 @@ class Source:
         self.name = name
         """Fit to show: it holds no password."""
         self.exposure: Exposure = "unavailable"
+        self.stops = 0
+        """Times that a locked exposure is halved from what was measured. Any thread may set it."""
         self.watched = Event()
         """Set once anyone has asked for a frame."""
 

@@ -90,7 +90,7 @@ class FirstFound(Source):
             try:
                 with closing(source.shots(stop, relock)) as shots:
                     for shot in shots:
-                        self.exposure = source.exposure
+                        self.exposure, source.stops = source.exposure, self.stops
                         yield shot
                 return
             except DeviceError as error:

@@ -38,7 +38,7 @@ class Usb(Source):
         capture = self._open()
         try:
             relock.set()
-            lock = None
+            lock, measured, stops = None, 0.0, 0
             for shot in self._read(capture, stop):
                 if relock.is_set():
                     relock.clear()
@@ -49,6 +49,10 @@ class Usb(Source):
                         lock.send(shot)
                 except StopIteration as done:
                     self.exposure, lock = done.value, None
+                    measured, stops = capture.get(cv2.CAP_PROP_EXPOSURE), 0
+                if self.exposure == "locked" and stops != self.stops:
+                    stops = self.stops
+                    locking.set_shutter(capture, measured / 2**stops, self._mode.mains_hz)
                 yield shot
         finally:
             locking.unlock(capture)

@@ -52,6 +52,18 @@ def test_it_settles_locks_to_whole_flickers_and_locks_again_when_asked(pi, open_
     assert [run["shutter"] for run in runs(pi, 4)[2:]] == [None, 33333]
 
 
+@pytest.mark.parametrize("source", ["pi", "auto"])
+def test_it_takes_stops_off_its_gain_and_then_its_shutter_with_no_new_measurement(
+    pi, open_feed, source
+):
+    feed = open_feed(source)
+    for stops in (1, 2, 4):
+        runs(pi, 2 + stops // 2)
+        feed.source.stops = stops
+    locks = [(run["shutter"], run["gain"]) for run in runs(pi, 5)[1:]]
+    assert locks == [(30000, "2.200"), (30000, "1.100"), (10000, "1.650"), (4125, "1.000")]
+
+
 @pytest.mark.parametrize(("state", "held"), [(2, True), (1, False)])
 def test_the_lens_is_held_only_once_it_has_focused(state, held):
     metadata = "ExposureTime=5000\nAnalogueGain=1\nColourGains=[ 1, 1 ]\nLensPosition=1.25\n"

@@ -1,12 +1,13 @@
 """OpenCV's capture is replaced by a model of a UVC webcam, since no real one can be had."""
 
 import time
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 import pytest
 
-from companion.devices.cameras import Feed, Mode, locking, usb
+from companion.devices.cameras import Feed, Mode, light, locking, usb
 from companion.devices.cameras.shots import PictureShot
 from companion.devices.cameras.sources import Found, usb_cameras
 from companion.testing.mjpeg import jpeg_of
@@ -92,6 +93,22 @@ def test_it_is_locked_and_left_automatic_for_the_next_program(plug_in, monkeypat
         eventually(lambda: feed.source.exposure == "locked")
         assert webcam.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1
     eventually(lambda: webcam.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 3)
+
+
+def test_stops_come_off_the_shutter_and_are_no_change_of_light(plug_in, monkeypatch):
+    monkeypatch.setattr(locking, "SETTLING", 0.01)
+    monkeypatch.setattr(locking, "_TAKING_EFFECT", 0.01)
+    monkeypatch.setattr(light, "_EVERY", 0.01)
+    webcam = Webcam()
+    webcam.colour = (120, 120, 120)
+    with plug_in(webcam) as feed, patch.object(feed, "relock") as relock:
+        eventually(lambda: feed.source.exposure == "locked")
+        for stops, shutter, level in ((0, 300, 120), (2, 75, 64), (0, 300, 120)):
+            feed.source.stops = stops
+            for _ in range(20):
+                frame_showing(feed, (level,) * 3)
+            assert webcam.get(cv2.CAP_PROP_EXPOSURE) == shutter
+    relock.assert_not_called()
 
 
 @pytest.mark.parametrize(

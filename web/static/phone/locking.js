@@ -17,6 +17,18 @@ function spoilt(before, after) {
   return before.colour.some(shifted) || before.sharpness > after.sharpness * SPOILT;
 }
 
+/** Halves the `measured` settings' exposure `stops` times: by its gain, and then by its shutter. */
+export async function darken(track, measured, stops) {
+  const can = track.getCapabilities();
+  const set = { exposureMode: "manual" };
+  let share = 0.5 ** stops;
+  for (const name of ["iso", "exposureTime"].filter((each) => measured[each] > 0 && can[each])) {
+    set[name] = Math.max(measured[name] * share, can[name].min);
+    share *= measured[name] / set[name];
+  }
+  await track.applyConstraints({ advanced: [set] });
+}
+
 /** Resolves with "locked" if the exposure is, and otherwise "automatic". `measure` is the film's. */
 export async function lock(track, measure, wait = pause) {
   const can = track.getCapabilities?.() ?? {};

@@ -5,7 +5,7 @@ import { icon } from "../lib/icons.js";
 import { recall, remember } from "../lib/remember.js";
 import { plural } from "../lib/words.js";
 import { eachFrame, film } from "./film.js";
-import { lock } from "./locking.js";
+import { darken, lock } from "./locking.js";
 import { sender } from "./sender.js";
 
 const CAMERA = {
@@ -79,6 +79,10 @@ async function deliver(mine, message, body) {
   const relock = answer.relocks !== mine.answer?.relocks;
   Object.assign(mine, { answer, answeredAt: performance.now(), lost: false });
   if (relock) measureLight(mine);
+  if (mine.exposure === "locked" && mine.stops !== answer.stops) {
+    mine.stops = answer.stops;
+    darken(mine.track, mine.measured, mine.stops).catch(() => {}); // The page's advice then stands.
+  }
   draw();
   return answer;
 }
@@ -89,6 +93,7 @@ async function measureLight(mine) {
   const measure = () => (frames.hold(), frames.measure());
   // The camera may be closed under it, and the spell is then over.
   mine.exposure = await lock(mine.track, measure).catch(() => "automatic");
+  Object.assign(mine, { measured: mine.track.getSettings(), stops: 0 });
 }
 
 async function keepAwake() {
