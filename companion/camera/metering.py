@@ -39,7 +39,8 @@ class CardMeter:
 
     def checked(self, picture: Picture, cards: list[Card]) -> list[Card]:
         """A sure reading stands for good, so a bleached card is doubted until the light is cut."""
-        if self._proven or self.source.exposure != "locked" or self.source.stops >= MOST_STOPS:
+        can_cut = self.source.exposure in ("settling", "locked") and self.source.stops < MOST_STOPS
+        if self._proven or not can_cut:
             return cards
         return [
             replace(card, sure=False, doubt=TOO_BRIGHT)

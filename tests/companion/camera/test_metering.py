@@ -73,6 +73,15 @@ def test_the_first_card_is_not_sure_until_it_is_right(excess):
     assert {(one.id, one.card.shows) for one in sure} == {(watched.top.id, PATTERN)}
 
 
+def test_a_card_that_lies_there_while_the_camera_settles_waits_for_it():
+    watched = Metered(Conditions("dark wood"), 3, "settling")
+    watched.lay()
+    assert (watched.top.card.sure, watched.source.stops) == (False, 0)
+    watched.source.exposure = "locked"
+    watched.settle(25)
+    assert (watched.top.card.shows, watched.top.card.sure) == (PATTERN, True)
+
+
 def test_a_table_that_is_well_exposed_is_left_alone():
     watched = Metered(Conditions("pale wood", brightness=0.9), 0)
     watched.lay()
