@@ -201,6 +201,16 @@ def test_piles_with_an_unknown_back_are_found_and_never_taken_for_faces(art):
     assert not sure_labels(cards)
 
 
+@pytest.mark.parametrize("diameter", [34, 40, 46])
+@pytest.mark.parametrize("label", DOT_INKS)
+def test_a_dot_is_not_a_learnt_back_that_is_plain_and_of_its_colour(label, diameter):
+    back = square()
+    back.panel(6, DOT_INKS[label][0])
+    learnt = SymbolReader(Deck("face", (Example((BACK,), back.picture()),), "rookie"))
+    for art, shows in ((dot(DOT_INKS[label][0], diameter), label), (back.picture(), BACK)):
+        assert sure_labels(learnt.find(photo(art))) == [shows]
+
+
 @pytest.mark.parametrize("ground", [WHITE, SLATE])
 @pytest.mark.parametrize("label", DOT_INKS)
 def test_a_smiling_face_in_a_dots_ink_is_not_surely_that_dot(label, ground):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from vision.card import BACK, Card, Picture
 from vision.deck import Example
@@ -141,6 +142,13 @@ class Recogniser:
             pairs |= {(min(label, twin), max(label, twin)) for twin in twins if twin != label}
         return sorted(pairs)
 
+    @cached_property
+    def _mimicked(self) -> set[str]:
+        """The colours that some picture of the deck may pass for."""
+        faces = (face for label, face in self._faces if not is_colour(label))
+        near = (one for face in faces if self._palette for one in self._palette.distances(face))
+        return {one.label for one in near if one.distance < FAR_INK}
+
     def _is_disputed(self, picture: Picture, outline: Outline, guess: Guess) -> bool:
         if self._indices is None or guess.doubt or outline.covered or is_colour(guess.labels[0]):
             return False
@@ -161,6 +169,9 @@ class Recogniser:
     def _guess(self, face: Face, outline: Outline) -> Guess | None:
         by_ink = _by_ink(self._palette.distances(face)) if self._palette else None
         plain = by_ink is not None and not by_ink.doubt and is_colour(by_ink.labels[0])
+        # A dot, suitably stretched, fits the picture of a plain back in its own colour.
+        if by_ink and plain and by_ink.labels[0] not in self._mimicked:
+            return by_ink
         like = LIKE_IN_PART if outline.covered else LIKE
         bounds = (RIVALS_INK, RIVALS_GLANCE) if plain else (like, GLANCE)
         by_picture = self._by_picture(face, *bounds, faint=outline.score < PLAINLY_A_CARD)
