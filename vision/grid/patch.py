@@ -17,6 +17,8 @@ RINGS = (0.12, 0.24, 0.34, 0.41)
 """Where a cell is sampled, in cell sizes from its middle. The last ring only sees round a logo."""
 NOISE, SHADING = 12, 0.14
 """Levels, and the share of its brightness, by which a pixel may differ from its cell."""
+DEEPEST_SHADE = 0.5
+"""The share of its level that a colour keeps beside a patch of sun."""
 WHITISH = 0.35
 """The saturation of white under a warm lamp."""
 BOLD_INK = 0.35
@@ -161,7 +163,10 @@ def _colours(samples: Reals, logos: Flags) -> tuple[Reals, Reals, Reals]:
     washed = np.sort((least / (most + DARKEST))[..., :_BODY])[..., _BODY * 9 // 10]
     own = colours.min(axis=0) / (colours.max(axis=0) + DARKEST)
     sheen = np.maximum(washed - own, 0) * ~logos
-    uneven = differ(samples[..., :_BODY], colours[..., None]).sum(axis=2) / _BODY
+    # A shadow's edge leaves a colour its hue. On white it cannot be told from a grey mark.
+    body, usual = samples[..., :_BODY], colours[..., None]
+    shade = (most[..., :_BODY] / (usual.max(axis=0) + 1)).clip(DEEPEST_SHADE, 1 / DEEPEST_SHADE)
+    uneven = differ(body, usual * np.where(is_pale(usual), 1, shade)).sum(axis=2) / _BODY
     return colours.transpose(1, 2, 0), (sheen[:, None] * _SPILL).max(axis=2), uneven
 
 
