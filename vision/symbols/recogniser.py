@@ -168,10 +168,13 @@ class Recogniser:
 
     def _guess(self, face: Face, outline: Outline) -> Guess | None:
         by_ink = _by_ink(self._palette.distances(face)) if self._palette else None
-        plain = by_ink is not None and not by_ink.doubt and is_colour(by_ink.labels[0])
-        # A dot, suitably stretched, fits the picture of a plain back in its own colour.
-        if by_ink and plain and by_ink.labels[0] not in self._mimicked:
-            return by_ink
+        near = by_ink if by_ink and by_ink.doubt not in (UNLIKE, STRANGE) else None
+        plain = False
+        if near and is_colour(near.labels[0]):
+            # A dot, suitably stretched, fits the picture of a plain back in its own colour.
+            if near.labels[0] not in self._mimicked:
+                return near
+            plain = not near.doubt
         like = LIKE_IN_PART if outline.covered else LIKE
         bounds = (RIVALS_INK, RIVALS_GLANCE) if plain else (like, GLANCE)
         by_picture = self._by_picture(face, *bounds, faint=outline.score < PLAINLY_A_CARD)
@@ -183,7 +186,7 @@ class Recogniser:
             return by_ink
         if plain:
             return Guess([*by_picture.labels[:1], *by_ink.labels], UNLIKE)
-        return by_ink if by_ink.doubt not in (UNLIKE, STRANGE) else by_picture
+        return near or by_picture
 
     def _by_picture(self, face: Face, like: float, glance: float, faint: bool) -> Guess | None:
         fits = self._album.fits(face, glance)
