@@ -8,7 +8,7 @@ from vision.card import BACK, Card, Picture, Point
 from vision.labels import CELLS, COLOURS
 from vision.reader import reader_for
 from vision.spread import CutOut, Spread, queries
-from vision.tracking import advise
+from vision.tracking import Advice, advise
 
 Place = tuple[Point, ...]
 """One point on a card, or its four corners."""
@@ -42,8 +42,19 @@ class Still:
             "photo": self.photo,
             "cards": self.cards(),
             "read": [{"shows": c.shows, "centre": c.centre, "sure": c.sure} for c in read],
-            "advice": list(dict.fromkeys(each.text for each in advise(picture, read))),
+            "advice": list(dict.fromkeys(each.text for each in self._advice())),
         }
+
+    def _advice(self) -> list[Advice]:
+        """A new deck's cards are not read yet, and it matters most that they are seen well."""
+        spread = self.spread
+        read = [spread.outline_at(card.centre) for card in self._readings]
+        unread = [
+            Card((), spread.middle_of(one), False, one.fractions(spread.picture))
+            for one in spread.cards
+            if one not in read
+        ]
+        return advise(spread.picture, self._readings + unread)
 
     def _position(self, card: Card) -> int:
         """In the order of `cards`. One that has no outline comes last."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any, Self
 
-from companion.demo import DrawnTable
+from companion.demo import Conditions, DrawnTable
 from companion.demo.stage import FRAMES_A_SECOND, Demo, Frames, pause
 from companion.devices.cameras import Frame
 from companion.engine.game import Game
@@ -58,7 +58,7 @@ class DemoStage:
         first: str,
     ) -> None:
         self.camera = DrawnCamera()
-        self.table = DrawnTable()
+        self.table = DrawnTable(Conditions(brightness=0.95))  # Its white cards are not clipped.
         self.rng = Random(1)
         self.pace = 1.0
         self._live, self._on_press = live, on_press

@@ -13,7 +13,7 @@ from vision.tracking.geometry import Corners, outline_of, region_of, side
 
 _DARK = 60  # Levels of 255, in the brightest part of the cards. Below it noise swamps the colours.
 _DARK_BARE = 30  # The same with no cards in view, when the table itself may be dark.
-CLIPPED = 248  # Levels. In a channel so bright, orange is yellow and pink is white.
+CLIPPED = 252  # Levels. In a channel so bright, orange is yellow and pink is white.
 _WASHED_OUT = 0.3  # Of the cards' area. Glare and a camera's vivid colours clip less.
 _SMALL = 60  # Pixels along a card's side, in a picture 1280 wide or less.
 _BLURRED = 0.055  # Of a card's side: an edge this wide closes the gaps between cells.
@@ -36,7 +36,7 @@ def advise(picture: Picture, cards: Sequence[Card]) -> list[Advice]:
     cells = Cells((picture.shape[1], picture.shape[0]))
     small = cells.shrink(picture)
     outlines = [outline_of(card, cells.size) for card in cards if card.corners]
-    levels = levels_of(picture, face_up(list(cards)))
+    levels = levels_of(picture, face_up([*cards]))
     if _is_dark(small, levels):
         return [Advice("It is too dark to tell the colours apart. Switch on another lamp.")]
     if is_washed_out(levels):
@@ -65,8 +65,8 @@ def is_washed_out(levels: Picture) -> bool:
 
 
 def _is_dark(small: Picture, on_cards: Picture) -> bool:
-    if len(on_cards):
-        return bool(np.percentile(on_cards, 90) < _DARK)
+    if len(on_cards):  # On a bright table, they may be the dark backs of a new deck.
+        return bool(max(np.percentile(on_cards, 90), np.median(strongest(small))) < _DARK)
     return bool(np.percentile(strongest(small), 99.5) < _DARK_BARE)
 
 
