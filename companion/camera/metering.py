@@ -22,7 +22,8 @@ DIM = 100
 """Levels, in the faces' brightest parts. Below this a stop is given back."""
 LASTING = 4
 """Readings in a row for that, since someone may be leaning over the table."""
-EVERY_S, TAKING_EFFECT_S = 0.25, 1.0
+EAGER_S, USUAL_S = 0.25, 1.0
+"""Between readings. The longer gives a change the time to take effect."""
 TOO_BRIGHT = "it is too bright for the camera, which is adjusting"
 
 
@@ -51,11 +52,11 @@ class CardMeter:
 
     def see(self, scene: Scene) -> None:
         if scene.picture is None or self.source.exposure != "locked":
-            self._due = scene.at + TAKING_EFFECT_S
+            self._due = scene.at + USUAL_S
         elif scene.at >= self._due:
             step = self._step(scene, scene.picture)
             self.source.stops += step
-            self._due = scene.at + (TAKING_EFFECT_S if step else EVERY_S)
+            self._due = scene.at + (USUAL_S if step or self._proven else EAGER_S)
 
     def _step(self, scene: Scene, picture: Picture) -> int:
         stops = self.source.stops

@@ -95,7 +95,7 @@ def test_what_was_taken_off_for_a_phones_screen_is_given_back_to_the_cards():
     watched.settle(12)
     assert watched.stops[-1] == MOST_GUESSED
     watched.lay()
-    watched.settle(20)
+    watched.settle(35)
     assert watched.stops[-1] == 0
 
 
