@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -80,6 +81,16 @@ def test_a_card_that_all_but_fills_the_picture_is_outlined(surface):
         piece = table.put(art(number)[12:-12, 12:-12], (0.5, 0.5), 0.84, number - 3)
         (outline,) = Spread(table.frame()).cards
         assert corner_error(outline, np.float32(table.corners(piece)) * table.size) < 0.12
+
+
+@pytest.mark.parametrize(("stock", "ink"), [(235, 20), (30, 235)])
+def test_a_scan_of_a_domino_with_no_table_round_it_is_outlined_whole(stock, ink):
+    scan = np.full((600, 300, 3), stock, np.uint8)
+    scan[297:303, 25:275] = ink
+    for pip in ((75, 75), (225, 225), (75, 375), (150, 450), (225, 525)):
+        cv2.circle(scan, pip, 27, (ink,) * 3, -1)
+    (outline,) = Spread(scan).cards
+    assert outline.size == (300, 600)
 
 
 def test_white_cards_that_touch_on_a_white_table_are_outlined_apart():

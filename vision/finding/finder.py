@@ -44,8 +44,8 @@ REGION_MARGIN = 0.6
 """Card widths of table round a region that are looked at too."""
 STRAY = 0.2
 """Card widths by which a close look may move an outline's centre."""
-PARTED_EDGES = 0.6
-"""The least share of its edges that the upper of two cards shows."""
+SOME_EDGES = 0.6
+"""The least share of its edges that a close-up shows, or the upper of two cards."""
 CLOSE_UP = 0.9
 """Of a picture that a card fills: where the search for its corners starts."""
 WITHIN_A_PILE = (0.78, 0.86), (0, 12, -12)
@@ -183,7 +183,7 @@ class Finder:
             [top] if clash(top, lower) else [top, lower]
             for upper, lower in ends_of(outline, self.card_width or outline.width, shape)
             for top in (_on_edges(upper, pyramid), *self._made_exact(pyramid, [upper], looks=1))
-            if top.area < LONGER * upper.area and top.edges > PARTED_EDGES
+            if top.area < LONGER * upper.area and top.edges > SOME_EDGES
         ]
         return sorted(pairs, key=lambda pair: -pair[0].edges)
 
@@ -245,7 +245,12 @@ class Finder:
         if frame.width > SAME_SIZE * width:
             return []
         exact = self._made_exact(pyramid, [frame.posed(frame.spot, CLOSE_UP, 0)])
-        return [one for one in exact if one.score > SURE_AT_ONE_SCALE]
+        return [
+            # With no edge where it ends, it is a scan that was cropped to the card.
+            one if one.edges > SOME_EDGES else replace(one, corners=frame.corners)
+            for one in exact
+            if one.score > SURE_AT_ONE_SCALE
+        ]
 
     def _around_scale(self, pyramid: Pyramid, width: float) -> Found:
         """The best outline of each card at this scale or near it."""
