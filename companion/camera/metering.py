@@ -35,7 +35,7 @@ class CardMeter:
         self.source = camera.source if isinstance(camera, Feed) else Source("one with no controls")
         self._due = -math.inf
         self._proven = False
-        """Whether faces have been seen well exposed."""
+        """Whether faces have been seen well exposed since the light was last measured."""
         self._dim_readings = 0
 
     def checked(self, picture: Picture, cards: list[Card]) -> list[Card]:
@@ -52,14 +52,14 @@ class CardMeter:
 
     def see(self, scene: Scene) -> None:
         if scene.picture is None or self.source.exposure != "locked":
-            self._due = scene.at + USUAL_S
+            self._due, self._proven = scene.at + USUAL_S, False
         elif scene.at >= self._due:
-            step = self._step(scene, scene.picture)
-            self.source.stops += step
+            stops = self.source.stops
+            if step := self._step(scene, scene.picture, stops):
+                self.source.stops = stops + step
             self._due = scene.at + (USUAL_S if step or self._proven else EAGER_S)
 
-    def _step(self, scene: Scene, picture: Picture) -> int:
-        stops = self.source.stops
+    def _step(self, scene: Scene, picture: Picture, stops: int) -> int:
         clear = face_up([one.card for one in scene.cards if one.settled and not one.hidden])
         faces = [card for card in clear if card.sure or card.doubt == TOO_BRIGHT]
         if not faces or not len(levels := levels_of(picture, faces)):

@@ -73,8 +73,13 @@ def test_the_first_card_is_not_sure_until_it_is_right(excess):
     assert {(one.id, one.card.shows) for one in sure} == {(watched.top.id, PATTERN)}
 
 
-def test_a_card_that_lies_there_while_the_camera_settles_waits_for_it():
-    watched = Metered(Conditions("dark wood"), 3, "settling")
+def test_a_card_that_is_laid_while_the_light_is_measured_again_waits_for_it():
+    watched = Metered(Conditions("dark wood", brightness=0.9), 0)
+    watched.lay()
+    watched.settle(3)
+    watched.do(gestures.sweep, list(watched.table.pieces))
+    watched.source.exposure, watched.excess = "settling", 3
+    watched.settle(3)
     watched.lay()
     assert (watched.top.card.sure, watched.source.stops) == (False, 0)
     watched.source.exposure = "locked"
