@@ -45,9 +45,9 @@ class CardMeter:
             return cards
         return [
             replace(card, sure=False, doubt=TOO_BRIGHT)
-            if card.sure and not card.face_down and is_washed_out(levels_of(picture, [card]))
+            if card.sure and not card.face_down and is_washed_out(levels)
             else card
-            for card in cards
+            for card, levels in zip(cards, levels_of(picture, cards), strict=True)
         ]
 
     def see(self, scene: Scene) -> None:
@@ -60,14 +60,15 @@ class CardMeter:
             self._due = scene.at + (USUAL_S if step or self._proven else EAGER_S)
 
     def _step(self, scene: Scene, picture: Picture, stops: int) -> int:
-        clear = face_up([one.card for one in scene.cards if one.settled and not one.hidden])
-        faces = [card for card in clear if card.sure or card.doubt == TOO_BRIGHT]
-        if not faces or not len(levels := levels_of(picture, faces)):
+        faces = face_up([one.card for one in scene.cards if one.settled and not one.hidden])
+        if not any(card.sure or card.doubt == TOO_BRIGHT for card in faces):
             return int(not self._proven and stops < MOST_GUESSED and _is_partly_clipped(picture))
-        if is_washed_out(levels):
+        levels = levels_of(picture, faces)
+        # One card among several may only have caught a reflection.
+        if sum(map(is_washed_out, levels)) >= min(2, len(levels)):
             return int(stops < MOST_STOPS)
         self._proven = True
-        dim = stops > 0 and np.percentile(levels, 95) < DIM
+        dim = stops > 0 and np.percentile(np.concatenate(levels), 95) < DIM
         self._dim_readings = self._dim_readings + 1 if dim else 0
         return -int(self._dim_readings >= LASTING)
 

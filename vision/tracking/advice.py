@@ -7,14 +7,13 @@ import cv2
 import numpy as np
 
 from vision.card import Card, Picture, Region
-from vision.reader import face_up
 from vision.tracking.cells import Cells, Mask, count, parts, strongest
 from vision.tracking.geometry import Corners, outline_of, region_of, side
 
 _DARK = 60  # Levels of 255, in the brightest part of the cards. Below it noise swamps the colours.
 _DARK_BARE = 30  # The same with no cards in view, when the table itself may be dark.
 CLIPPED = 252  # Levels. In a channel so bright, orange is yellow and pink is white.
-_WASHED_OUT = 0.3  # Of the cards' area. Glare and a camera's vivid colours clip less.
+_WASHED_OUT = 0.3  # Of a card's area. A camera's vivid colours clip less.
 _SMALL = 60  # Pixels along a card's side, in a picture 1280 wide or less.
 _BLURRED = 0.055  # Of a card's side: an edge this wide closes the gaps between cells.
 _GLARE_RISE = 50  # Levels above the surroundings, in every channel.
@@ -36,10 +35,10 @@ def advise(picture: Picture, cards: Sequence[Card]) -> list[Advice]:
     cells = Cells((picture.shape[1], picture.shape[0]))
     small = cells.shrink(picture)
     outlines = [outline_of(card, cells.size) for card in cards if card.corners]
-    levels = levels_of(picture, face_up([*cards]))
-    if _is_dark(small, levels):
+    faces = levels_of(picture, [card for card in cards if card.corners and not card.face_down])
+    if _is_dark(small, faces):
         return [Advice("It is too dark to tell the colours apart. Switch on another lamp.")]
-    if is_washed_out(levels):
+    if 2 * sum(map(is_washed_out, faces)) > len(faces):
         return [Advice("The cards are too bright for the camera. Lay a paler cloth under them.")]
     advice = [
         Advice("There is glare here. Move the lamp to one side, or tilt the camera a little.", spot)
@@ -52,21 +51,22 @@ def advise(picture: Picture, cards: Sequence[Card]) -> list[Advice]:
     return advice
 
 
-def levels_of(picture: Picture, cards: Sequence[Card]) -> Picture:
-    """The brightest channel at many places on these cards."""
+def levels_of(picture: Picture, cards: Sequence[Card]) -> list[Picture]:
+    """For each card, the brightest channel at many places on it."""
     cells = Cells((picture.shape[1], picture.shape[0]))
-    on_cards = cells.within(outline_of(card, cells.size) for card in cards if card.corners)
-    return strongest(cells.shrink(picture))[on_cards]
+    levels = strongest(cells.shrink(picture))
+    return [levels[cells.within([outline_of(card, cells.size)])] for card in cards]
 
 
 def is_washed_out(levels: Picture) -> bool:
-    """A camera that exposes for a dark table lets in too much light for its cards."""
+    """As a card is when the camera exposes for a dark table."""
     return count(levels >= CLIPPED) > _WASHED_OUT * len(levels)
 
 
-def _is_dark(small: Picture, on_cards: Picture) -> bool:
-    if len(on_cards):  # On a bright table, they may be the dark backs of a new deck.
-        return bool(max(np.percentile(on_cards, 90), np.median(strongest(small))) < _DARK)
+def _is_dark(small: Picture, faces: list[Picture]) -> bool:
+    if any(map(len, faces)):  # On a bright table, they may be the dark backs of a new deck.
+        palest = np.percentile(np.concatenate(faces), 90)
+        return bool(max(palest, np.median(strongest(small))) < _DARK)
     return bool(np.percentile(strongest(small), 99.5) < _DARK_BARE)
 
 

@@ -94,6 +94,18 @@ def test_a_table_that_is_well_exposed_is_left_alone():
     assert not any(watched.stops)
 
 
+@pytest.mark.parametrize(("pale", "stops"), [(1, 0), (2, 1)])
+def test_two_bleached_cards_among_dark_ones_cut_the_light_and_one_may_be_glare(pale, stops):
+    watched = Metered(Conditions("felt", brightness=0.85), 1)
+    for x, y in ((0.2, 0.25), (0.5, 0.25), (0.8, 0.25), (0.8, 0.75)):
+        watched.table.put(art.face(("green", "blue") * 4 + ("green",), 160), (x, y), 0.16)
+    watched.settle(6)
+    for x in (0.2, 0.5)[:pale]:
+        watched.table.put(art.face(("white", "yellow") * 4 + ("blue",), 160), (x, 0.75), 0.16)
+    watched.settle(15)
+    assert watched.stops[-1] == stops
+
+
 def test_what_was_taken_off_for_a_phones_screen_is_given_back_to_the_cards():
     watched = Metered(Conditions("white", brightness=0.45), 0)
     watched.screen = np.s_[20:90, 20:60]
