@@ -52,7 +52,7 @@ from vision.training.palette import fit
 
 UNTAUGHT = Deck("grid")
 HELD_OUT = Path(__file__).with_name("held_out")
-"""Networks from `python -m vision.training.colours --without SOURCE --steps 2500 --out FILE`."""
+"""Networks from `python -m vision.training.colours --without SOURCE --steps 10000 --out FILE`."""
 FILES = 100
 
 

@@ -25,18 +25,24 @@ class Room:
     """A lamp and a camera for each card."""
 
     gain: Reals
+    excess: Reals
+    """Times too bright, as when a webcam exposes for a dark table."""
     gamma: Reals
+    flare: Reals
+    """The share of the light that a smeared lens scatters evenly."""
     vividness: Reals
     haze: Reals
+    contrast: Reals
+    """The share of an S-shaped tone curve."""
     after: Reals
     """The camera balances and exposes again after its sensor has clipped."""
 
     def shows(self, inks: Reals) -> Reals:
-        lit = np.maximum(inks * self.gain, 0) ** self.gamma
+        lit = np.maximum(inks * self.gain * self.excess, 0) ** self.gamma
+        lit = np.sqrt(lit**2 * (1 - self.flare) + self.flare)
         grey = lit.mean(axis=-1, keepdims=True)
-        return np.asarray(
-            np.clip(grey + (lit - grey) * self.vividness + self.haze, 0, 1) * self.after
-        )
+        lit = np.clip(grey + (lit - grey) * self.vividness + self.haze, 0, 1)
+        return np.asarray((lit + self.contrast * lit * (1 - lit) * (2 * lit - 1)) * self.after)
 
 
 class Dealer:
@@ -70,13 +76,22 @@ class Dealer:
     def _room(self) -> Room:
         strength = np.where(self._chance(0.5), 0.45, 1.1)
         cast = strength * (self._normal(0.17) * WARMER + self._normal(0.04, 1, 3))
+        # A camera that balances its white on a coloured cloth tints everything the other way.
+        cast += self._chance(0.15) * self._normal(0.12, 1, 3)
         dimming = self._chance(0.4) * self._uniform(0, 1.15) + self._uniform(0, 0.12)
         return Room(
-            np.exp(cast + strength * (self._normal(0.2) - 0.05)),
-            np.exp(strength * self._normal(0.12)),
-            np.exp(strength * self._normal(0.13)),
-            np.abs(strength * self._normal(0.03)),
-            np.minimum(np.exp(self._normal(0.04) * WARMER - dimming), 1),
+            gain=np.exp(cast + strength * (self._normal(0.2) - 0.05)),
+            excess=np.exp(self._chance(0.08) * self._uniform(0.15, 0.6)),
+            gamma=np.exp(strength * self._normal(0.12)),
+            flare=self._chance(0.08)
+            * self._uniform(0.1, 0.5) ** 2
+            * np.exp(self._normal(0.2, 1, 3)),
+            vividness=np.exp(
+                strength * self._normal(0.13) + self._chance(0.15) * self._uniform(-0.5, 0.6)
+            ),
+            haze=np.abs(strength * self._normal(0.03)) * self._chance(0.8),
+            contrast=self._chance(0.12) * self._uniform(0.2, 1),
+            after=np.minimum(np.exp(self._normal(0.04) * WARMER - dimming), 1),
         )
 
     def _elsewhere(self, shape: int = 1) -> Reals:
@@ -148,7 +163,7 @@ class Dealer:
         cells += around * self._uniform(0, 0.5) ** 2 * self._uniform(0.5, 1.5, 9, 1)
         least, most = self._glare()
         lamp = np.exp(-np.abs(self._normal(0.1)) - np.abs(self._normal(0.03, 1, 3)))
-        lamp = lamp * np.where(self._chance(0.5), room.after, 1)
+        lamp = lamp * room.excess * np.where(self._chance(0.5), room.after, 1)
         # A glossy cell that faces the lamp is washed out whole, while its gaps stay dark.
         facet = self._chance(0.14) * self._chance(0.17, 9, 1) * self._uniform(0.1, 0.8, 9, 1)
         lamp = np.maximum(

@@ -20,7 +20,7 @@ from vision.training.colour_samples import Dealer
 from vision.training.colours_onnx import export
 from vision.training.homes import homes
 
-BATCH, STEPS, RATE = 256, 20_000, 0.006
+BATCH, STEPS, RATE = 256, 60_000, 0.006
 NODE, EDGE, HIDDEN = 48, 24, 96
 
 

@@ -54,6 +54,15 @@ def test_dim_tinted_light_is_read(warmth):
     assert reading(photo(shows, warmth=warmth, brightness=0.3, noise=3)) == [(shows, True)]
 
 
+@pytest.mark.parametrize("period", [44, 64, 90])
+def test_the_shadows_of_a_blind_are_no_marks_on_its_cells(period):
+    shows = cells("rgbyogbor")
+    picture = photo(shows)
+    shaded = np.indices(picture.shape[:2]).sum(axis=0) % period < period / 2
+    picture[shaded] = 0.65 * picture[shaded]
+    assert reading(picture) == [(shows, True)]
+
+
 def test_a_lone_red_or_orange_is_unsure_and_offers_the_other():
     """Pitfall: red and orange look alike to a Pi camera."""
     (card,) = read_cards(photo(LONE_ORANGE, inks=REDDISH_ORANGE))
@@ -229,6 +238,16 @@ def test_a_logo_that_the_locator_misses_is_not_surely_misread(seed):
     shot = with_a_logo(shots[seed % len(shots)], seed)
     score(tally, shot, GridReader(Deck("grid")).find(shot.picture))
     assert (tally.cards, tally.sure_but_wrong) == (1, 0)
+
+
+@needs_shared
+def test_a_smeared_lens_that_makes_orange_look_red_gives_doubt_and_few_wrong_cards():
+    reader, tally = GridReader(Deck("grid")), Tally()
+    for shot in (shot for photos in real_sets().values() for shot in photos):
+        smeared = 255 * np.sqrt(0.75 * (shot.picture / 255) ** 2 + 0.15)
+        score(tally, shot, reader.find(smeared.astype(np.uint8)))
+    assert tally.right >= 0.75 * tally.cards
+    assert tally.sure_but_wrong <= 2
 
 
 def reader_without(source):
