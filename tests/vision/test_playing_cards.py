@@ -57,14 +57,14 @@ def art_of(label, pack=PLAIN):
     return pack.draw(label, Random())
 
 
-def looks(*said):
+def looks(*said, rank=6, suit=5):
     """Evidence from a face and two corners: each a label, or None for a look that saw nothing."""
     answers = np.zeros((3, encoding.SUIT.stop), np.float32)
     for row, label in zip(answers, said, strict=True):
         row[encoding.SUITED if label else encoding.OTHER] = 6
         if label:
-            row[encoding.RANK][RANKS.index(label[:-1])] = 6
-            row[encoding.SUIT][SUITS.index(label[-1])] = 5
+            row[encoding.RANK][RANKS.index(label[:-1])] = rank
+            row[encoding.SUIT][SUITS.index(label[-1])] = suit
     return Evidence(answers)
 
 
@@ -171,6 +171,14 @@ def test_one_look_that_plainly_disagrees_leaves_doubt(other):
     for said in (other, "7h", "7h"), ("7h", "7h", other):
         assert looks(*said).labels[0] == "7h"
         assert not looks(*said).sure
+
+
+@pytest.mark.parametrize("hunch", [{"rank": 3.5}, {"suit": 2.5}], ids=["rank", "suit"])
+def test_three_hunches_that_agree_are_offered_but_not_sure(hunch):
+    seen = looks("kc", "kc", "kc", **hunch)
+    assert seen.labels == ["kc"]
+    assert seen.strength > 0.98
+    assert not seen.sure
 
 
 def test_french_courts_are_taught_a_suit_at_a_time():

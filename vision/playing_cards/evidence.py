@@ -10,8 +10,8 @@ SURE = 0.95
 """The least chance of a sure label, once it is known to be a playing card."""
 PLAINLY_A_CARD = 0.8
 """The chance of a suited card or a joker that the face and one corner must each give."""
-CONTRARY = 0.85
-"""A look that gives this chance to another rank or suit leaves the card in doubt."""
+CLEAR = 0.85
+"""One look must give this chance to a sure rank or suit, and none may give it to another."""
 OFFERED = 0.01
 """The chance from which a label is worth offering."""
 INDEPENDENCE = 0.8
@@ -40,9 +40,7 @@ class Evidence:
         seen_as = encoding.JOKER if self.labels[0] == JOKER else encoding.SUITED
         self.plain = bool(min(kinds[0, seen_as], kinds[1:, seen_as].max()) >= PLAINLY_A_CARD)
         """The face and at least one corner agree on what sort of card it is."""
-        agreed = rank.max() * suit.max() >= SURE and not (
-            _differ(ranks, rank) or _differ(suits, suit)
-        )
+        agreed = rank.max() * suit.max() >= SURE and _agree(ranks, rank) and _agree(suits, suit)
         self.sure = self.plain and (seen_as == encoding.JOKER or bool(agreed))
 
 
@@ -51,5 +49,6 @@ def _chances(log_odds: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True), np.float32)
 
 
-def _differ(looks: Floats, together: Floats) -> bool:
-    return bool(np.delete(looks, together.argmax(), axis=1).max() >= CONTRARY)
+def _agree(looks: Floats, together: Floats) -> bool:
+    """Hunches alone are not enough: the corners of a card beneath give them, in a fanned pile."""
+    return bool(np.flatnonzero(looks.max(axis=0) >= CLEAR).tolist() == [together.argmax()])
