@@ -13,4 +13,4 @@ from benchmarks.trials import command
 from companion.testing.trials import BalladsTrial
 
 if __name__ == "__main__":
-    command(lambda *settings: BalladsTrial(*settings).run())()
+    command(BalladsTrial)()

@@ -12,18 +12,24 @@ With `--deal any` they play the full edition from piles of 6 to 18 cards. The ca
 `fill` moves are then checked too, and so is any pile that it names as a card's source. It need name
 none, since no count depends on it.
 
+With `--stalls`, two cards may be recorded in either order where that changes nothing, and a move is
+not counted as wrong while the host is being asked what a stall hid.
+
 With `--cards shop` each game has another printer's inks, stock and back, none of them taught.
 """
 
 import cmath
 import math
 import time
+from itertools import product
 from random import Random
 
 import click
 
 from benchmarks.trials import command
 from companion.demo import Conditions, Piece
+from companion.engine.asking import NOTHING_MISSED
+from companion.engine.match import Match
 from companion.engine.moves import Move
 from companion.engine.seating import spot_of
 from companion.games.rookie import GAME
@@ -79,6 +85,8 @@ class Trial(Party):
             self.tally.tapped += 1
             if self.plays_recorded() < len(self.truth.moves):
                 stage.tap(self.missing_move(stage.shown()))
+            elif question.detail.get("missed"):
+                stage.answer(question.id, NOTHING_MISSED.id)
             else:
                 stage.answer(question.id, question.answers[-1].id)
             self._check()
@@ -115,7 +123,7 @@ class Trial(Party):
                 ):
                     self._count_wrong(f"recorded {move}")
                 self._checked += 1
-            elif self._is_true(index, move):
+            elif self._is_true(index, move) or self._takes_in_other_order(index, move):
                 self._time(index, move)
                 self._checked += 1
             elif move["move"] == "end":
@@ -131,13 +139,29 @@ class Trial(Party):
             return False
         return outcome(result) == outcome(self.truth.states[index + 1])
 
+    def _takes_in_other_order(self, index: int, move: Move) -> bool:
+        """A stall can hide the order of two cards. If that changes nothing, either is true."""
+        truth, two = self.truth, self.truth.moves[index : index + 2]
+        if [one["move"] for one in (move, *two)] != ["turn"] * 3:
+            return False
+        half = truth.states[index].after(move)
+        for second in (card | {"pile": source["pile"]} for card, source in product(two, two)):
+            whole = half and half.after(second)
+            if whole and outcome(whole) == outcome(truth.states[index + 2]):
+                self.truth = Match(truth.states[0])
+                for one in (*truth.moves[:index], move, second, *truth.moves[index + 2 :]):
+                    self.truth.play(one)
+                return True
+        return False
+
     def _count_wrong(self, text: str) -> None:
         self._fault(f"WRONG: {text}")
         self.tally.wrong += 1
 
     def _put_right(self, index: int, move: Move) -> None:
         stage, truth = self.simulated, self.truth
-        self._count_wrong(f"recorded {move} for {truth.moves[index : index + 1]}")
+        if not any(question.detail.get("missed") for question in stage.referee.questions):
+            self._count_wrong(f"recorded {move} for {truth.moves[index : index + 1]}")
         while len(stage.match.moves) > self._checked:
             stage.undo()
         while self.plays_recorded() < len(truth.moves) and not stage.match.state.over:
@@ -156,13 +180,9 @@ class Trial(Party):
         self.tally.faults.append(f"seed {self.seed}, move {self._checked}: {text}")
 
 
-def play(seed: int, hard: bool, tally: MoveTally, speed: float, deal: str, cards: str) -> None:
-    Trial(seed, hard, tally, speed, deal, cards).run()
-
-
 if __name__ == "__main__":
     command(
-        play,
+        Trial,
         click.Option(["--deal"], type=click.Choice(["even", "any"]), default="even"),
         click.Option(["--cards"], type=click.Choice(["ours", "shop"]), default="ours"),
     )()

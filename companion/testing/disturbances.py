@@ -1,12 +1,14 @@
 """What a lived-in room does to a camera's frames, from one moment to the next."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from random import Random
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.demo.stage import FRAMES_A_SECOND
 from vision.card import Picture
 
 Disturbance = Callable[[Picture, float], Picture]
@@ -54,6 +56,14 @@ def shifted(picture: Picture, across: float, down: float) -> Picture:
 DISTURBANCES: dict[str, Disturbance] = {
     each.__name__: each for each in (leaning, head, flicker, wobble)
 }
+
+
+def stalls(seed: int) -> Iterator[bool]:
+    """For each frame, whether poor Wi-Fi loses it. A stall comes about every five seconds."""
+    rng = Random(f"stalls {seed}")
+    while True:
+        yield from [False] * round(FRAMES_A_SECOND * (1 + rng.expovariate(1 / 3)))
+        yield from [True] * round(FRAMES_A_SECOND * rng.uniform(0.3, 2))
 
 
 def _within(outside: NDArray[np.float64], softness: float) -> NDArray[np.float64]:

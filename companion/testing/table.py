@@ -2,8 +2,9 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import repeat
 from random import Random
 from typing import Any
 
@@ -150,6 +151,7 @@ class SimulatedStage(SimulatedTable):
         self.pace = 0.0
         self.frame_cpu = 0.0
         """Seconds of processor time that the last frame took to read and rule on."""
+        self.lost_frames: Iterator[bool] = repeat(False)
         self._deck = deck or load_deck(game.deck or "")
         self._tracker = Tracker(reader_for(self._deck))
         self._learnt = 0
@@ -157,6 +159,8 @@ class SimulatedStage(SimulatedTable):
     def film(self, frames: int = 1) -> None:
         for _ in range(frames):
             self.wait(1 / FRAMES_A_SECOND)
+            if next(self.lost_frames):
+                continue
             picture = self.table.frame()
             began = time.process_time()
             self.see(self._tracker.update(picture, self.now))

@@ -7,7 +7,7 @@ from companion.games.rookie import GAME
 from companion.games.rookie.cards import PILES, cell
 from companion.testing import scenes
 from companion.testing.scenes import ASPECT, MIDDLE, SceneTable
-from tests.support.rookie import NAMES
+from tests.support.rookie import NAMES, pair
 from vision.card import BACK
 
 WIDTH = 0.11
@@ -65,3 +65,17 @@ class Tabletop(SceneTable):
         self.up(first, "red")
         self.up(second, "blue")
         self.down(first, second)
+
+
+def opened():
+    table = Tabletop()
+    table.up(1, "red")
+    table.up(2, "x")
+    return table
+
+
+def with_a_gap():
+    """Piles 8 and 9 are used up."""
+    kinds = ("red", "blue") * 3
+    moves = [move for kind in kinds for move in pair(kind, 8, 9)]
+    return Tabletop(moves=moves, mode="kids", edition="pocket")

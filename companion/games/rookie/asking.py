@@ -59,12 +59,13 @@ def ask(match: Match[Rookie], doubt: Doubt, serial: str) -> Question:
         name = f"{doubt.trouble}-{len(match.moves)}-{serial}"
         likeliest = answers[0].id if len(answers) > 1 else None
         return Question(name, text, answers, confirms=likeliest, detail=BY_HAND)
+    name = f"{doubt.trouble}-{len(match.moves)}-{card.seen.id}"
     if doubt.trouble == "unread":
-        text, answers = _unread(match.state, doubt.piles[0])
-        return Question(f"unread-{len(match.moves)}-{card.seen.id}", text, answers)
+        return Question(name, *_unread(match.state, doubt.piles[0]))
+    if doubt.trouble == "order":
+        return Question(name, *_order(doubt))
     wordings = {"card": _card, "source": _source, "misplaced": _misplaced, "extra": _extra}
     text, answers = wordings[doubt.trouble](match.state, doubt, card)
-    name = f"{doubt.trouble}-{len(match.moves)}-{card.seen.id}"
     likeliest = answers[0].id if doubt.trouble == "extra" else None
     return Question(
         name,
@@ -92,6 +93,11 @@ def _unread(state: Rookie, pile: int) -> Wording:
     answers = (Answer(f"turned:{kind}", kind.capitalize(), (turn(pile, kind),)) for kind in kinds)
     text = f"I could not read pile {pile}. Was a card turned there first?"
     return text, (*answers, Answer("alone", "No, none was"))
+
+
+def _order(doubt: Doubt) -> Wording:
+    answers = tuple(Answer(f"first:{pile}", f"Pile {pile}") for pile in doubt.piles)
+    return f"The camera stalled while {_piles(doubt)} were turned. Which was first?", answers
 
 
 def _source(state: Rookie, doubt: Doubt, card: Turned) -> Wording:

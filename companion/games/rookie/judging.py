@@ -12,7 +12,7 @@ from companion.games.rookie.rules import Rookie
 from companion.games.rookie.turns import Turned, Turns
 
 ORDER_S = 0.6
-"""How long a card waits for one that was turned before it to come to rest."""
+"""How long a card waits for one that was turned before it to come to rest, or to show."""
 FIRMING_S = 0.8
 """How long an unsure or hidden card gets to show clearly."""
 TIDYING_S = 2.0
@@ -23,7 +23,7 @@ TIDYING_S = 2.0
 class Doubt:
     """A way in which the table and the record disagree."""
 
-    trouble: Literal["card", "source", "misplaced", "extra", "lost", "unread"]
+    trouble: Literal["card", "source", "misplaced", "extra", "lost", "unread", "order"]
     card: Turned | None = None
     piles: Sequence[int] = ()
 
@@ -39,10 +39,18 @@ def judge(state: Rookie, turns: Turns) -> Verdict:
         return _NextCard(state, turns, turns.queue[0]).judge()
     gone = {pile: one.gone_at for pile, one in turns.in_play.items() if one.gone_at is not None}
     if state.open and len(gone) == len(state.face_up):
-        return RESTART
+        return _restart(state, turns)
     if gone and turns.cards.still_at >= max(gone.values()) + TIDYING_S:
         return Doubt("lost", None, sorted(gone))
     return None
+
+
+def _restart(state: Rookie, turns: Turns) -> Verdict:
+    """The open table's cards have gone. After a stall, they may have been won with a twin."""
+    gone = [one.gone_at for one in turns.in_play.values() if one.gone_at is not None]
+    if not (gone and turns.cards.missed(max(turns.last_up_at, min(gone) - LIFTING_S), max(gone))):
+        return RESTART
+    return Doubt("lost", turns.queue[0] if turns.queue else None, sorted(state.face_up))
 
 
 def _moved_on(state: Rookie, turns: Turns) -> Move | None:
@@ -66,7 +74,8 @@ class _NextCard:
             for one in self.cards.settling
             if one.id in self.cards.places
         )
-        if earlier and not self._waited(ORDER_S):
+        under_a_hand = self.card.stall and self.cards.still_at < self.card.stall.end
+        if (earlier or under_a_hand) and not self._waited(ORDER_S):
             return None
         if self.state.open:
             return self._at_an_open_table()
@@ -102,7 +111,7 @@ class _NextCard:
             return self._read()
         gone_at = max((one.gone_at or math.inf for one in cards), default=self.seen.up_at)
         if gone_at <= self.seen.seen_at or (gone_at < math.inf and went and not stayed):
-            return RESTART
+            return _restart(self.state, self.turns)
         if not self._waited(TIDYING_S):
             return None
         if not went and gone_at == math.inf:
@@ -110,7 +119,9 @@ class _NextCard:
         return Doubt("lost", self.card, went or sorted(self.state.face_up))
 
     def _read(self) -> Verdict:
-        card, state = self.card, self.state
+        card, state, rivals = self.card, self.state, self.turns.next_cards
+        if self._order_matters(rivals):
+            return Doubt("order", card, sorted(one.place for one in rivals))
         kind = card.kind or (self.seen.kind if self.seen.card.sure else None)
         if kind is None or not state.left.get(kind):
             return Doubt("card", card) if self.seen.gone or self._waited(FIRMING_S) else None
@@ -125,6 +136,13 @@ class _NextCard:
         if state.must_move(card.place):
             return Doubt("misplaced", card, state.used_up) if self._waited(TIDYING_S) else None
         return turn(card.place, kind)
+
+    def _order_matters(self, cards: list[Turned]) -> bool:
+        """Not for the two cards of one try, nor at an open table on which none makes a pair."""
+        kinds = [*self.state.face_up.values(), *(one.seen.kind for one in cards)]
+        if self.state.open and all(one.seen.card.sure for one in cards):
+            return len(cards) > 1 and len(set(kinds)) < len(kinds)
+        return len(cards) > 1 and len(kinds) > 2
 
     def _unread(self) -> list[int]:
         """Piles on which a card that cannot be read may have been turned just before this one."""
@@ -146,7 +164,8 @@ class _NextCard:
         possible = [pile for pile in self.state.turnable if self.state.must_move(pile)]
         start = max(self.turns.last_up_at, self.seen.up_at - LIFTING_S)
         # A lift belongs to the nearest in time of the cards that may have needed one.
-        later = (one.seen.up_at for one in self.turns.queue[1:] if self._may_have_moved(one))
+        after = (one for one in self.turns.queue if one not in self.turns.next_cards)
+        later = (one.seen.up_at for one in after if self._may_have_moved(one))
         end = (self.seen.up_at + next(later, math.inf)) / 2
         lifted = {one.pile for one in tops.lifts_for(self.seen.up_at) if start <= one.at < end}
         untidy = tops.left_untidy(possible, start, self.seen.up_at)
@@ -156,7 +175,7 @@ class _NextCard:
         if self.cards.still_at < self.seen.up_at + FIRMING_S and not self._waited(TIDYING_S):
             return None
         touched = [pile for pile in possible if tops.touched.get(pile, start) >= start]
-        if len(touched) == 1 and not lifted:
+        if len(touched) == 1 and not (lifted or card.stall):
             return turn(touched[0], kind, card.place)
         order = sorted(possible, key=lambda pile: (pile not in lifted, pile not in touched))
         return Doubt("source", card, order)

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
-from companion.engine.cards import Cards, Laid
-from companion.engine.tops import Tops
+from companion.engine.cards import Cards, Gap, Laid
+from companion.engine.tops import LIFTING_S, Tops
 from companion.games.rookie.rules import Rookie
 
 STAYING_S = 1.0
@@ -17,6 +17,8 @@ class Turned:
 
     seen: Laid
     place: int
+    stall: Gap | None = None
+    """One in which it may have been turned: its place was out of sight from then on."""
     kind: str | None = None
     source: int | None = None
     alone: bool = False
@@ -45,7 +47,8 @@ class Turns:
             self.in_play[place] = seen
         # No card comes back from a discard pile, so one that seems to is its twin.
         elif seen.moved_from is None or seen.moved_from.place is None:
-            self.queue.append(Turned(seen, place))
+            hidden_at = max(self.cards.not_up_at(seen), seen.up_at - LIFTING_S)
+            self.queue.append(Turned(seen, place, self.cards.missed(hidden_at, seen.up_at)))
             self.queue.sort(key=lambda card: card.seen.up_at)
         for card in self.queue:
             if card.seen is seen.moved_from:
@@ -53,6 +56,15 @@ class Turns:
                 if (bare or place in state.used_up) and card.place not in state.used_up:
                     card.source = card.place
                 card.seen, card.place = seen, place
+
+    @property
+    def next_cards(self) -> list[Turned]:
+        """The front of the queue, and any card that a stall leaves as likely to be next."""
+        front = self.queue[:1]
+        return front + [one for one in self.queue[1:] if one.stall and one.stall == front[0].stall]
+
+    def _bring_forward(self, card: Turned) -> None:
+        self.queue.sort(key=lambda one: one is not card)
 
     def has_slipped_from_view(self, pile: int) -> bool:
         """The card in play there has gone, but neither a back nor another card has shown."""
@@ -64,16 +76,22 @@ class Turns:
     def take(self, before: Rookie, source: int, place: int, kind: str) -> Laid | None:
         """A turn was recorded, by the camera or by a tap. Give the card, if it was seen."""
         seen = self.cards.on(place)
-        if self.queue and self._may_be(before, self.queue[0], (source, place), kind):
-            seen = self.queue.pop(0).seen
+        likely = [
+            one for one in self.next_cards if self._may_be(before, one, (source, place), kind)
+        ]
+        if likely:
+            seen = likely[0].seen
+            self.queue.remove(likely[0])
         elif any(card.seen is seen for card in self.queue):
             seen = None
         self.leftovers.clear()
         if seen:
             self.last_up_at = seen.up_at
-        if source != place:
+        twins = [pile for pile, other in before.face_up.items() if other == kind]
+        # A pair's card that was never seen has left its pile with no face between, too.
+        if source != place or (twins and not seen):
             self.tops.explain_taking(source, seen.up_at if seen else self.cards.at)
-        if twins := [pile for pile, other in before.face_up.items() if other == kind]:
+        if twins:
             self.in_play.pop(twins[0], None)
         elif seen and seen.place == place:
             self.in_play[place] = seen
@@ -129,6 +147,10 @@ class Turns:
                 self.queue.remove(card)
             case "alone":
                 card.alone = True
+            case "first":
+                for first in (one for one in self.next_cards if one.place == int(value)):
+                    self._bring_forward(first)
+                    first.stall = None
             case "kind":
                 card.kind = value
             case "from":
@@ -144,7 +166,9 @@ class Turns:
     def tidy(self, state: Rookie) -> None:
         """Drop the cards at the front of the queue that turn out to be no move."""
         while self.queue and not state.owed:
-            card = self.queue[0]
+            # An empty place is filled before any card stays on its own pile.
+            card = min(self.next_cards, key=lambda one: one.place not in state.used_up)
+            self._bring_forward(card)
             if self._is_in_play(state, card):
                 self.in_play[card.place] = card.seen
                 self.vouched.discard(card.place)
@@ -156,9 +180,18 @@ class Turns:
         """The record has it face up already, and no restart came between."""
         if state.face_up.get(card.place) != card.seen.kind:
             return False
+        if not state.open and self._may_have_ended_a_turn(card):
+            return False
         others = [one for pile, one in self.in_play.items() if pile != card.place]
         stayed = any(one.seen_at >= card.seen.up_at for one in others)
         return not state.open or stayed or bool(card.seen.repeats) or card.place in self.vouched
+
+    def _may_have_ended_a_turn(self, card: Turned) -> bool:
+        """It has been turned back and up again, and a stall may have hidden a second card."""
+        old = self.in_play.get(card.place)
+        if old is None or self.tops.backed.get(card.place, -math.inf) < old.seen_at:
+            return False
+        return self.cards.missed(old.up_at, card.seen.up_at) is not None
 
     def _came_to_nothing(self, seen: Laid) -> bool:
         """It was the last card over again, or a peek that went down with the last two."""

@@ -54,8 +54,7 @@ class RookieWatcher(Watcher[Rookie]):
         return self.state.actor
 
     def see(self, laid: Sequence[Laid]) -> None:
-        order_matters = self.state.face_up and len(laid) + len(self.cards.settling) > 1
-        gap = self.cards.just_missed(0 if order_matters else WHOLE_TURN_S)
+        gap = self.cards.just_missed(WHOLE_TURN_S)
         if gap and gap.start > self._found_at:
             self._missed = gap, len(self.match.moves)
         if self.table.afresh:

@@ -7,25 +7,11 @@ import pytest
 from companion.errors import Forbidden
 from companion.games.rookie.choices import RESTART, SKIP, turn
 from tests.support.rookie import lay, pair
-from tests.support.rookie_scenes import Tabletop
+from tests.support.rookie_scenes import Tabletop, opened, with_a_gap
 from vision.card import BACK
 
 MISS = [turn(1, "red"), turn(2, "blue")]
 OPEN = [turn(1, "red"), turn(2, "x")]
-
-
-def opened():
-    table = Tabletop()
-    table.up(1, "red")
-    table.up(2, "x")
-    return table
-
-
-def with_a_gap():
-    """Piles 8 and 9 are used up."""
-    kinds = ("red", "blue") * 3
-    moves = [move for kind in kinds for move in pair(kind, 8, 9)]
-    return Tabletop(moves=moves, mode="kids", edition="pocket")
 
 
 def test_turns_are_recorded_with_no_tap_and_the_lamp_follows():
