@@ -250,6 +250,18 @@ def test_a_face_turned_down_and_up_again_is_new_though_its_back_was_misread():
     assert watched.top.id != old
 
 
+def test_a_face_that_went_unseen_does_not_come_back_when_its_pile_is_uncovered():
+    """Another face took its place during a stall, and so seemed to have been laid on it."""
+    watched, (_, piece), _ = with_cards((BACK, LEFT), (RED, LEFT), deck="rookie")
+    old = watched.top.id
+    watched.do(gestures.turn_over, piece, BLUE, angle=4)
+    assert watched.top.covers == old
+    for side in (BACK, BLUE):
+        watched.do(gestures.turn_over, piece, side)
+    later = watched.do(gestures.slide, piece, RIGHT)
+    assert old not in {card.id for scene in later for card in scene.cards}
+
+
 def test_the_next_back_of_a_tidy_pile_is_new_but_a_passing_arm_changes_nothing():
     watched, (left, right), (old, passed) = with_cards((BACK, LEFT), (BACK, RIGHT), deck="rookie")
     watched.do(gestures.hover, RIGHT, 2)

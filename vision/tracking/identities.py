@@ -242,10 +242,8 @@ class Identities:
                 continue
             fate = _fate(top, sighting, now)
             turned = stacked and top.seen.card.face_down != sighting.card.face_down
-            if turned and (len(top.seen.card.shows) == 1 or fate is not Fate.STAYED):
-                self._forget(top)
-                covers = top.covers
-            elif now.sudden and fate is not Fate.STAYED:
+            replaced = (turned or now.sudden) and fate is not Fate.STAYED
+            if replaced or (turned and len(top.seen.card.shows) == 1):
                 self._forget(top)
             elif fate is Fate.LEFT:
                 self._lift(top, now.at)
