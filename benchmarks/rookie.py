@@ -21,7 +21,7 @@ With `--cards shop` each game has another printer's inks, stock and back, none o
 import cmath
 import math
 import time
-from itertools import product
+from itertools import permutations, product
 from random import Random
 
 import click
@@ -144,14 +144,17 @@ class Trial(Party):
         truth, two = self.truth, self.truth.moves[index : index + 2]
         if [one["move"] for one in (move, *two)] != ["turn"] * 3:
             return False
-        half = truth.states[index].after(move)
-        for second in (card | {"pile": source["pile"]} for card, source in product(two, two)):
-            whole = half and half.after(second)
-            if whole and outcome(whole) == outcome(truth.states[index + 2]):
+        true = truth.states[index + 2]
+        for cards, sources in product(permutations(two), repeat=2):
+            other = [card | {"pile": one["pile"]} for card, one in zip(cards, sources, strict=True)]
+            whole = (half := truth.states[index].after(other[0])) and half.after(other[1])
+            if whole and (outcome(whole), whole.piles) == (outcome(true), true.piles):
                 self.truth = Match(truth.states[0])
-                for one in (*truth.moves[:index], move, second, *truth.moves[index + 2 :]):
+                for one in (*truth.moves[:index], *other, *truth.moves[index + 2 :]):
                     self.truth.play(one)
-                return True
+                if self._is_true(index, move):
+                    return True
+        self.truth = truth
         return False
 
     def _count_wrong(self, text: str) -> None:

@@ -149,6 +149,8 @@ class RookieWatcher(Watcher[Rookie]):
             if not self.turns.queue:  # Or else it came before a card that has shown already.
                 self._expected[place] = kind, self.cards.at + self.timing.reading + self.table.delay
             return None
+        # A tapped card that has been turned back by now will never show.
+        self._expected = {at: due for at, due in self._expected.items() if at in before.face_up}
         found = seen.up_at <= self._afresh_at and not seen.gone
         shown, seen.exhibit = self.table.show([seen.card]) if found else seen.exhibit, None
         if shown and (seen.kind != kind or not seen.card.sure):

@@ -131,3 +131,14 @@ def test_a_pair_that_was_tapped_in_explains_its_piles_new_back():
     table.up(8, "pink")
     table.down(3)
     assert table.moves[-1] == turn(3, "pink", 8)
+
+
+def test_a_card_that_was_tapped_in_unseen_can_be_turned_again_at_once():
+    table = Tabletop()
+    table.up(1, "red")
+    table.wait(1)
+    table.tap(turn(2, "blue"))
+    table.down(1)
+    table.up(3, "blue")
+    table.up(2, "blue")
+    assert table.moves[2:] == [turn(3, "blue"), turn(2, "blue")]
