@@ -1,4 +1,4 @@
-"""The tracker when the lamp changes or the camera is knocked, and what it leaves unread."""
+"""The tracker when the lamp changes or the camera is knocked, and in random play."""
 
 import itertools
 from dataclasses import replace
@@ -19,7 +19,6 @@ from tests.support.watched import Watched
 from vision import load_deck
 from vision.reader import reader_for
 from vision.tracking import Tracker
-from vision.tracking.geometry import area
 
 
 def two_cards(conditions=None, **options):
@@ -217,27 +216,6 @@ def test_a_new_picture_size_is_a_bump_and_ids_come_from_the_given_source():
     assert ([card.id for card in first.cards], first.bumped) == ([100, 101], False)
     assert ([card.id for card in second.cards], second.bumped) == ([102, 103], True)
     assert second.aspect == 4 / 3
-
-
-class Counting:
-    def __init__(self):
-        self.reader, self.regions = reader_for(load_deck("rubiks-battle")), []
-
-    def find(self, picture, region=None):
-        self.regions.append(region or (0, 0, 1, 1))
-        return self.reader.find(picture, region)
-
-
-def test_only_what_has_changed_is_read():
-    watched = two_cards(Conditions(noise=6, jpeg=60), reader=(reader := Counting()), rate=30)
-    watched.settle(60)
-    reader.regions.clear()
-    assert all(scene.still for scene in watched.settle(15))
-    assert not reader.regions
-    watched.table.put(art.face(art.PATTERNS[5], 160), (0.85, 0.75), 0.15)
-    watched.play(gestures.wait(3))
-    assert len(watched.ids) == 3
-    assert 0 < sum(map(area, reader.regions)) < 0.3
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ _MARGIN = 0.3  # Sides round a change, so that a reader sees some table too.
 _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a moving hand.
 _OVERHEAD = 0.1  # What any search costs, however small, as a share of the picture.
 _MAT = 0.22  # Of the picture. A card so large would leave no room to play.
-_REVIEWS = (0.12, 20.0)  # Seconds between whole searches, at least and at most. Each wait trebles.
+_REVIEWS = (0.12, 20.0)  # Seconds between a place's reviews, at least and at most. Each trebles.
 
 
 class CardSource(Protocol):
@@ -42,22 +42,27 @@ def _is_a_mat(card: Card) -> bool:
 
 
 class Searcher:
-    """Reads each change once it has stopped moving, and the whole table now and then."""
+    """Reads each change once it has stopped moving, and reviews each place less and less often."""
 
     def __init__(self, cells: Cells, at: float) -> None:
         self._cells = cells
         self.unread = cells.none()
         self._card_side = 0.0
-        self._wait = min(_REVIEWS)
-        self._review_at = at + self._wait
+        self._size_is_proven = self._read_a_picture = False
+        self._waits = np.full(cells.shape, min(_REVIEWS))
+        self._review_at = at + self._waits
 
     def review_is_due(self, at: float) -> bool:
-        return at >= self._review_at
+        return bool(at >= self._review_at.min())
 
-    def doubt(self, at: float) -> None:
-        """Something was not read well, and another frame's noise may be kinder."""
-        self._wait = min(_REVIEWS)
-        self._review_at = min(self._review_at, at + self._wait)
+    def reviews_all(self, at: float) -> bool:
+        return bool((at >= self._review_at).mean() > 0.5)
+
+    def doubt(self, at: float, cells: Mask | None = None) -> None:
+        """Something there was not read well, and another frame's noise may be kinder."""
+        where = cells if self._size_is_proven and cells is not None else np.s_[:]
+        self._waits[where] = min(_REVIEWS)
+        self._review_at[where] = np.minimum(self._review_at[where], at + min(_REVIEWS))
 
     def search(
         self, reader: CardSource, now: Frame, objects: Mask, tracks: Sequence[Track]
@@ -67,23 +72,30 @@ class Searcher:
         cards = [track for track in tracks if not track.may_be_cloth]
         if len(cards) > 1 or any(track.beneath is not None for track in cards):
             self._card_side = max(side(track.outline) for track in cards)
+        self._size_is_proven |= any(t.beneath is not None and t.seen.card.sure for t in tracks)
         regions = []
         for mask in self._at_rest(objects, now.background.moving):
             self.unread &= ~mask
             hidden = [t.seen.region for t in tracks if t.hidden and (t.seen.cells & mask).any()]
             regions.append(self._with_margin(hull([self._cells.region(mask), *hidden])))
-        regions = _joined(regions)
         thorough = not self._card_side
-        if thorough and regions:
+        if thorough and regions and not self._read_a_picture:
             now.finder.card_width = None  # It may be the size of a cloth's flowers.
         if self.review_is_due(now.at):
-            regions, thorough = [WHOLE], thorough or self._wait > PATIENCE
-            self._wait = min(3 * self._wait, max(_REVIEWS))
-            self._review_at = now.at + self._wait
+            due = (self._review_at <= now.at) | self.reviews_all(now.at)
+            if due.all() and self._waits.min() > PATIENCE:
+                # Measuring the cards afresh is slow, so once their size is proven it awaits a lull.
+                thorough |= not self._size_is_proven or now.still_for(due) > 2 * PATIENCE
+            self._waits[due] = np.minimum(3 * self._waits[due], max(_REVIEWS))
+            self._review_at[due] = now.at + self._waits[due]
+            regions += [self._with_margin(self._cells.region(part)) for part in parts(due)]
+        regions = _joined(regions)
         # From here one whole search is as quick.
         if sum(area(region) + _OVERHEAD for region in regions) > 0.6:
             # Given no region, a reader may try every size of card, which is slow.
-            return whole_table(reader, now.picture, None if thorough else WHOLE)
+            found = whole_table(reader, now.picture, None if thorough else WHOLE)
+            self._read_a_picture = any(map(is_pictured, found))
+            return found
         return [
             card
             for region in regions

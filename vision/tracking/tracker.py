@@ -106,12 +106,12 @@ class _Table:
             if was_hidden and not track.hidden and pictured and not now.place(track).is_as_it_was():
                 # One pip may be all that tells an ace from a white table, or from a two.
                 track.hidden = bool((track.seen.cells & objects).any())
-                self._searcher.doubt(at)
+                self._searcher.doubt(at, track.seen.cells)
             if track.hidden:
                 track.disturbed = at
                 track.trail = track.trail if was_hidden else []
 
-        if self._searcher.review_is_due(at):
+        if self._searcher.reviews_all(at):
             known.drop_phantoms()
         cards = self._searcher.search(reader, now, objects, known.tops)
         sightings = [Sighting(card, now.picture, self._cells) for card in cards]
@@ -127,8 +127,8 @@ class _Table:
         update = Update(known, now, objects, self._waiting)
         busy = update.run(sightings, changed)
         self._waiting, self._reaching = update.waiting, update.arms & moving
-        if update.doubtful:
-            self._searcher.doubt(at)
+        if update.doubted.any():
+            self._searcher.doubt(at, update.doubted)
         known.follow_hands(busy, at)
         self._restless = bool(moving.any() or self._waiting or known.lifted)
         self.scene = replace(self._scene(at), busy=tuple(busy))

@@ -24,7 +24,8 @@ class Update:
         self._waited = waiting
         self.waiting: list[Track] = []
         """Cards that are seen, but are still held or may be one from elsewhere."""
-        self.doubtful = False
+        self.doubted = self._cells.none()
+        """Where another look may show more."""
         self._at_rest = self._cells.none()
         self._blobs: list[Blob] = []
         self.arms = self._cells.none()
@@ -39,7 +40,8 @@ class Update:
         self._find_arms(arrivals)
         glimpses = [seen for seen in arrivals if self._is_glimpse(seen)]
         # What is beside it may never move again, and only a later search would settle it.
-        self.doubtful = any(self._now.still_for(seen.cells) < MOMENT for seen in glimpses)
+        for seen in glimpses:
+            self.doubted |= seen.cells & (self._now.still_for(seen.cells) < MOMENT)
         self._now.arrivals = arrivals = [seen for seen in arrivals if seen not in glimpses]
         self._now.dealt = self._now.sudden and not all(map(self._was_there, arrivals))
         # A card whose rim a hand is just leaving will be an arrival in the next frame.
@@ -133,7 +135,7 @@ class Update:
         elif self._was_swept(track):
             self._known.take_away(track, self._now.at, alone=False)
         elif not self._is_under_something(track):
-            self.doubtful |= waited < MOMENT  # A card much like it may have been missed on top.
+            self.doubted |= cells & (waited < MOMENT)  # One like it may have been missed on top.
             if place.glimpse() is Fate.STAYED:
                 return
             if waited > PATIENCE or not (self._has_company(track.seen) or place.may_be_there()):
@@ -212,7 +214,7 @@ class Update:
 
     def _accept(self, track: Track) -> None:
         track.hidden = False
-        self.doubtful |= not track.seen.read_surely
+        self.doubted |= track.seen.cells & (not track.seen.read_surely)
         self._at_rest |= self._cells.within([track.outline], RIM)
 
     def _tidy(self, light: Mask) -> list[Region]:
@@ -229,7 +231,7 @@ class Update:
             elif is_stirred(blob.cells, guarded):
                 busy |= blob.cells & (blob.intrudes and blob.still_for < PATIENCE)
             elif pausing:
-                self.doubtful |= blob.intrudes  # It may be a card that was missed.
+                self.doubted |= blob.cells & blob.intrudes  # It may be a card that was missed.
             else:
                 self._at_rest |= widened(blob.cells, 1)
         if not (self.arms & self._moving).any():  # An arm's shadow will soon go with it.
