@@ -21,7 +21,7 @@ import click
 import cv2
 import numpy as np
 
-from benchmarks.trials import filmed, stalls_option
+from benchmarks.trials import filmed, slower_option, stalls_option
 from companion.cli.serve import share_threads_finely
 from companion.demo.stage import FRAMES_A_SECOND
 from companion.testing.mjpeg import MjpegServer, jpeg_of
@@ -96,7 +96,10 @@ def play_live(game: Recorded, tally: CallTally) -> None:
 @click.option("--live", default=0, help="How many games to play in real time.")
 @click.option("--faults", is_flag=True, help="List each question and wrong ruling.")
 @stalls_option
-def main(games: int, calls: int, first: int, live: int, faults: bool, stalling: bool) -> None:
+@slower_option
+def main(
+    games: int, calls: int, first: int, live: int, faults: bool, stalling: bool, slower: float
+) -> None:
     cv2.setNumThreads(1)
     share_threads_finely()
     logging.disable(logging.WARNING)  # The live table misses its buzzer box.
@@ -108,7 +111,7 @@ def main(games: int, calls: int, first: int, live: int, faults: bool, stalling: 
                 (game := Recorded(seed, calls)).run()
                 play_live(game, tally)
             else:
-                filmed(SnapTrial(seed, label == "hard", tally, calls), stalling).run()
+                filmed(SnapTrial(seed, label == "hard", tally, calls), stalling, slower).run()
         if count:
             p50, p95 = np.percentile(tally.delays_ms or 0, (50, 95))
             figures = f"{tally.calls:6}{1 - tally.asked / tally.calls:13.1%}{tally.wrong:7}"

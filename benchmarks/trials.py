@@ -12,11 +12,15 @@ from companion.testing.trials import MoveTally
 stalls_option = click.option(
     "--stalls", "stalling", is_flag=True, help="Lose 0.3 to 2 s of frames about every 5 s."
 )
+slower_option = click.option(
+    "--slower", default=0.0, help="Read frames as a processor so many times slower would."
+)
 
 
-def filmed(trial: Any, stalling: bool) -> Any:
+def filmed(trial: Any, stalling: bool, slower: float) -> Any:
     if stalling:
         trial.stage.lost_frames = stalls(trial.seed)
+    trial.stage.slowness = slower
     return trial
 
 
@@ -29,8 +33,15 @@ def command(trial: Callable[..., Any], *options: click.Option) -> click.Command:
     @click.option("--speed", default=1.0, help="Of the hands. At 1 a turn takes 0.8 seconds.")
     @click.option("--faults", is_flag=True, help="List each question and wrong move.")
     @stalls_option
+    @slower_option
     def main(
-        games: int, first: int, speed: float, faults: bool, stalling: bool, **chosen: str
+        games: int,
+        first: int,
+        speed: float,
+        faults: bool,
+        stalling: bool,
+        slower: float,
+        **chosen: str,
     ) -> None:
         cv2.setNumThreads(1)
         print(
@@ -39,7 +50,7 @@ def command(trial: Callable[..., Any], *options: click.Option) -> click.Command:
         for label, hard, count in (("good light", False, games // 4), ("hard", True, games)):
             tally = MoveTally()
             for seed in range(first, first + count):
-                filmed(trial(seed, hard, tally, speed, **chosen), stalling).run()
+                filmed(trial(seed, hard, tally, speed, **chosen), stalling, slower).run()
             if count:
                 print(f"{f'{label} ({count})':16}{tally}", *tally.faults * faults, sep="\n")
 

@@ -57,7 +57,9 @@ class CardMeter:
             stops = self.source.stops
             if step := self._step(scene, scene.picture, stops):
                 self.source.stops = stops + step
-            self._due = scene.at + (USUAL_S if step or self._proven else EAGER_S)
+            # Frames that are waiting to be read were taken before any change.
+            now = max(scene.at, self.camera.newest_at if isinstance(self.camera, Feed) else 0)
+            self._due = now + (USUAL_S if step or self._proven else EAGER_S)
 
     def _step(self, scene: Scene, picture: Picture, stops: int) -> int:
         faces = face_up([one.card for one in scene.cards if one.settled and not one.hidden])

@@ -15,7 +15,7 @@ from companion.camera.fitting import NO_CARDS, Owner
 from companion.camera.following import Following
 from companion.camera.learner import Learner
 from companion.camera.metering import CardMeter
-from companion.devices.cameras import Camera, Frame, Mode
+from companion.devices.cameras import Camera, Feed, Frame, Mode
 from companion.devices.status import DeviceStatus, Report
 from companion.engine.game import Game
 from companion.engine.questions import Lesson
@@ -151,7 +151,9 @@ class SceneReader:
         if camera is None or self._wanted() is None:
             self._lose_sight()
             self._wake.wait(_POLL)
-        elif frame := camera.newest(_POLL):
+        elif (
+            frame := camera.next_frame(_POLL) if isinstance(camera, Feed) else camera.newest(_POLL)
+        ):
             self._read(camera, frame)
         elif (status := self.choice.status) and not status.ok:
             self._lose_sight()

@@ -10,6 +10,8 @@ from typing import Any
 
 from companion.demo import Conditions, DrawnTable
 from companion.demo.stage import FRAMES_A_SECOND, Frames
+from companion.devices.cameras import Frame
+from companion.devices.cameras.backlog import Backlog
 from companion.engine.evidence import pictured_move
 from companion.engine.game import Game
 from companion.engine.header import parse_header
@@ -152,6 +154,11 @@ class SimulatedStage(SimulatedTable):
         self.frame_cpu = 0.0
         """Seconds of processor time that the last frame took to read and rule on."""
         self.lost_frames: Iterator[bool] = repeat(False)
+        self.slowness = 0.0
+        """A scene comes this many times its frame's processor time late. Frames pass meanwhile."""
+        self._backlog: Backlog[Frame] = Backlog()
+        self._scene: Scene | None = None
+        self._busy_until = self.now
         self._deck = deck or load_deck(game.deck or "")
         self._tracker = Tracker(reader_for(self._deck))
         self._learnt = 0
@@ -159,13 +166,25 @@ class SimulatedStage(SimulatedTable):
     def film(self, frames: int = 1) -> None:
         for _ in range(frames):
             self.wait(1 / FRAMES_A_SECOND)
-            if next(self.lost_frames):
-                continue
-            picture = self.table.frame()
+            self._catch_up()
+            if not next(self.lost_frames):
+                self._backlog.add(Frame(self.table.frame(), self.now))
+                self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Do all the reading that the processor would have finished by now."""
+        while self._busy_until <= self.now:
+            if scene := self._scene:
+                self._scene, began = None, time.process_time()
+                self.see(scene)
+                self.frame_cpu += time.process_time() - began
+                self._learn()
+            if not (frame := self._backlog.oldest()):
+                return
             began = time.process_time()
-            self.see(self._tracker.update(picture, self.now))
+            self._scene = self._tracker.update(frame.picture, frame.at)
             self.frame_cpu = time.process_time() - began
-            self._learn()
+            self._busy_until = max(self._busy_until, frame.at) + self.slowness * self.frame_cpu
 
     def _learn(self) -> None:
         """The deck takes in a strange back and the host's corrections, as at a real table."""

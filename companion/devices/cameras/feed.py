@@ -1,11 +1,13 @@
-"""Keeps a source running on its own thread, and holds its newest frame."""
+"""Keeps a source running on its own thread, and holds its newest frames."""
 
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing
 from typing import Self
 
+from companion.devices.cameras.backlog import Backlog
 from companion.devices.cameras.decoder import Decoder
 from companion.devices.cameras.frames import Frame
 from companion.devices.cameras.light import LightMeter
@@ -39,7 +41,7 @@ class Feed:
         self._report = report
         self._relock = threading.Event()
         self._arrived = threading.Condition()
-        self._shot: Shot | None = None
+        self._backlog: Backlog[Shot] = Backlog()
         self._arrived_at = self._handed_at = 0.0
         self._damaged = 0
         self._decoder = Decoder()
@@ -56,11 +58,30 @@ class Feed:
     def alive(self) -> bool:
         return self._worker.alive
 
+    @property
+    def newest_at(self) -> float:
+        """When the newest frame was taken, whether or not it has been handed over."""
+        return self._backlog.newest_at
+
     def newest(self, timeout: float) -> Frame | None:
+        return self._frame(self._backlog.newest, timeout)
+
+    def next_frame(self, timeout: float) -> Frame | None:
+        """As `newest`, but a reader that has fallen behind is first shown some that it missed."""
+        return self._frame(self._backlog.oldest, timeout)
+
+    def relock(self) -> None:
+        """Measure the light again, where the camera allows it."""
+        self._relock.set()
+
+    def close(self) -> None:
+        self._worker.close(_CLOSING)
+
+    def _frame(self, take: Callable[[], Shot | None], timeout: float) -> Frame | None:
         self.source.watched.set()
         with self._arrived:
-            self._arrived.wait_for(lambda: self._shot or self._worker.stop.is_set(), timeout)
-            shot, self._shot = self._shot, None
+            self._arrived.wait_for(lambda: self._backlog or self._worker.stop.is_set(), timeout)
+            shot = take()
         if shot is None or time.monotonic() - self._arrived_at > SILENCE:
             self._notice_silence()
             return None
@@ -71,13 +92,6 @@ class Feed:
         # Stamps are estimates, and their order must not be.
         self._handed_at = max(shot.at, self._handed_at)
         return Frame(picture, self._handed_at)
-
-    def relock(self) -> None:
-        """Measure the light again, where the camera allows it."""
-        self._relock.set()
-
-    def close(self) -> None:
-        self._worker.close(_CLOSING)
 
     def _wake(self) -> None:
         with self._arrived:
@@ -108,7 +122,7 @@ class Feed:
                 else:
                     self._say(False, f"The pictures from {self.source.name} are damaged.")
                 with self._arrived:
-                    self._shot = shot
+                    self._backlog.add(shot)
                     self._arrived.notify()
                 held, stops = stops == self.source.stops, self.source.stops
                 if meter.has_changed(shot, held and self.source.exposure == "locked"):
