@@ -555,3 +555,16 @@ def test_a_hand_is_never_a_red_card(tone):
     watched.settle(10)
     assert not watched.ids_ever
     assert not watched.scene.still
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_what_stops_just_as_a_sleeve_does_may_be_under_its_unseen_hand(together):
+    watched, _ = scripted()
+    watched.table.hands.append(hand := Hand((0.75, 0.6)))
+    watched.settle(0 if together else 5)
+    watched.table.put(RED, LEFT, WIDTH)
+    watched.settle(8)
+    assert watched.scene.is_busy_at(LEFT) == together
+    watched.table.hands.remove(hand)
+    watched.settle(5)
+    assert watched.scene.still

@@ -151,14 +151,17 @@ class Update:
         cells, place = track.seen.cells, self._now.place(track)
         if (cells & self.arms).any() or is_stirred(cells, self._objects & self._now.hands):
             return True
-        # In dim light only a sleeve may show, and it stops when the hand on the card does.
         waited = self._now.still_for(cells)
-        rests = (blob.still_for for blob in self._blobs if blob.is_arm and blob.still_for)
-        if any(abs(rest - waited) < REPEATING for rest in rests):
+        if self._stopped_with_an_arm(waited):
             return True
         # A card with one label may have been turned to a plain back, which must not be waited for.
         patient = track.seen.is_grid and waited < LONGEST_REACH
         return patient and place.is_under_something_plain()
+
+    def _stopped_with_an_arm(self, still_for: float) -> bool:
+        """In dim light only a sleeve may show, and it stops when its hand does."""
+        rests = (blob.still_for for blob in self._blobs if blob.is_arm and blob.still_for)
+        return any(abs(rest - still_for) < REPEATING for rest in rests)
 
     def _enter(self, seen: Sighting) -> None:
         waited = next(iter(overlapping(self._waited, seen, SAME_PLACE)), None)
@@ -226,7 +229,8 @@ class Update:
         busy = self._moving | waiting
         for blob in self._blobs:
             pausing = blob.still_for <= MOMENT * blob.intrudes
-            if blob.is_arm or (blob.intrudes and not blob.still_for):
+            handled = not blob.still_for or self._stopped_with_an_arm(blob.still_for)
+            if blob.is_arm or (blob.intrudes and handled):
                 busy |= blob.cells
             elif is_stirred(blob.cells, guarded):
                 busy |= blob.cells & (blob.intrudes and blob.still_for < PATIENCE)
