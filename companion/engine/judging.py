@@ -153,7 +153,7 @@ class Judging:
         if self._stalled([one for one in self._later if one in lying]):
             return None
         on_others = self._piles.midway and any(one.since == -math.inf for one in cards)
-        if self._middle and on_others and len(cards) == 1:
+        if self._middle and len(cards) == 1 and (on_others or self._stalled(cards)):
             return self._rule([None, *labels])
         return self._judged(cards, labels, ())
 

@@ -429,3 +429,13 @@ def test_a_press_after_cards_that_cannot_be_read_is_asked_about_and_not_fined():
     table.call(2, then=3)
     assert table.calls == []
     assert "could not see the cards" in table.question.text
+
+
+@pytest.mark.parametrize(("rule", "asked"), [("pair", True), ("jack", False)])
+def test_a_first_card_that_came_in_a_stall_may_lie_on_its_twin(rule, asked):
+    table = Table(rule, piles="middle")
+    table.wait(1.5)
+    table.put(0, "4s")
+    table.film(0.4)
+    table.call(1, then=3)
+    assert (bool(table.asked), table.calls) == (asked, [] if asked else [(1, "4s", False)])
