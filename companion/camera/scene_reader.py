@@ -151,12 +151,16 @@ class SceneReader:
         if camera is None or self._wanted() is None:
             self._lose_sight()
             self._wake.wait(_POLL)
-        elif (
-            frame := camera.next_frame(_POLL) if isinstance(camera, Feed) else camera.newest(_POLL)
-        ):
+        elif frame := self._next_frame(camera):
             self._read(camera, frame)
         elif (status := self.choice.status) and not status.ok:
             self._lose_sight()
+
+    def _next_frame(self, camera: Camera) -> Frame | None:
+        """The referee must miss nothing. A host who is only looking wants the table as it is."""
+        if self._told and isinstance(camera, Feed):
+            return camera.next_frame(_POLL)
+        return camera.newest(_POLL)
 
     def _wanted(self) -> Owner | None:
         looking = time.monotonic() - self._looked_at < _LOOKING
