@@ -12,7 +12,7 @@ from companion.games.rubiks_battle.rules import Battle, matches
 from companion.testing.mjpeg import MjpegServer
 from companion.testing.served import Served
 from tests.support.shared import SHARED, needs_shared
-from tests.support.stage import StreamStage
+from tests.support.stage import FilmClock, StreamStage
 from vision import load_picture
 
 PLACES = ((0.5, 0.78), (0.36, 0.3), (0.64, 0.3))
@@ -49,10 +49,11 @@ def labels():
 
 
 @pytest.fixture
-def stage(tmp_path):
+def stage(tmp_path, monkeypatch):
+    clock = FilmClock(monkeypatch)
     with MjpegServer() as stream, Served(tmp_path, camera=stream.url) as served:
         served.start("rubiks-battle", ["Ann", "Bo", "Cy"])
-        yield StreamStage(served, stream, table=DrawnTable(seed=2))
+        yield StreamStage(served, stream, table=DrawnTable(seed=2), clock=clock)
 
 
 @needs_shared
