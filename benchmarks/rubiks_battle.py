@@ -15,7 +15,7 @@ from random import Random
 import click
 import cv2
 
-from benchmarks.trials import filmed, slower_option, stalls_option
+from benchmarks.trials import Hindered, hindrance_options
 from companion.testing.battle_trials import BattleTrial
 from companion.testing.grid_scenes import Style, measured_inks
 from companion.testing.trials import MoveTally
@@ -40,8 +40,7 @@ def style_of(cards: str, seed: int) -> Style | None:
 @click.option("--table", "only", type=click.Choice(list(TABLES)), multiple=True)
 @click.option("--cards", type=click.Choice(["ours", "shop"]), default="ours")
 @click.option("--faults", is_flag=True, help="List each question and wrong move.")
-@stalls_option
-@slower_option
+@hindrance_options
 def main(
     games: int,
     rounds: int,
@@ -50,8 +49,7 @@ def main(
     only: tuple[str, ...],
     cards: str,
     faults: bool,
-    stalling: bool,
-    slower: float,
+    hindered: Hindered,
 ) -> None:
     cv2.setNumThreads(1)
     print(
@@ -61,7 +59,7 @@ def main(
         tally, spreads, (hard, buzzers) = MoveTally(), 0, TABLES[label]
         for seed in range(first, first + games):
             trial = BattleTrial(seed, hard, tally, speed, buzzers, style_of(cards, seed))
-            filmed(trial, stalling, slower).run(rounds)
+            hindered(trial).run(rounds)
             spreads += trial.spreads
         right = 1 - (tally.tapped + tally.wrong) / tally.moves
         counts = f"{tally.moves:6}{right:9.1%}{tally.tapped:6}{tally.wrong:7}{spreads:12}"

@@ -21,7 +21,7 @@ import click
 import cv2
 import numpy as np
 
-from benchmarks.trials import filmed, slower_option, stalls_option
+from benchmarks.trials import Hindered, hindrance_options
 from companion.cli.serve import share_threads_finely
 from companion.demo.stage import FRAMES_A_SECOND
 from companion.testing.mjpeg import MjpegServer, jpeg_of
@@ -95,11 +95,8 @@ def play_live(game: Recorded, tally: CallTally) -> None:
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--live", default=0, help="How many games to play in real time.")
 @click.option("--faults", is_flag=True, help="List each question and wrong ruling.")
-@stalls_option
-@slower_option
-def main(
-    games: int, calls: int, first: int, live: int, faults: bool, stalling: bool, slower: float
-) -> None:
+@hindrance_options
+def main(games: int, calls: int, first: int, live: int, faults: bool, hindered: Hindered) -> None:
     cv2.setNumThreads(1)
     share_threads_finely()
     logging.disable(logging.WARNING)  # The live table misses its buzzer box.
@@ -111,7 +108,7 @@ def main(
                 (game := Recorded(seed, calls)).run()
                 play_live(game, tally)
             else:
-                filmed(SnapTrial(seed, label == "hard", tally, calls), stalling, slower).run()
+                hindered(SnapTrial(seed, label == "hard", tally, calls)).run()
         if count:
             p50, p95 = np.percentile(tally.delays_ms or 0, (50, 95))
             figures = f"{tally.calls:6}{1 - tally.asked / tally.calls:13.1%}{tally.wrong:7}"

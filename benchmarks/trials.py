@@ -1,27 +1,39 @@
 """What the benchmarks that play whole games share: the command."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
 import cv2
 
-from companion.testing.disturbances import stalls
+from companion.testing.disturbances import pauses, stalls
 from companion.testing.trials import MoveTally
 
-stalls_option = click.option(
-    "--stalls", "stalling", is_flag=True, help="Lose 0.3 to 2 s of frames about every 5 s."
-)
-slower_option = click.option(
-    "--slower", default=0.0, help="Read frames as a processor so many times slower would."
-)
+Hindered = Callable[[Any], Any]
 
 
-def filmed(trial: Any, stalling: bool, slower: float) -> Any:
-    if stalling:
-        trial.stage.lost_frames = stalls(trial.seed)
-    trial.stage.slowness = slower
-    return trial
+def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
+    """Gives `main` a `hindered` argument, which puts the chosen trouble into a trial."""
+
+    @click.option(
+        "--stalls", "stalling", is_flag=True, help="Lose 0.3 to 2 s of frames about every 5 s."
+    )
+    @click.option("--slower", default=0.0, help="Read frames as a processor so many times slower.")
+    @click.option("--pauses", "pausing", is_flag=True, help="Hands stop midway for 0.3 to 1.5 s.")
+    @wraps(main)
+    def with_options(stalling: bool, slower: float, pausing: bool, **others: Any) -> None:
+        def hindered(trial: Any) -> Any:
+            trial.stage.slowness = slower
+            if stalling:
+                trial.stage.lost_frames = stalls(trial.seed)
+            if pausing:
+                trial.stage.pauses = pauses(trial.seed)
+            return trial
+
+        main(hindered=hindered, **others)
+
+    return with_options
 
 
 def command(trial: Callable[..., Any], *options: click.Option) -> click.Command:
@@ -32,15 +44,13 @@ def command(trial: Callable[..., Any], *options: click.Option) -> click.Command:
     @click.option("--first", default=0, help="The first seed.")
     @click.option("--speed", default=1.0, help="Of the hands. At 1 a turn takes 0.8 seconds.")
     @click.option("--faults", is_flag=True, help="List each question and wrong move.")
-    @stalls_option
-    @slower_option
+    @hindrance_options
     def main(
         games: int,
         first: int,
         speed: float,
         faults: bool,
-        stalling: bool,
-        slower: float,
+        hindered: Hindered,
         **chosen: str,
     ) -> None:
         cv2.setNumThreads(1)
@@ -50,7 +60,7 @@ def command(trial: Callable[..., Any], *options: click.Option) -> click.Command:
         for label, hard, count in (("good light", False, games // 4), ("hard", True, games)):
             tally = MoveTally()
             for seed in range(first, first + count):
-                filmed(trial(seed, hard, tally, speed, **chosen), stalling, slower).run()
+                hindered(trial(seed, hard, tally, speed, **chosen)).run()
             if count:
                 print(f"{f'{label} ({count})':16}{tally}", *tally.faults * faults, sep="\n")
 

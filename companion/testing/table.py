@@ -154,6 +154,8 @@ class SimulatedStage(SimulatedTable):
         self.frame_cpu = 0.0
         """Seconds of processor time that the last frame took to read and rule on."""
         self.lost_frames: Iterator[bool] = repeat(False)
+        self.pauses: Iterator[int] = repeat(0)
+        """For each step that hands take, the frames for which they then keep still."""
         self.slowness = 0.0
         """A scene comes this many times its frame's processor time late. Frames pass meanwhile."""
         self._backlog: Backlog[Frame] = Backlog()
@@ -202,6 +204,7 @@ class SimulatedStage(SimulatedTable):
         """`script` is a demo's `play`, or a generator such as a gesture."""
         self.film()
         for _ in script(self) if callable(script) else script:
-            self.film()
-            each_frame()
+            for _ in range(1 + (next(self.pauses) if self.table.hands else 0)):
+                self.film()
+                each_frame()
         self.film()
