@@ -143,6 +143,10 @@ class Cards:
                 return at
         return -math.inf
 
+    def rest_before(self, time: float) -> float:
+        """The last frame before then with no hand anywhere."""
+        return max((at for at, busy in self._frames if at < time and not busy), default=-math.inf)
+
     def has_room_beside(self, one: Laid) -> bool:
         """Whether the picture would show the next pile in a player's row, on either side."""
         outwards = one.spot - complex(self.aspect / 2, 0.5)

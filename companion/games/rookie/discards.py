@@ -113,8 +113,10 @@ class DiscardReader:
         if not (in_view and (self.complete or end < self.end)):
             return False
         at = min(end, self.cards.at)
+        # A pile that has been hidden since the player was done may have the other card on it.
+        done = min(at, self.cards.still_at, self.next_card.up_at if self.next_card else at)
         return all(
-            any(other.is_at(one.spot) for other in self._lying(seat, at))
+            any(other.is_at(one.spot) and other.seen_at >= done for other in self._lying(seat, at))
             for seat, tops in piles.items()
             for one in tops.values()
         )

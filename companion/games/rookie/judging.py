@@ -167,12 +167,16 @@ class _NextCard:
         after = (one for one in self.turns.queue if one not in self.turns.next_cards)
         later = (one.seen.up_at for one in after if self._may_have_moved(one))
         end = (self.seen.up_at + next(later, math.inf)) / 2
-        lifted = {one.pile for one in tops.lifts_for(self.seen.up_at) if start <= one.at < end}
-        untidy = tops.left_untidy(possible, start, self.seen.up_at)
-        for piles in ({card.source}, possible, lifted or untidy):
+        lifts = [one for one in tops.lifts_for(self.seen.up_at) if start <= one.at < end]
+        lifted = {one.pile for one in lifts}
+        signs = lifted or set(tops.left_untidy(possible, start, self.seen.up_at))
+        all_seen = self.cards.still_at >= self.seen.up_at + FIRMING_S or self._waited(TIDYING_S)
+        # A new back from before the hand set out may be an earlier card's, which was noticed late.
+        stale = any(one.at < self.cards.rest_before(self.seen.up_at) for one in lifts)
+        for piles in ({card.source}, possible, signs if all_seen or not stale else ()):
             if len(likely := [pile for pile in possible if pile in piles]) == 1:
                 return turn(likely[0], kind, card.place)
-        if self.cards.still_at < self.seen.up_at + FIRMING_S and not self._waited(TIDYING_S):
+        if not all_seen:
             return None
         touched = [pile for pile in possible if tops.touched.get(pile, start) >= start]
         if len(touched) == 1 and not (lifted or card.stall):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.games.rookie.choices import RESTART, SKIP, turn
-from tests.support.rookie import pair
+from tests.support.rookie import lay, pair
 from tests.support.rookie_scenes import Tabletop, opened, with_a_gap
 from vision.card import BACK, WHOLE
 
@@ -142,3 +142,30 @@ def test_a_card_that_was_tapped_in_unseen_can_be_turned_again_at_once():
     table.up(3, "blue")
     table.up(2, "blue")
     assert table.moves[2:] == [turn(3, "blue"), turn(2, "blue")]
+
+
+def test_a_discard_pile_that_has_not_shown_since_may_have_the_other_card():
+    table = Tabletop()
+    table.pair("red")
+    table.up((1, 1), "red")
+    table.up((1, 2), "red")
+    table.pair("blue")
+    table.change((1, 2), hidden=True)
+    stall(table, ((1, 1), "blue"), (5, "green"))
+    assert table.match.state.owed
+    table.up((1, 2), "blue")
+    assert table.moves[5:] == [lay((1, 1), (1, 2)), turn(5, "green")]
+
+
+@pytest.mark.parametrize("another", [False, True])
+def test_a_new_back_from_before_the_hand_set_out_waits_for_the_other_piles(another):
+    table = with_a_gap()
+    done = len(table.moves)
+    table.down(1)
+    reach_over(table, 6)
+    table.put(8, "pink")
+    reach_over(table, 6)
+    table.down(*[6] * another)
+    table.film(1)
+    assert table.moves[done:] == [turn(1, "pink", 8)] * (not another)
+    assert bool(table.asked) == another
