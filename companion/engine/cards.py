@@ -147,6 +147,11 @@ class Cards:
         """The last frame before then with no hand anywhere."""
         return max((at for at, busy in self._frames if at < time and not busy), default=-math.inf)
 
+    def is_at_the_edge(self, one: Laid) -> bool:
+        """Whether the picture's edge may cut it."""
+        x, y = one.spot.real, one.spot.imag
+        return min(x, self.aspect - x, y, 1 - y) < one.width / math.sqrt(2)
+
     def has_room_beside(self, one: Laid) -> bool:
         """Whether the picture would show the next pile in a player's row, on either side."""
         outwards = one.spot - complex(self.aspect / 2, 0.5)

@@ -45,10 +45,10 @@ class BattleTable(SimulatedTable):
             for move in self.match.moves
         ]
 
-    def lay(self, seat, shows, sure=True):
+    def lay(self, seat, shows, sure=True, at=None):
         """On top of whatever lies at that seat."""
         under = self.lying.get(seat)
-        card = Card(shows, self._seats[seat], sure, doubt="" if sure else "glare")
+        card = Card(shows, at or self._seats[seat], sure, doubt="" if sure else "glare")
         self.lying[seat] = Tracked(
             next(self._ids), card, self.now + 0.05, covers=under and under.id
         )

@@ -182,6 +182,7 @@ class Flips:
             and old.id not in buried
             and matches(old.card.shows, one.card.shows)
             for old in flip.cards.values()
+            if old.card.sure or not self.waiting  # Or else it is a better reading.
         )
 
     def _follow(self, flip: Flip, twins: list[Laid]) -> None:
@@ -192,7 +193,7 @@ class Flips:
         in_view = table.scene.cards if table.scene else ()
         there = (one for one in in_view if one.id in ids or one.covers in ids)
         seats = {self.seat_of(one.id, one.card) for one in there if not one.card.face_down}
-        gone = len(seats) < min(2, len(flip.cards))
+        gone = len(seats) < min(2, len(flip.cards)) and not self._awaits_a_doubtful_card(flip)
         flip.gone_at = min(flip.gone_at, at) if gone else math.inf
         flip.cleared = at >= flip.gone_at + CLEARED_S
         flip.strangers = frozenset(
@@ -204,12 +205,26 @@ class Flips:
         skipped = flip.strangers >= set(table.match.state.still_in)
         flip.overlaid = (flip.overlaid or skipped) and self._cards.bare_at < at
 
+    def _awaits_a_doubtful_card(self, flip: Flip) -> bool:
+        """Only that was picked up, as when its player is asked to spread it out."""
+        lying = [one for one in flip.cards.values() if self._cards.in_view(one)]
+        sure = [one for one in flip.cards.values() if one.card.sure]
+        untouched = lying == sure and not any(one.moved_from for one in sure)
+        return flip in self.waiting and 0 < len(sure) < len(flip.cards) and untouched
+
     def _take_better_readings(self, flip: Flip) -> None:
         """A card that is laid again, to be read better, is still the same flip."""
         for seat, one in list(self.begun.cards.items()):
             old = flip.cards.get(seat)
             if old and not old.card.sure:
                 soon = one.since < old.since + TOGETHER_S
-                if soon or alike(old.card.shows, one.card) or alike(one.card.shows, old.card):
+                same = alike(old.card.shows, one.card) or alike(one.card.shows, old.card)
+                if soon or same or self._was_brought_in(old, one):
                     flip.cards[seat], flip.exhibit = self.begun.cards.pop(seat), self._table.show()
                     self._cards.spend([one])
+
+    def _was_brought_in(self, old: Laid, new: Laid) -> bool:
+        """A hand paused with it, half in view. So little of it showed that any card may be it."""
+        cards = self._cards
+        left = old.seen_at < new.since and not (cards.in_view(old) or old.is_at(new.spot))
+        return left and cards.is_at_the_edge(old) and cards.bare_at < old.seen_at

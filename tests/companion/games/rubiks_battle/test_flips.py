@@ -146,6 +146,44 @@ def test_an_unsure_flip_that_nobody_called_still_goes_to_the_pot(table):
     assert table.shown()["cards"] == [list(YELLOW), list(ORANGE)]
 
 
+@pytest.mark.parametrize("glimpse", [GREEN, YELLOW])
+@pytest.mark.parametrize("carried_for", [0.05, 0.6, 2])
+def test_a_card_that_a_hand_held_half_in_view_counts_where_it_is_laid(table, glimpse, carried_for):
+    table.lay(1, RED)
+    table.lay(2, glimpse, sure=False, at=(0.4, 0.01))
+    table.film(2)
+    del table.lying[2]
+    table.film(carried_for)
+    table.flip(None, GREEN)
+    assert (table.moves, table.shown()["cards"]) == (["flip"], [list(RED), list(GREEN)])
+
+
+def test_a_doubtful_card_that_is_picked_up_and_laid_again_is_judged_as_it_then_reads(table):
+    table.lay(1, RED)
+    table.lay(2, ("yellow", *GREEN[1:]), sure=False)
+    table.film(2)
+    del table.lying[2]
+    table.film(2)
+    table.flip(None, GREEN)
+    table.buzz(2, "green")
+    assert (table.moves, table.shown()["rounds"][0]["winner"]) == (["flip", "call 2 green"], 2)
+
+
+@pytest.mark.parametrize("swept", [False, True])
+def test_a_card_that_lay_at_the_edge_is_not_mixed_with_the_next_flip(table, swept):
+    table.lay(1, PLAIN)
+    table.lay(2, OTHER_PLAIN, sure=False, at=(0.4, 0.01))
+    table.film(2)
+    if swept:
+        table.sweep(0.5)
+    else:
+        table.lying["edge"] = table.lying.pop(2)
+    table.flip(None, ORANGE)
+    table.flip(YELLOW, None)
+    assert table.moves == ["flip", "pass", "flip"]
+    assert table.shown()["cards"] == [list(YELLOW), list(ORANGE)]
+
+
 def test_cards_cleared_with_no_call_are_asked_about_while_play_goes_on(table):
     table.flip(RED, GREEN)
     table.sweep()
