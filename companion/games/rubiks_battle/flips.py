@@ -177,8 +177,11 @@ class Flips:
     def _may_be_played(self, one: Laid, flip: Flip) -> bool:
         """A played card that was handed over, or lost and found, may come with a new id."""
         buried = {other.covers for other in self._cards.lying}
+        # While the others lie there, a card may be held up and studied for any time.
+        put_back = any(other.seen_at >= one.since for other in flip.cards.values())
+        taken_after = max(-math.inf if put_back else one.since - CARRIED_S, self._cards.bare_at)
         return (not flip.cards and self._is_sought(one, flip)) or any(
-            max(one.since - CARRIED_S, self._cards.bare_at) < old.seen_at < one.since
+            taken_after < old.seen_at < one.since
             and old.id not in buried
             and matches(old.card.shows, one.card.shows)
             for old in flip.cards.values()

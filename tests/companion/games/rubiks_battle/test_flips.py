@@ -70,6 +70,19 @@ def test_cards_that_the_camera_loses_and_finds_are_no_flip(table):
     assert table.moves == ["flip", "call 2 green"]
 
 
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_card_that_is_picked_up_to_be_studied_and_put_back_is_still_in_play(players):
+    table = BattleTable(players)
+    table.flip(*(RED, GREEN, PLAIN)[:players])
+    del table.lying[2]
+    table.film(5)
+    table.flip(None, GREEN)
+    table.buzz(2, "green", then=4)
+    assert (table.moves, table.referee.questions) == (["flip", "call 2 green"], [])
+    table.flip(*(YELLOW, ORANGE, RED)[:players])
+    assert table.moves[2:] == ["flip"]
+
+
 def test_the_same_patterns_after_a_sweep_are_a_flip(won):
     won.sweep(0.3)
     won.flip(RED, GREEN)
