@@ -21,17 +21,15 @@ class Reader(Protocol):
 
 
 def reader_for(deck: Deck) -> Reader:
-    if deck.kind == "grid":
-        from vision.grid import GridReader
+    from vision.grid import GridReader
+    from vision.slips import without_slips
+    from vision.symbols import SymbolReader
 
-        return GridReader(deck)
     if is_playing_cards(deck):
         from vision.symbols.pack_reader import PackReader
 
         return PackReader(deck)
-    from vision.symbols import SymbolReader
-
-    return SymbolReader(deck)
+    return (GridReader if deck.kind == "grid" else SymbolReader)(without_slips(deck))
 
 
 def face_up(cards: list[Card]) -> list[Card]:

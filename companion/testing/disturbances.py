@@ -66,14 +66,6 @@ def stalls(seed: int) -> Iterator[bool]:
         yield from [True] * round(FRAMES_A_SECOND * rng.uniform(0.3, 2))
 
 
-def pauses(seed: int) -> Iterator[int]:
-    """For each step of a gesture, the frames for which the hands stop there. A third have one."""
-    rng = Random(f"pauses {seed}")
-    while True:
-        yield from [0] * round(rng.expovariate(1 / 35))
-        yield round(FRAMES_A_SECOND * rng.uniform(0.3, 1.5))
-
-
 def _within(outside: NDArray[np.float64], softness: float) -> NDArray[np.float64]:
     return np.asarray(0.5 - 0.5 * np.tanh(outside / softness / 2))[..., None]
 

@@ -1,5 +1,6 @@
 """Cutting a 3×3 card from a photo as an example, and getting its colours back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -14,7 +15,7 @@ from vision.grid.lattice import CORNERS, PLACES, TURNED, distance_out, first_cor
 from vision.grid.layout import CLEAN, LEAST_PITCH, NO_CARD, cards_on_top
 from vision.grid.locator import Located, Locator, lattice_within
 from vision.grid.naming import name_cells
-from vision.grid.palette import usual_palette
+from vision.grid.palette import Palette, Swatches, usual_palette, widened
 from vision.grid.patch import SIDE, cell_colours, patch_of
 from vision.grid.search import Search
 from vision.labels import COLOURS
@@ -54,6 +55,17 @@ def cut_at(picture: Picture, corners: Reals, shows: tuple[str, ...]) -> Example:
     return _example(
         picture, found.lattice if found.doubt < NO_CARD and moved < 0.7 else guess, shows
     )
+
+
+def swatches_of(
+    faces: Sequence[Example], usual: Palette | None = None
+) -> tuple[Palette, list[Swatches]]:
+    """A palette that has all their colours, and their cells as numbered in it."""
+    usual = usual or usual_palette()
+    words = dict.fromkeys(word for face in faces for word in face.shows if word not in usual.names)
+    palette = widened(usual, list(words))
+    numbers = ([palette.names.index(word) for word in face.shows] for face in faces)
+    return palette, list(map(Swatches, map(colours_of, faces), map(np.array, numbers)))
 
 
 def colours_of(example: Example) -> Reals:

@@ -7,13 +7,13 @@ import numpy as np
 from vision.card import BACK, COVERED, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
-from vision.grid.examples import colours_of
+from vision.grid.examples import swatches_of
 from vision.grid.lattice import TURNED, first_corner
 from vision.grid.locator import MAYBE_HIDDEN
 from vision.grid.namer import Namer
 from vision.grid.naming import Naming
 from vision.grid.network import ColourNetwork, Weights
-from vision.grid.palette import Palette, Swatches, usual_palette, widened
+from vision.grid.palette import Palette, Swatches
 from vision.grid.patch import Cells
 from vision.grid.red_or_orange import by_contrast
 from vision.grid.search import Grid, Search
@@ -47,16 +47,9 @@ class GridReader:
     def __init__(
         self, deck: Deck, palette: Palette | None = None, network: Weights | None = None
     ) -> None:
-        usual = palette or usual_palette()
         examples = all_examples(deck)
         faces = [example for example in examples if example.shows != (BACK,)]
-        words = dict.fromkeys(word for example in faces for word in example.shows)
-        self._palette = widened(usual, [word for word in words if word not in usual.names])
-        names = self._palette.names
-        self._taught = [
-            Swatches(colours_of(example), np.array([names.index(word) for word in example.shows]))
-            for example in faces
-        ]
+        self._palette, self._taught = swatches_of(faces, palette)
         self._namer = Namer(self._palette, ColourNetwork(network), self._taught)
         self._search = Search([example for example in examples if example.shows == (BACK,)])
         self.finder = self._search.finder

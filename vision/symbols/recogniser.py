@@ -105,6 +105,10 @@ class Recogniser:
             guess = Guess(guess.labels, OTHER_INDEX)
         return card_at(picture, outline, guess) if guess else None
 
+    def guess_at(self, example: Example) -> Guess | None:
+        """What a card that is cut out already shows."""
+        return self._guess(Face.of(example.picture), Outline.of_picture(example.picture))
+
     def placed(self, picture: Picture, near: Outline) -> Outline | None:
         """Where a card near an outline lies, if it is surely the example that it is most like."""
         fits = self._album.fits(Face.at(picture, near), GLANCE)
