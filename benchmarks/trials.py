@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
+from random import Random
 from typing import Any
 
 import click
 import cv2
 
-from companion.testing.disturbances import pauses, stalls
+from companion.testing.disturbances import stalls
+from companion.testing.habits import HABITS
 from companion.testing.trials import MoveTally
 
 Hindered = Callable[[Any], Any]
@@ -20,15 +22,15 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
         "--stalls", "stalling", is_flag=True, help="Lose 0.3 to 2 s of frames about every 5 s."
     )
     @click.option("--slower", default=0.0, help="Read frames as a processor so many times slower.")
-    @click.option("--pauses", "pausing", is_flag=True, help="Hands stop midway for 0.3 to 1.5 s.")
+    @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the hands do.")
     @wraps(main)
-    def with_options(stalling: bool, slower: float, pausing: bool, **others: Any) -> None:
+    def with_options(stalling: bool, slower: float, habit: str | None, **others: Any) -> None:
         def hindered(trial: Any) -> Any:
             trial.stage.slowness = slower
             if stalling:
                 trial.stage.lost_frames = stalls(trial.seed)
-            if pausing:
-                trial.stage.pauses = pauses(trial.seed)
+            if habit:
+                trial.stage.interludes = HABITS[habit](trial.stage.table, Random(trial.seed))
             return trial
 
         main(hindered=hindered, **others)

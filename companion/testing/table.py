@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import repeat
+from itertools import chain, repeat
 from random import Random
 from typing import Any
 
@@ -154,8 +154,8 @@ class SimulatedStage(SimulatedTable):
         self.frame_cpu = 0.0
         """Seconds of processor time that the last frame took to read and rule on."""
         self.lost_frames: Iterator[bool] = repeat(False)
-        self.pauses: Iterator[int] = repeat(0)
-        """For each step that hands take, the frames for which they then keep still."""
+        self.interludes: Iterator[Frames] = repeat(iter(()))
+        """What happens after each step of a script, such as a `Habit`."""
         self.slowness = 0.0
         """A scene comes this many times its frame's processor time late. Frames pass meanwhile."""
         self._backlog: Backlog[Frame] = Backlog()
@@ -204,7 +204,7 @@ class SimulatedStage(SimulatedTable):
         """`script` is a demo's `play`, or a generator such as a gesture."""
         self.film()
         for _ in script(self) if callable(script) else script:
-            for _ in range(1 + (next(self.pauses) if self.table.hands else 0)):
+            for _ in chain([None], next(self.interludes)):
                 self.film()
                 each_frame()
         self.film()

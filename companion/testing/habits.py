@@ -1,0 +1,54 @@
+"""What restless players do on a drawn table, none of which is a move."""
+
+import math
+from collections.abc import Callable, Iterator
+from random import Random
+
+from companion.demo import DrawnTable, Piece, gestures
+from companion.demo.stage import FRAMES_A_SECOND, Frames
+
+Habit = Callable[[DrawnTable, Random], Iterator[Frames]]
+"""Gives, for each step of a script, the frames that come before its next step."""
+
+
+def hesitating(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """One gesture in three stops midway, for 0.3 to 1.5 s."""
+    while True:
+        stops = table.hands and rng.random() < 1 / 35
+        yield gestures.wait(_frames(rng, 0.3, 1.5) if stops else 0)
+
+
+def pointing(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """Every five seconds or so, another hand rests over the table while play goes on."""
+    while True:
+        over, side = (rng.uniform(0.25, 0.75), rng.uniform(0.2, 0.8)), rng.uniform(0, 360)
+        hover = gestures.hover(table, over, _frames(rng, 0.2, 2), side=side)
+        for _ in gestures.together(hover, gestures.wait(_frames(rng, 2, 8))):
+            yield gestures.wait(0)
+
+
+def fiddling(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """Now and then, while no hand is in view, somebody pushes a top card a little."""
+    while True:
+        idle = not table.hands and rng.random() < 1 / 20
+        tops = _tops(table) if idle else []
+        yield gestures.nudge(table, rng.choice(tops)) if tops else gestures.wait(0)
+
+
+HABITS: dict[str, Habit] = {each.__name__: each for each in (hesitating, pointing, fiddling)}
+
+
+def _frames(rng: Random, least_s: float, most_s: float) -> int:
+    return round(FRAMES_A_SECOND * rng.uniform(least_s, most_s))
+
+
+def _tops(table: DrawnTable) -> list[Piece]:
+    def apart(one: Piece, other: Piece) -> float:
+        (x, y), (other_x, other_y) = one.centre, other.centre
+        return math.hypot(x - other_x, (y - other_y) * table.size[1] / table.size[0])
+
+    return [
+        one
+        for above, one in enumerate(table.pieces, 1)
+        if all(apart(one, other) > one.width for other in table.pieces[above:])
+    ]
