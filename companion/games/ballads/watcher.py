@@ -50,10 +50,18 @@ class BalladsWatcher(Watcher[Ballads]):
     # What comes in.
 
     def see(self, laid: Sequence[Laid]) -> None:
-        for one, old in ((one, one.moved_from) for one in laid if one.moved_from):
-            if one.up_at <= old.seen_at + JUMP_S and abs(one.spot - old.spot) > JUMP * old.width:
+        for one in laid:
+            if one.since < one.up_at and self._is_another_card(one):
                 one.since = one.up_at
                 self.cards.spent.discard(one.id)
+
+    def _is_another_card(self, one: Laid) -> bool:
+        """While hands stay in view, the tracker may take a new card for one that was cleared."""
+        old = one.moved_from
+        if old and one.up_at <= old.seen_at + JUMP_S:
+            return abs(one.spot - old.spot) > JUMP * old.width
+        left_at = old.gone_at if old and old.gone_at else -math.inf
+        return any(left_at < press.when for press in self.presses.waiting)
 
     def act(self, action: Move, seat: int | None, now: float) -> Change | Entry | None:
         name = action.get("action")

@@ -11,6 +11,7 @@ from companion.testing import SimulatedTable
 from companion.testing.scenes import card_at
 from tests.support.ballads import NAMES, claim, tile
 from tests.support.ballads_scenes import CARD, Tabletop
+from vision.card import WHOLE
 
 KEYS, LOCKS, ODD = ["key"] * 3, ["keylock"] * 3, ["note-red", "key", "key"]
 
@@ -211,6 +212,21 @@ def test_old_cards_that_a_hand_carries_to_the_claimant_do_not_count():
         table.change(("card", 3, number), card=moved, hidden=False)
     table.film(3)
     assert (table.moves, table.asked) == ([], {})
+
+
+@pytest.mark.parametrize("cleared_for", [0.4, 4])
+def test_but_cards_that_were_cleared_before_the_press_are_new_whatever_their_ids(cleared_for):
+    table = Tabletop()
+    table.claim(1, "note-red")
+    table.flip((1, 1))
+    old = [table.cards.pop(("card", 1, number)) for number in range(3)]
+    table.film(cleared_for, busy=(WHOLE,))
+    table.buzz(3)
+    for number, tracked in enumerate(old):
+        moved = card_at(table.in_front(3, number), "note-red", CARD)
+        table.cards["card", 3, number] = replace(tracked, card=moved)
+    table.film()
+    assert table.moves[-1] == claim(3, "note-red")
 
 
 def test_the_host_may_say_that_there_is_no_claim():
