@@ -1,6 +1,6 @@
-"""Leaving out the corrections that were a slip of the host's finger.
+"""Finding the examples that got the wrong label, by a slip of the host's finger.
 
-One wrong example spoils a label for good, so each is checked against the deck as it was taught.
+One wrong example spoils a label for good, so each is checked against what was known without it.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.card import BACK
-from vision.deck import Deck, Example
+from vision.deck import Deck, Example, Kind
 from vision.deck_file import all_examples
 from vision.grid.examples import colours_of, swatches_of
 from vision.grid.naming import name_cells
@@ -28,56 +28,63 @@ NEIGHBOURS = [{*pair} for pair in pairwise(_RING)]
 
 
 class Check(NamedTuple):
+    example: Example
     changes: dict[tuple[str, str], bool]
-    """For each label as read and as corrected, whether that is a likely mistake."""
-    confirms: set[str]
-    """Its labels, if they were all read surely. Then only an earlier correction made it needed."""
+    """For each label as it was read and as it was given, whether a reader may well err so."""
+    sure: bool
 
 
 def without_slips(deck: Deck) -> Deck:
-    """An unlikely change must be made twice, and once more for each later card that belies it."""
-    corrections = [one for one in deck.examples if one.corrected and _is_of(deck, one)]
-    if not corrections:
-        return deck
-    taught = [one for one in all_examples(deck) if not one.corrected and _is_of(deck, one)]
-    checks = list((_check_cells if deck.kind == "grid" else _check_faces)(taught, corrections))
+    """An unlikely correction must be made twice, and again for each later card that belies it."""
+    taught = [one for one in all_examples(deck) if not one.corrected]
+    checks = _checks(deck.kind, taught, [one for one in deck.examples if one.corrected])
     made = Counter(change for check in checks for change in check.changes)
+    # A card that the taught deck reads well needed correcting only through an earlier correction.
+    plain = [one.example.shows if one.sure and not one.changes else () for one in checks]
     slips = [
-        corrections[place]
+        check.example
         for place, check in enumerate(checks)
-        for (read, told), likely in check.changes.items()
-        if made[read, told] + likely < 2 + sum(read in later.confirms for later in checks[place:])
+        for (read, given), likely in check.changes.items()
+        if made[read, given] + likely < 2 + sum(read in shows for shows in plain[place:])
     ]
     return replace(deck, examples=tuple(one for one in deck.examples if one not in slips))
 
 
-def _is_of(deck: Deck, example: Example) -> bool:
-    return deck.kind != "grid" or len(example.shows) == CELLS
+def mislabelled(deck: Deck, like: str | None) -> list[tuple[Example, str, str]]:
+    """Taught examples that the built-in deck `like` reads as something else: what, for what."""
+    known = all_examples(Deck(deck.kind, builtin=like))
+    checks = _checks(deck.kind, known, [one for one in deck.examples if not one.corrected])
+    odd = [(one, [pair for pair, likely in one.changes.items() if not likely]) for one in checks]
+    return [(one.example, *pairs[0]) for one, pairs in odd if pairs and one.sure]
 
 
-def _check_faces(taught: Sequence[Example], corrections: Sequence[Example]) -> Iterator[Check]:
-    recogniser, known = Recogniser(taught), {one.shows[0] for one in taught} - {BACK}
-    for one in corrections:
-        told, guess = one.shows[0], recogniser.guess_at(one)
-        if guess is None or guess.labels[0] == told:
-            yield Check({}, {told} if guess and not guess.doubt else set())
-        else:
-            read, *others = guess.labels
-            vague = guess.doubt == STRANGE or told not in known
+def _checks(kind: Kind, known: Sequence[Example], examples: Sequence[Example]) -> list[Check]:
+    if kind != "grid":
+        return list(_check_faces(known, examples)) if known and examples else []
+    known, examples = ([e for e in some if len(e.shows) == CELLS] for some in (known, examples))
+    return list(_check_cells(known, examples)) if examples else []
+
+
+def _check_faces(known: Sequence[Example], examples: Sequence[Example]) -> Iterator[Check]:
+    recogniser, faces = Recogniser(known), {one.shows[0] for one in known} - {BACK}
+    for one in examples:
+        if guess := recogniser.guess_at(one):
+            given, (read, *others) = one.shows[0], guess.labels
             rivals = others[:1] if guess.doubt or is_colour(read) else guess.beaten
-            yield Check({(read, told): vague or told in rivals}, set())
+            likely = given in rivals or given not in faces or guess.doubt == STRANGE
+            yield Check(one, {(read, given): likely} if read != given else {}, not guess.doubt)
 
 
-def _check_cells(taught: Sequence[Example], corrections: Sequence[Example]) -> Iterator[Check]:
-    palette, swatches = swatches_of(taught)
-    colours = np.array([colours_of(one) for one in corrections])
+def _check_cells(known: Sequence[Example], examples: Sequence[Example]) -> Iterator[Check]:
+    palette, swatches = swatches_of(known)
+    colours = np.array([colours_of(one) for one in examples])
     belief = learn(palette, palette.prior, swatches)
     namings = name_cells(palette, belief, colours, sheen=np.zeros(colours.shape[:2]))
-    for one, naming in zip(corrections, namings, strict=True):
+    for one, naming in zip(examples, namings, strict=True):
         pairs = zip((palette.names[cell] for cell in naming.options[0]), one.shows, strict=True)
         changes = {
-            (read, told): {read, told} in NEIGHBOURS or told not in palette.names
-            for read, told in pairs
-            if read != told
+            (read, given): {read, given} in NEIGHBOURS or given not in palette.names
+            for read, given in pairs
+            if read != given
         }
-        yield Check(changes, {*one.shows} if naming.chances[0] >= SURE and not changes else set())
+        yield Check(one, changes, naming.chances[0] >= SURE)

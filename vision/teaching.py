@@ -16,6 +16,7 @@ from vision.grid.examples import cut_at as cut_grid_at
 from vision.labels import CELLS, COLOURS, check_kind, tidy
 from vision.playing_cards import pack
 from vision.reader import reader_for
+from vision.slips import mislabelled
 
 MAX_CORRECTIONS = 40
 """The newest are kept, so that a deck stays small and follows the room's light."""
@@ -84,13 +85,20 @@ def labels(deck: Deck) -> list[str]:
     return list(dict.fromkeys([*untaught, *taught]))
 
 
-def warnings(deck: Deck) -> list[str]:
-    """What a person should know before playing with this deck, a sentence each."""
+def warnings(deck: Deck, like: str | None = None) -> list[str]:
+    """What a person should know before playing with this deck, a sentence each.
+
+    `like` names the built-in deck for the same game, if this one does not add to it.
+    """
     found = [
         f"“{first}” and “{second}” look too alike to tell apart. "
         "Check the labels, or teach them again in better light."
         for first, second in reader_for(deck).confusable()
     ]
+    for example, read, given in mislabelled(deck, deck.builtin or like):
+        cell = f"On the card that begins {', '.join(example.shows[:3])}, a cell"
+        what = cell if deck.kind == "grid" else "A card"
+        found.append(f"{what} that is called “{given}” looks like “{read}”. Check its label.")
     known = labels(deck)
     if known == [BACK]:
         found.append("The deck knows only its back. Teach it some face-up cards too.")
@@ -100,7 +108,7 @@ def warnings(deck: Deck) -> list[str]:
             for word in known
             if word not in (*COLOURS, BACK)
         ]
-    return found
+    return list(dict.fromkeys(found))
 
 
 def size(deck: Deck) -> int:

@@ -124,7 +124,7 @@ class Teaching:
         ]
         with refusing():
             deck = self._deck(game, cut_outs, adding)
-            warnings = teaching.warnings(deck) if draft else []
+            warnings = teaching.warnings(deck, fitting.builtin_deck(game).builtin) if draft else []
         taught = {word for example in deck.examples for word in example.shows}
         known = set(teaching.labels(deck)) if deck.builtin and deck.kind == "face" else taught
         return {

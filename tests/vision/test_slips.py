@@ -14,7 +14,7 @@ from companion.testing.symbol_scenes import laid_out
 from vision import load_deck
 from vision.reader import reader_for
 from vision.slips import without_slips
-from vision.teaching import with_correction
+from vision.teaching import Lesson, teach, warnings, with_correction
 
 DIM = Conditions.hard(Random(3))
 
@@ -99,3 +99,20 @@ def test_a_red_that_reads_as_orange_is_learnt_at_once():
     shows = tuple("red" if cell == "orange" else cell for cell in face)
     deck = with_correction(load_deck("rubiks-battle"), picture, point, shows)
     assert without_slips(deck).examples == deck.examples
+
+
+@pytest.mark.parametrize("slip", [False, True])
+def test_a_taught_cell_with_another_colours_name_gets_a_warning(slip):
+    picture, (face, *_), point = grids(0)
+    shows = (*face[:2], "blue" if slip else face[2], *face[3:])
+    expected = "On the card that begins white, blue, blue, a cell that is called “blue” looks like"
+    found = warnings(teach([Lesson(picture, point, shows)]))
+    assert found == [f"{expected} “orange”. Check its label."] * slip
+
+
+@pytest.mark.parametrize(("names", "warned"), [("red x green", 0), ("green x red", 2)])
+def test_so_do_cards_that_were_named_in_the_wrong_order(names, warned):
+    spread = shot("shop rookie", "red", "x", "green")
+    named = zip(spread.cards, names.split(), strict=True)
+    deck = teach(Lesson(spread.picture, point, (name,)) for (_, point), name in named)
+    assert sum("Check its label" in one for one in warnings(deck, like="rookie")) == warned
