@@ -19,6 +19,8 @@ LIFTING_S = 3.0
 """The longest that a card takes from its pile to another place."""
 NOTICING_S = 0.3
 """The longest that a pile which has lost a card may lie clear and still look the same."""
+UP_AND_DOWN_S = 1.2
+"""The least time in which a card is turned up, seen by the players, and turned back or taken."""
 KEPT = 200
 
 
@@ -159,6 +161,11 @@ class Tops(dict[Any, Top]):
         return [
             one for one in self.taken if one.at >= at - LIFTING_S and one.after < at + NOTICING_S
         ]
+
+    def unseen_turns(self, since: float) -> list[Lift]:
+        """New backs on piles that were hidden for long enough to be turned up and down again."""
+        long = (one for one in self.taken if one.at - one.after >= UP_AND_DOWN_S)
+        return [one for one in long if one.sure and one.after >= since]
 
     def explain_taking(self, pile: Hashable, at: float) -> None:
         """A recorded move took a card from this pile at about this time, seen yet or not."""

@@ -187,11 +187,12 @@ class Turns:
         return not state.open or stayed or bool(card.seen.repeats) or card.place in self.vouched
 
     def _may_have_ended_a_turn(self, card: Turned) -> bool:
-        """It has been turned back and up again, and a stall may have hidden a second card."""
+        """It has been turned back and up again, and a stall or an arm may have hidden a second."""
         old = self.in_play.get(card.place)
         if old is None or self.tops.backed.get(card.place, -math.inf) < old.seen_at:
             return False
-        return self.cards.missed(old.up_at, card.seen.up_at) is not None
+        hidden = any(one.at <= card.seen.up_at for one in self.tops.unseen_turns(old.up_at))
+        return hidden or self.cards.missed(old.up_at, card.seen.up_at) is not None
 
     def _came_to_nothing(self, seen: Laid) -> bool:
         """It was the last card over again, or a peek that went down with the last two."""

@@ -46,6 +46,8 @@ class RookieWatcher(Watcher[Rookie]):
         """Recorded cards that may belong in the round's picture."""
         self._missed: tuple[Gap, int] | None = None
         """A stall, or a card turned in a pause, and how many moves the record had then."""
+        self._hidden_until = -math.inf
+        """The end of the last try that an arm may have hidden."""
         self._player_confirmed_at: int | None = None
         """The last move's id when the host said that the record has the right player."""
 
@@ -54,7 +56,7 @@ class RookieWatcher(Watcher[Rookie]):
         return self.state.actor
 
     def see(self, laid: Sequence[Laid]) -> None:
-        gap = self.cards.just_missed(WHOLE_TURN_S)
+        gap = self.cards.just_missed(WHOLE_TURN_S) or self._hidden_try()
         if gap and gap.start > self._found_at:
             self._missed = gap, len(self.match.moves)
         if self.table.afresh:
@@ -77,6 +79,14 @@ class RookieWatcher(Watcher[Rookie]):
         self.turns.tidy(self.state)
         if not self.state.even:
             self.gaps.see()
+
+    def _hidden_try(self) -> Gap | None:
+        """An arm has left two piles with new backs, and no card was seen meanwhile."""
+        lifts = self.table.tops.unseen_turns(max(self._agreed_at, self._hidden_until))
+        if len({one.pile for one in lifts}) < 2 or self.turns.queue or self.state.owed:
+            return None
+        self._hidden_until = max(one.at for one in lifts)
+        return Gap(min(one.after for one in lifts), self._hidden_until)
 
     def act(self, action: Move, seat: int | None, now: float) -> Change | Entry | None:
         """`whose-turn` puts in the turns that the camera missed before the one in play."""

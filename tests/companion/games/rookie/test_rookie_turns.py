@@ -8,7 +8,7 @@ from companion.errors import Forbidden
 from companion.games.rookie.choices import RESTART, SKIP, turn
 from tests.support.rookie import lay, pair
 from tests.support.rookie_scenes import Tabletop, opened, with_a_gap
-from vision.card import BACK
+from vision.card import BACK, WHOLE
 
 MISS = [turn(1, "red"), turn(2, "blue")]
 OPEN = [turn(1, "red"), turn(2, "x")]
@@ -465,3 +465,35 @@ def test_a_pause_does_not_hide_a_stall():
     table.wait(3)
     table.film()
     assert table.question.detail["missed"]
+
+
+def rest_an_arm_on(table, piles, seconds):
+    """When it lifts, each of those piles has a new back."""
+    table.cards |= {pile: replace(table.cards[pile], hidden=True) for pile in piles}
+    table.film(seconds, busy=(WHOLE,))
+    table.down(*piles)
+
+
+@pytest.mark.parametrize(
+    ("piles", "seconds", "asked"), [((3, 9), 2, True), ((3, 9), 0.6, False), ((3,), 2, False)]
+)
+def test_a_whole_try_under_a_resting_arm_is_asked_about_once(piles, seconds, asked):
+    table = Tabletop()
+    table.miss()
+    rest_an_arm_on(table, piles, seconds)
+    assert bool(table.referee.questions) == asked
+    if asked:
+        table.reply("found no pair")
+    table.up(5, "green")
+    assert table.moves == [*MISS, *[SKIP] * asked, turn(5, "green")]
+    assert len(table.asked) == asked
+
+
+def test_a_second_card_under_a_resting_arm_is_asked_about_though_the_first_is_turned_again():
+    table = Tabletop()
+    table.up(5, "green")
+    rest_an_arm_on(table, [3], 2)
+    table.down(5)
+    table.up(5, "green")
+    table.reply("Ann found no pair")
+    assert table.moves == [SKIP, turn(5, "green")]
