@@ -22,7 +22,7 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
         "--stalls", "stalling", is_flag=True, help="Lose 0.3 to 2 s of frames about every 5 s."
     )
     @click.option("--slower", default=0.0, help="Read frames as a processor so many times slower.")
-    @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the hands do.")
+    @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the players do.")
     @wraps(main)
     def with_options(stalling: bool, slower: float, habit: str | None, **others: Any) -> None:
         def hindered(trial: Any) -> Any:

@@ -6,6 +6,8 @@ from random import Random
 
 from companion.demo import DrawnTable, Piece, gestures
 from companion.demo.stage import FRAMES_A_SECOND, Frames
+from companion.testing.battle_trials import CARD_WIDTH
+from companion.testing.page_pictures import PHONE_WIDTH, TABLET_WIDTH, phones, tablet
 
 Habit = Callable[[DrawnTable, Random], Iterator[Frames]]
 """Gives, for each step of a script, the frames that come before its next step."""
@@ -35,7 +37,25 @@ def fiddling(table: DrawnTable, rng: Random) -> Iterator[Frames]:
         yield gestures.nudge(table, rng.choice(tops)) if tops else gestures.wait(0)
 
 
-HABITS: dict[str, Habit] = {each.__name__: each for each in (hesitating, pointing, fiddling)}
+def glancing(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """Two phones and a tablet lie in view with the page on, and the phones' screens change."""
+    *spots, last = rng.sample([(x, y) for x in (0.12, 0.88) for y in (0.25, 0.72)], 3)
+    table.put(tablet(), last, TABLET_WIDTH * CARD_WIDTH, rng.uniform(70, 110))
+    width = PHONE_WIDTH * CARD_WIDTH
+    lying = [table.put(phones()[0], spot, width, rng.uniform(0, 360)) for spot in spots]
+
+    def changes() -> Iterator[Frames]:
+        while True:
+            if rng.random() < 1 / 30:
+                rng.choice(lying).art = rng.choice(phones())
+            yield gestures.wait(0)
+
+    return changes()
+
+
+HABITS: dict[str, Habit] = {
+    each.__name__: each for each in (hesitating, pointing, fiddling, glancing)
+}
 
 
 def _frames(rng: Random, least_s: float, most_s: float) -> int:

@@ -9,8 +9,10 @@ from vision.tracking import Tracker
 
 
 class Watched:
-    def __init__(self, deck="rubiks-battle", conditions=None, rate=10, reader=None, seed=0):
-        self.table = DrawnTable(conditions, seed, size=(640, 360), hand_width=0.13)
+    def __init__(
+        self, deck="rubiks-battle", conditions=None, rate=10, reader=None, seed=0, size=(640, 360)
+    ):
+        self.table = DrawnTable(conditions, seed, size, hand_width=0.13)
         self.tracker = Tracker(reader or reader_for(load_deck(deck)))
         self.rate = rate
         self.speed = 20 / rate

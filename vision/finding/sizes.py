@@ -19,6 +19,8 @@ GUESSED_WIDTH = 1 / 12
 LEAST_PIXELS = 28
 SAME_SIZE = 1.3
 """The ratio within which a card's width agrees with the one that was looked for."""
+ON_A_SCREEN = 0.62
+"""Of a card's width: the most that its picture on a tablet has, on the near side of a table."""
 CONVINCING = 0.6
 """The weight of outlines that shows a scale to be right."""
 FUSSINESS = 24

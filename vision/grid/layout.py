@@ -19,6 +19,8 @@ CLEAN, UNCLEAR, NO_CARD = 0.008, 0.15, 0.28
 """A lattice's `doubt` up to which it is taken as it is, may be sure, and is reported at all."""
 CHECKS = 0.04
 """The doubt up to which a card is reported that has no gaps, or is partly hidden and alone."""
+STRETCHED = 1.45
+"""A camera that leans by 35° stretches a card so much. The page's colour keys look like more."""
 CLEAR_LEAD = 6.0
 """Times as much doubt that a rival for the same cells must have, for a card to be sure."""
 EXPECTED = 0.25
@@ -76,6 +78,8 @@ def _clashes(card: Located, top: Located) -> bool:
 def _most_doubt(card: Located, alone: bool) -> float:
     """A flower can pass for a card that is partly hidden, and checks for one with no gaps."""
     hidden = card.most_hidden > HIDDEN
+    if card.stretch > STRETCHED:
+        return CLEAN
     if card.stock == GAPLESS or (alone and hidden):
         return CHECKS
     return UNCLEAR if alone or hidden else NO_CARD

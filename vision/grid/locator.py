@@ -88,6 +88,14 @@ class Located:
         return pitch_of(self.lattice)
 
     @cached_property
+    def stretch(self) -> float:
+        """How many times longer a square of it looks one way than the other."""
+        first, second, third, fourth = self.spots[-4:]
+        across, down = second - first + third - fourth, third - second + fourth - first
+        even, odd = abs(across - 1j * down), abs(across + 1j * down)
+        return (even + odd) / (abs(even - odd) + 1e-9)
+
+    @cached_property
     def middle(self) -> complex:
         return middle_of(self.lattice)
 

@@ -10,7 +10,7 @@ import numpy as np
 from vision.card import BACK, COVERED, WHOLE, Card, Picture, Region
 from vision.deck import Example
 from vision.finding import Finder, Found, Memory, Outline
-from vision.finding.sizes import guessed_width
+from vision.finding.sizes import ON_A_SCREEN, guessed_width
 from vision.grid.decoys import is_decoy, is_marked, is_pictured_on
 from vision.grid.fingers import has_a_finger
 from vision.grid.lattice import posed
@@ -79,7 +79,8 @@ class Search:
             if not 1 / slack < look.width / sought < slack:
                 look.at_size(look.width, region or WHOLE)
         self._memory.keep(picture, look.backs)
-        return look.grids(region or WHOLE), list(look.backs.values())
+        least = ON_A_SCREEN * known if known and region else 0
+        return look.grids(region or WHOLE, least), list(look.backs.values())
 
     def _is_like_a_face(self, back: Picture) -> bool:
         edge = Outline.of_picture(back).corners
@@ -140,12 +141,13 @@ class _Look:
         if not (self.width or self.backs):
             self._settle(self._found.outlines, self._hints())
 
-    def grids(self, region: Region) -> list[Grid]:
+    def grids(self, region: Region, least_width: float) -> list[Grid]:
         size = self._picture.shape[1::-1]
         left, top, right, bottom = np.multiply(region, size * 2).tolist()
         grids = []
-        places = [card.place for card in self._cards]
-        for card, cells in zip(self._cards, measure(self._picture, places), strict=True):
+        cards = [one for one in self._cards if 2 * USUAL_EDGE * one.place.pitch > least_width]
+        places = [card.place for card in cards]
+        for card, cells in zip(cards, measure(self._picture, places), strict=True):
             if is_decoy(card.place, cells, self._picture, self._search.locator):
                 continue
             x, y = card.place.middle.real, card.place.middle.imag

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vision.card import Region
+from vision.finding.sizes import ON_A_SCREEN
 from vision.tracking import patches
 from vision.tracking.frame import LONGEST_REACH, PATIENCE, Frame
 from vision.tracking.geometry import distance, meet, overlap, side
@@ -85,8 +86,7 @@ class Identities:
         track.touched = False
         self.tops.append(track)
         if sighting.card.sure:  # It shows how large a card is.
-            least = _FLOWER * side(sighting.outline)
-            self.tops[:] = [t for t in self.tops if not t.may_be_cloth or side(t.outline) > least]
+            self.tops[:] = [top for top in self.tops if not _is_too_small(top, sighting)]
         return track
 
     def renew(self, track: Track, now: Frame) -> Track:
@@ -265,6 +265,13 @@ class Identities:
         for tracks in (self.tops, self.buried, self.lifted):
             if track in tracks:
                 tracks.remove(track)
+
+
+def _is_too_small(top: Track, card: Sighting) -> bool:
+    """Beside a card that has been laid, it must be the cloth's print or a screen's."""
+    unlaid_grid = top.seen.is_grid and top.beneath is None
+    least = ON_A_SCREEN if unlaid_grid else _FLOWER * top.may_be_cloth
+    return side(top.outline) <= least * side(card.outline)
 
 
 def _fate(top: Track, sighting: Sighting, now: Frame) -> Fate:

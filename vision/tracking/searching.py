@@ -1,6 +1,7 @@
 """Deciding where to read, so that most of most frames is never read at all."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 import cv2
@@ -10,7 +11,8 @@ from vision.card import WHOLE, Card, Picture, Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.frame import PATIENCE, Frame
-from vision.tracking.geometry import area, grown, hull, meet, region_of, side
+from vision.tracking.geometry import area, grown, hull, meet, region_of
+from vision.tracking.scale import Scale
 from vision.tracking.tracks import Track
 
 _MARGIN = 0.3  # Sides round a change, so that a reader sees some table too.
@@ -47,8 +49,7 @@ class Searcher:
     def __init__(self, cells: Cells, at: float) -> None:
         self._cells = cells
         self.unread = cells.none()
-        self._card_side = 0.0
-        self._size_is_proven = self._read_a_picture = False
+        self._scale = Scale()
         self._waits = np.full(cells.shape, min(_REVIEWS))
         self._review_at = at + self._waits
 
@@ -60,7 +61,7 @@ class Searcher:
 
     def doubt(self, at: float, cells: Mask | None = None) -> None:
         """Something there was not read well, and another frame's noise may be kinder."""
-        where = cells if self._size_is_proven and cells is not None else np.s_[:]
+        where = cells if self._scale.is_proven and cells is not None else np.s_[:]
         self._waits[where] = min(_REVIEWS)
         self._review_at[where] = np.minimum(self._review_at[where], at + min(_REVIEWS))
 
@@ -68,24 +69,21 @@ class Searcher:
         self, reader: CardSource, now: Frame, objects: Mask, tracks: Sequence[Track]
     ) -> list[Card]:
         """The cards wherever something has come to rest since the last look."""
-        # Even a sure card may be a flower, if it is alone and nobody was seen to lay it.
-        cards = [track for track in tracks if not track.may_be_cloth]
-        if len(cards) > 1 or any(track.beneath is not None for track in cards):
-            self._card_side = max(side(track.outline) for track in cards)
-        self._size_is_proven |= any(t.beneath is not None and t.seen.card.sure for t in tracks)
+        scale = self._scale
+        scale.note(tracks)
         regions = []
         for mask in self._at_rest(objects, now.background.moving):
             self.unread &= ~mask
             hidden = [t.seen.region for t in tracks if t.hidden and (t.seen.cells & mask).any()]
             regions.append(self._with_margin(hull([self._cells.region(mask), *hidden])))
-        thorough = not self._card_side
-        if thorough and regions and not self._read_a_picture:
-            now.finder.card_width = None  # It may be the size of a cloth's flowers.
+        if regions:
+            scale.prepare(now, partial(reader.find, now.picture), hull(regions))
+        thorough = not scale.side
         if self.review_is_due(now.at):
             due = (self._review_at <= now.at) | self.reviews_all(now.at)
             if due.all() and self._waits.min() > PATIENCE:
                 # Measuring the cards afresh is slow, so once their size is proven it awaits a lull.
-                thorough |= not self._size_is_proven or now.still_for(due) > 2 * PATIENCE
+                thorough |= not scale.is_proven or now.still_for(due) > 2 * PATIENCE
             self._waits[due] = np.minimum(3 * self._waits[due], max(_REVIEWS))
             self._review_at[due] = now.at + self._waits[due]
             regions += [self._with_margin(self._cells.region(part)) for part in parts(due)]
@@ -93,9 +91,8 @@ class Searcher:
         # From here one whole search is as quick.
         if sum(area(region) + _OVERHEAD for region in regions) > 0.6:
             # Given no region, a reader may try every size of card, which is slow.
-            found = whole_table(reader, now.picture, None if thorough else WHOLE)
-            self._read_a_picture = any(map(is_pictured, found))
-            return found
+            everywhere = None if thorough else WHOLE
+            return scale.checked(now, partial(whole_table, reader, now.picture, everywhere))
         return [
             card
             for region in regions
@@ -107,7 +104,7 @@ class Searcher:
         if not (objects & self.unread).any():
             return []
         stirring = widened(moving, 1)
-        enough = max(SPECK, _EARLY_SHARE * (self._card_side / self._cells.pixels) ** 2)
+        enough = max(SPECK, _EARLY_SHARE * (self._scale.side / self._cells.pixels) ** 2)
         found = []
         for joined in parts(widened(objects, 1)):
             blob = joined & objects
@@ -124,11 +121,11 @@ class Searcher:
         return found
 
     def _with_margin(self, region: Region) -> Region:
-        if not self._card_side:
+        if not self._scale.side:
             return WHOLE
         # A small change may be just part of a card, which can lie to either side of it.
         start, end = np.reshape(region, (2, 2))
-        sides = self._card_side / np.array(self._cells.size)
+        sides = self._scale.side / np.array(self._cells.size)
         margin = _MARGIN * sides + np.maximum(0, sides - (end - start))
         left, top, right, bottom = np.clip([*(start - margin), *(end + margin)], 0, 1).tolist()
         return left, top, right, bottom

@@ -134,6 +134,8 @@ class Flips:
     def _seated(self, cards: Sequence[Laid], otherwise: dict[int, Laid]) -> dict[int, Laid]:
         """Once there is a card for everyone, they are shared out together."""
         seats, aspect = self._table.match.state.still_in, self._cards.aspect
+        if len(cards) > len(seats):
+            cards = [one for one in cards if one.card.sure]  # The rest may be phones.
         if len(cards) != len(seats):
             return otherwise
         middle, places = spot_of(MIDDLE, aspect), self.places()

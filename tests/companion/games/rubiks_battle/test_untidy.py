@@ -189,6 +189,15 @@ def test_a_coaster_that_looks_like_a_covered_card_is_no_heap_and_no_flip(table):
     assert table.shown()["cards"] == [list(RED), list(GREEN)]
 
 
+def test_nor_does_one_that_shows_just_after_a_card_take_its_place(table):
+    table.lay(1, RED)
+    table.film(0.2)
+    table.lying["card"] = table.lying.pop(1)
+    table.lay(1, PLAIN, sure=False, at=(0.2, 0.8))
+    table.flip(None, GREEN)
+    assert table.shown()["cards"] == [list(RED), list(GREEN)]
+
+
 def test_thrown_cards_through_the_real_vision_with_learnt_seats_and_no_buzzers():
     tally = MoveTally()
     BattleTrial(1, False, tally, 1.0, buzzers=False).run(rounds=2)
