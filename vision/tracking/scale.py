@@ -1,35 +1,45 @@
-"""How large a table's cards are, and what may change that.
+"""How large a table's cards are. What is laid says, and not what only lies there.
 
-The page on a tablet shows cards too, at a third of their size, and they read as well as real ones.
+The game's box and the page on a tablet show cards too, which read as well as real ones.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from statistics import median
 
+import cv2
+import numpy as np
+
 from vision.card import Card, Region
-from vision.finding.sizes import ON_A_SCREEN, guessed_width
+from vision.finding.sizes import ON_A_SCREEN, SAME_SIZE
 from vision.labels import CELLS
 from vision.symbols.colour_names import is_pictured
+from vision.tracking.cells import Mask, count
 from vision.tracking.frame import Frame
 from vision.tracking.geometry import outline_of, side
 from vision.tracking.tracks import Track
 
-_SMALL = 0.7  # Of the usual width. Cards so small may be pictures of larger ones.
-_LARGER = 3.1  # Times the width in use. A search at that size sees from 1.7 to 4 times.
-_SETTLED = 3  # Cards laid. One or two things of another size may be the game's box and its lid.
+_USUAL = 3  # The latest cards laid, whose median is the usual size. One may have been the box.
+_REMEMBERED = 60.0  # Seconds. After so long with no card laid, the next may be another deck's.
+_LEAST_CELLS, _FILLED = 4, 0.7  # Across a change that may be a card, and of the box round it.
 
 
 class Scale:
     def __init__(self) -> None:
         self.side = 0.0
         """Pixels, or 0 while all that has been seen may be the cloth."""
-        self._laid: set[int] = set()
-        self._grids = self._read_a_picture = False
+        self._laid: dict[int, float] = {}
+        self._laid_at = -math.inf
+        self._read_a_picture = False
 
     @property
     def is_proven(self) -> bool:
         """A sure card was seen to be laid."""
         return bool(self._laid)
+
+    @property
+    def may_be_the_cloths(self) -> bool:
+        return not (self.side or self._read_a_picture)
 
     def note(self, tracks: Sequence[Track]) -> None:
         # Even a sure card may be a flower, if it is alone and nobody was seen to lay it.
@@ -37,37 +47,41 @@ class Scale:
         laid = [track for track in cards if track.beneath is not None]
         if len(cards) > 1 or laid:
             self.side = max(side(track.outline) for track in cards)
-        if len(self._laid) < _SETTLED:
-            self._laid.update(track.id for track in laid if track.seen.card.sure)
-        self._grids |= any(track.seen.is_grid for track in cards)
-
-    def prepare(self, now: Frame, read: Callable[[Region], list[Card]], change: Region) -> None:
-        """Before a change is read, set the finder to the size that it may need."""
-        finder, width = now.finder, now.finder.card_width
-        if not (self.side or self._read_a_picture):
-            finder.card_width = None  # It may be the size of a cloth's flowers.
-        elif width and self._may_be_on_a_screen(width, now):
-            finder.card_width = _LARGER * width
-            size = now.picture.shape[1::-1]
-            sides = [side(outline_of(one, size)) for one in read(change) if _tells(one)]
-            larger = [one for one in sides if ON_A_SCREEN * one > width]
-            finder.card_width = median(larger or [width])
+        for track in laid:
+            if track.seen.card.sure and track.since >= self._laid_at:
+                self._laid = dict([*self._laid.items(), (track.id, side(track.outline))][-_USUAL:])
+                self._laid_at = track.since
 
     def checked(self, now: Frame, search: Callable[[], list[Card]]) -> list[Card]:
-        """The cards of a whole search, unless it has found only far smaller ones than were laid."""
-        before = now.finder.card_width or 0
+        """The cards of a whole search, unless it has found none of the size that was laid."""
+        before = now.finder.card_width
         cards = search()
-        if len(self._laid) >= _SETTLED and (now.finder.card_width or 0) < ON_A_SCREEN * before:
+        if before and self.is_proven and not _is_near(now.finder.card_width or 0, before):
             now.finder.card_width = before
             return []
         self._read_a_picture = any(map(is_pictured, cards))
         return cards
 
-    def _may_be_on_a_screen(self, width: float, now: Frame) -> bool:
-        # Among single labels, a phone or a square of piles could pass for a larger card.
-        return width < _SMALL * guessed_width(now.picture) and (self._grids or not self.is_proven)
+    def resized(self, now: Frame, read: Callable[[Region], list[Card]], thing: Mask) -> Card | None:
+        """Something has come that was not read. If it is a card of another size, that is used."""
+        cells, before = now.background.cells, now.finder.card_width
+        spans = [span + 1 for span in cv2.minAreaRect(np.argwhere(thing).astype(np.float32))[1]]
+        width, whole = (cells.pixels * one for one in (min(spans), math.sqrt(count(thing))))
+        recent = len(self._laid) == _USUAL and now.at < self._laid_at + _REMEMBERED
+        usual = median(self._laid.values()) if recent else 0.0
+        square = min(spans) >= _LEAST_CELLS and count(thing) > _FILLED * math.prod(spans)
+        if not (before and square) or _is_near(width, before) or whole < ON_A_SCREEN * usual:
+            return None
+        now.finder.card_width = width
+        for card in read(cells.region(thing)):
+            own = side(outline_of(card, cells.size))
+            # A coaster can pass for a colour, but hardly for a picture.
+            plain = len(card.shows) == CELLS or (is_pictured(card) and not card.face_down)
+            if card.sure and _is_near(own, whole) and (plain or _is_near(own, usual or own)):
+                return card
+        now.finder.card_width = before
+        return None
 
 
-def _tells(card: Card) -> bool:
-    """Nothing but a card reads so."""
-    return card.sure and (len(card.shows) == CELLS or (is_pictured(card) and not card.face_down))
+def _is_near(one: float, other: float) -> bool:
+    return other / SAME_SIZE < one < other * SAME_SIZE

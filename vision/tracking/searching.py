@@ -69,15 +69,30 @@ class Searcher:
         self, reader: CardSource, now: Frame, objects: Mask, tracks: Sequence[Track]
     ) -> list[Card]:
         """The cards wherever something has come to rest since the last look."""
-        scale = self._scale
-        scale.note(tracks)
-        regions = []
-        for mask in self._at_rest(objects, now.background.moving):
+        self._scale.note(tracks)
+        changes = self._at_rest(objects, now.background.moving)
+        if changes and self._scale.may_be_the_cloths:
+            now.finder.card_width = None
+        cards = self._read(reader, now, changes, tracks)
+        for thing in changes:
+            region = self._cells.region(thing)
+            there = [card for card in cards if meet(region, card.centre * 2)]
+            unread = not any(card.sure for card in there)
+            if unread and (
+                new := self._scale.resized(now, partial(reader.find, now.picture), thing)
+            ):
+                cards = [*(card for card in cards if card not in there), new]
+        return cards
+
+    def _read(
+        self, reader: CardSource, now: Frame, changes: list[Mask], tracks: Sequence[Track]
+    ) -> list[Card]:
+        """At the size in use, but for a review that is due at every size."""
+        scale, regions = self._scale, []
+        for mask in changes:
             self.unread &= ~mask
             hidden = [t.seen.region for t in tracks if t.hidden and (t.seen.cells & mask).any()]
             regions.append(self._with_margin(hull([self._cells.region(mask), *hidden])))
-        if regions:
-            scale.prepare(now, partial(reader.find, now.picture), hull(regions))
         thorough = not scale.side
         if self.review_is_due(now.at):
             due = (self._review_at <= now.at) | self.reviews_all(now.at)

@@ -1,11 +1,11 @@
-"""Phones and tablets lie on the table, and the page on them shows cards and colour keys."""
+"""Phones, tablets and the game's box lie on the table, and show cards of their own."""
 
 from random import Random
 
 import numpy as np
 import pytest
 
-from companion.demo import Conditions, DrawnTable, gestures
+from companion.demo import Conditions, DrawnTable, gestures, playing_cards
 from companion.games.rubiks_battle import art
 from companion.testing.page_pictures import phones
 from tests.support.watched import Watched
@@ -59,3 +59,37 @@ def test_they_are_not_found_again_in_a_lull():
     assert watched.ids_ever == seen
     lay(watched, 0)
     assert watched.scene.cards == (watched.top,)
+
+
+FACES = {
+    "rubiks-battle": [art.face(pattern, 240) for pattern in art.PATTERNS[:5]],
+    "playing-cards": [playing_cards.face(label, 240) for label in ("7h", "kc", "2d", "9s", "jh")],
+}
+
+
+@pytest.mark.parametrize("deck", FACES)
+@pytest.mark.parametrize("after", [None, 0, 3])
+def test_a_large_card_on_the_games_box_hides_no_real_one(deck, after):
+    """The box is there from the start, or is put down `after` so many cards."""
+    watched, (box, *faces) = Watched(deck, rate=5), FACES[deck]
+    if after is None:
+        watched.table.put(box, (0.2, 0.5), 0.24, 5)
+    watched.settle(4)
+    for number, face in enumerate(faces):
+        if number == after:
+            watched.do(gestures.lay, box, (0.2, 0.5), 0.24)
+        if number == 3:
+            watched.settle(22 * watched.rate)  # Every size is tried in a lull.
+        watched.do(gestures.lay, face, (0.7, 0.5), 0.11)
+        assert watched.top.card.sure
+        watched.do(gestures.sweep, watched.table.pieces[-1:])
+
+
+def test_a_far_smaller_deck_is_read_after_a_break():
+    watched = Watched(rate=5)
+    for number, face in enumerate(FACES["rubiks-battle"][:3]):
+        watched.do(gestures.lay, face, (0.2 + 0.3 * number, 0.5), 0.2)
+    watched.do(gestures.sweep, list(watched.table.pieces))
+    watched.settle(61 * watched.rate)
+    watched.do(gestures.lay, FACES["rubiks-battle"][4], (0.5, 0.5), 0.1)
+    assert watched.top.card.sure
