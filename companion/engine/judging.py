@@ -165,7 +165,8 @@ class Judging:
         return verdicts.pop() if len(verdicts) == 1 else None
 
     def _labels(self, cards: list[Played], fining: bool) -> list[str | None]:
-        labels = [None if one.lost_at <= self.at else one.label for one in cards]
+        unknown = (one.lost_at <= self.at or (fining and one.uncovered) for one in cards)
+        labels = [None if lost else one.label for one, lost in zip(cards, unknown, strict=True)]
         if self._middle and len(cards) > 1 and cards[-1].since > -math.inf:
             top = cards[-1]
             if self._stalled([top]) or (fining and top.on and top.since - top.after > TWO_CARDS_S):

@@ -42,6 +42,8 @@ class Played:
     lost_at: float = math.inf
     gone_at: float = math.inf
     close_up: Exhibit | None = None
+    uncovered: bool = False
+    """The card on it went without being won. That may only have been pushed askew, and missed."""
 
     @property
     def label(self) -> str:
@@ -146,6 +148,7 @@ class Piles:
                 over.on.remove(one)
             else:
                 over.gone_at = scene.at
+                one.uncovered |= over.tracked.settled and self.is_new(over)
 
     def _note_missing(self, one: Played, scene: Scene) -> None:
         if not one.tracked.settled:

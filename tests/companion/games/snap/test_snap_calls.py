@@ -439,3 +439,17 @@ def test_a_first_card_that_came_in_a_stall_may_lie_on_its_twin(rule, asked):
     table.film(0.4)
     table.call(1, then=3)
     assert (bool(table.asked), table.calls) == (asked, [] if asked else [(1, "4s", False)])
+
+
+@pytest.mark.parametrize(("later", "asked"), [(["4d"], True), (["2s", "4d"], False)])
+def test_nobody_is_fined_on_a_card_that_seems_to_have_come_back_to_the_top(later, asked):
+    table = Table(piles="middle")
+    table.lay(0, "9c")
+    beneath = table.cards[0]
+    table.lay(0, "4c")
+    table.hide(0.4, 0)
+    table.cards[0] = beneath
+    table.film(0.4)
+    table.lay(0, *later)
+    table.call(1, then=3)
+    assert (bool(table.asked), table.calls) == (asked, [] if asked else [(1, "2s 4d", False)])
