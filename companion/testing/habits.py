@@ -1,11 +1,11 @@
 """What restless players do on a drawn table, none of which is a move."""
 
-import math
 from collections.abc import Callable, Iterator
 from random import Random
 
 from companion.demo import DrawnTable, Piece, gestures
 from companion.demo.stage import FRAMES_A_SECOND, Frames
+from companion.engine.seating import distance
 from companion.testing.battle_trials import CARD_WIDTH
 from companion.testing.page_pictures import PHONE_WIDTH, TABLET_WIDTH, phones, tablet
 
@@ -63,12 +63,12 @@ def _frames(rng: Random, least_s: float, most_s: float) -> int:
 
 
 def _tops(table: DrawnTable) -> list[Piece]:
-    def apart(one: Piece, other: Piece) -> float:
-        (x, y), (other_x, other_y) = one.centre, other.centre
-        return math.hypot(x - other_x, (y - other_y) * table.size[1] / table.size[0])
-
+    aspect = table.size[0] / table.size[1]
     return [
         one
         for above, one in enumerate(table.pieces, 1)
-        if all(apart(one, other) > one.width for other in table.pieces[above:])
+        if all(
+            distance(one.centre, other.centre, aspect) > one.width * aspect
+            for other in table.pieces[above:]
+        )
     ]

@@ -8,7 +8,7 @@ from companion.games.rookie.cards import PILES, cell
 from companion.testing import scenes
 from companion.testing.scenes import ASPECT, MIDDLE, SceneTable
 from tests.support.rookie import NAMES, pair
-from vision.card import BACK
+from vision.card import BACK, WHOLE
 
 WIDTH = 0.11
 PITCH = 0.14
@@ -55,6 +55,13 @@ class Tabletop(SceneTable):
         if isinstance(place, int):
             self.put(place, *self.back)
         self.film()
+
+    def reach_over(self, *piles, seconds=0.2):
+        """An arm hides them until the next frame that is filmed."""
+        clear = dict(self.cards)
+        self.cards |= {pile: replace(clear[pile], hidden=True) for pile in piles}
+        self.film(seconds, busy=(WHOLE,))
+        self.cards = clear
 
     def pair(self, kind, first=1, second=2):
         self.up(first, kind)

@@ -19,8 +19,8 @@ from vision.teaching import Lesson, teach, warnings, with_correction
 DIM = Conditions.hard(Random(3))
 
 
-def shot(name, *labels, seed=1):
-    return laid_out(DESIGNS[name], labels, DIM, seed)
+def shot(name, *labels):
+    return laid_out(DESIGNS[name], labels, DIM, seed=1)
 
 
 def corrected(deck, picture, *labels):

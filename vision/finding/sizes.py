@@ -33,6 +33,10 @@ def guessed_width(picture: Picture) -> float:
     return max(LEAST_PIXELS, GUESSED_WIDTH * max(picture.shape))
 
 
+def same_size(one: float, other: float) -> bool:
+    return 1 / SAME_SIZE < one / other < SAME_SIZE
+
+
 def widths_to_try(picture: Picture, widest: int) -> Iterator[float]:
     width = max(LEAST_PIXELS, SMALLEST * max(picture.shape))
     while width < widest * SAME_SIZE:
@@ -69,7 +73,7 @@ def confirmed_width(outlines: list[Outline], weight: Accept, sought: float | Non
     if not sought or sum(weights) < CONVINCING:
         return None
     width = _middle_width(outlines, weights)
-    return width if 1 / SAME_SIZE < width / sought < SAME_SIZE else None
+    return width if same_size(width, sought) else None
 
 
 def _middle_width(outlines: list[Outline], weights: list[float]) -> float:

@@ -36,7 +36,7 @@ def is_pictured_on(card: Located, back: Outline) -> bool:
     if not (least < back.width / (3 * card.pitch) < most and back.holds(_pixel(card.middle))):
         return False
     own, its = _sides(np.array([*map(_pixel, card.spots[CELLS:])])), _sides(back.corners)
-    return bool(min(np.linalg.cond(own), np.linalg.cond(own @ np.linalg.pinv(its))) > SLANTED)
+    return bool(min(card.stretch, np.linalg.cond(own @ np.linalg.pinv(its))) > SLANTED)
 
 
 def _pixel(spot: complex) -> tuple[float, float]:

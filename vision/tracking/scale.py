@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.card import Card, Region
-from vision.finding.sizes import ON_A_SCREEN, SAME_SIZE
+from vision.finding.sizes import ON_A_SCREEN, same_size
 from vision.labels import CELLS
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import Mask, count
@@ -56,7 +56,7 @@ class Scale:
         """The cards of a whole search, unless it has found none of the size that was laid."""
         before = now.finder.card_width
         cards = search()
-        if before and self.is_proven and not _is_near(now.finder.card_width or 0, before):
+        if before and self.is_proven and not same_size(now.finder.card_width or 0, before):
             now.finder.card_width = before
             return []
         self._read_a_picture = any(map(is_pictured, cards))
@@ -70,18 +70,14 @@ class Scale:
         recent = len(self._laid) == _USUAL and now.at < self._laid_at + _REMEMBERED
         usual = median(self._laid.values()) if recent else 0.0
         square = min(spans) >= _LEAST_CELLS and count(thing) > _FILLED * math.prod(spans)
-        if not (before and square) or _is_near(width, before) or whole < ON_A_SCREEN * usual:
+        if not (before and square) or same_size(width, before) or whole < ON_A_SCREEN * usual:
             return None
         now.finder.card_width = width
         for card in read(cells.region(thing)):
             own = side(outline_of(card, cells.size))
             # A coaster can pass for a colour, but hardly for a picture.
             plain = len(card.shows) == CELLS or (is_pictured(card) and not card.face_down)
-            if card.sure and _is_near(own, whole) and (plain or _is_near(own, usual or own)):
+            if card.sure and same_size(own, whole) and (plain or same_size(own, usual or own)):
                 return card
         now.finder.card_width = before
         return None
-
-
-def _is_near(one: float, other: float) -> bool:
-    return other / SAME_SIZE < one < other * SAME_SIZE

@@ -77,10 +77,9 @@ class Searcher:
         for thing in changes:
             region = self._cells.region(thing)
             there = [card for card in cards if meet(region, card.centre * 2)]
-            unread = not any(card.sure for card in there)
-            if unread and (
-                new := self._scale.resized(now, partial(reader.find, now.picture), thing)
-            ):
+            if any(card.sure for card in there):
+                continue
+            if new := self._scale.resized(now, partial(reader.find, now.picture), thing):
                 cards = [*(card for card in cards if card not in there), new]
         return cards
 

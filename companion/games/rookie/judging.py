@@ -172,7 +172,8 @@ class _NextCard:
         signs = lifted or set(tops.left_untidy(possible, start, self.seen.up_at))
         all_seen = self.cards.still_at >= self.seen.up_at + FIRMING_S or self._waited(TIDYING_S)
         # A new back from before the hand set out may be an earlier card's, which was noticed late.
-        stale = any(one.at < self.cards.rest_before(self.seen.up_at) for one in lifts)
+        rested_at = self.cards.rest_before(self.seen.up_at)
+        stale = any(one.at < rested_at for one in lifts)
         for piles in ({card.source}, possible, signs if all_seen or not stale else ()):
             if len(likely := [pile for pile in possible if pile in piles]) == 1:
                 return turn(likely[0], kind, card.place)

@@ -1,7 +1,5 @@
 """Cards turned while the camera stalls for a second, which is too short to hide a whole turn."""
 
-from dataclasses import replace
-
 import pytest
 
 from companion.games.rookie.choices import RESTART, SKIP, turn
@@ -20,13 +18,6 @@ def stall(table, *cards):
         table.put(place, kind)
         table.film(0.1, busy=(WHOLE,))
     table.film()
-
-
-def reach_over(table, *piles):
-    clear = dict(table.cards)
-    table.cards |= {pile: replace(clear[pile], hidden=True) for pile in piles}
-    table.film(busy=(WHOLE,))
-    table.cards = clear
 
 
 def test_the_two_cards_of_a_try_are_recorded_in_either_order():
@@ -80,11 +71,11 @@ def test_the_card_that_filled_the_one_empty_place_was_turned_first():
 
 def test_a_pile_that_an_arm_hid_as_the_picture_returned_is_not_taken_for_the_source():
     table = with_a_gap()
-    reach_over(table, *range(1, 8))
+    table.reach_over(*range(1, 8))
     table.film(4)
     table.wait(1)
     table.put(8, "pink")
-    reach_over(table, 5)
+    table.reach_over(5)
     table.film(1)
     assert table.question.text == "Which pile did the card on place 8 come from?"
 
@@ -162,9 +153,9 @@ def test_a_new_back_from_before_the_hand_set_out_waits_for_the_other_piles(anoth
     table = with_a_gap()
     done = len(table.moves)
     table.down(1)
-    reach_over(table, 6)
+    table.reach_over(6)
     table.put(8, "pink")
-    reach_over(table, 6)
+    table.reach_over(6)
     table.down(*[6] * another)
     table.film(1)
     assert table.moves[done:] == [turn(1, "pink", 8)] * (not another)

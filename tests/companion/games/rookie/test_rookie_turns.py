@@ -8,7 +8,7 @@ from companion.errors import Forbidden
 from companion.games.rookie.choices import RESTART, SKIP, turn
 from tests.support.rookie import lay, pair
 from tests.support.rookie_scenes import Tabletop, opened, with_a_gap
-from vision.card import BACK, WHOLE
+from vision.card import BACK
 
 MISS = [turn(1, "red"), turn(2, "blue")]
 OPEN = [turn(1, "red"), turn(2, "x")]
@@ -469,8 +469,7 @@ def test_a_pause_does_not_hide_a_stall():
 
 def rest_an_arm_on(table, piles, seconds):
     """When it lifts, each of those piles has a new back."""
-    table.cards |= {pile: replace(table.cards[pile], hidden=True) for pile in piles}
-    table.film(seconds, busy=(WHOLE,))
+    table.reach_over(*piles, seconds=seconds)
     table.down(*piles)
 
 
