@@ -5,7 +5,7 @@ import numpy as np
 from vision.card import Picture
 from vision.finding import Outline
 from vision.grid.arrays import Reals
-from vision.grid.lattice import PLACES, WAYS, middle_of, posed
+from vision.grid.lattice import PLACES, WAYS, middle_of, pixels_at, posed, project
 from vision.grid.layout import CHECKS, CLEAN, NO_CARD
 from vision.grid.locator import HIDDEN, WHITE, Located, Locator
 from vision.grid.patch import Cells, differ
@@ -22,6 +22,7 @@ ON_A_BACK, SLANTED = (1.8, 4), 1.12
 """A back's width in those of a face pictured on it, and the least that such a face is stretched."""
 
 _TWO_APART = np.array([(0, 3, 6, 0, 1, 2), (2, 5, 8, 6, 7, 8)])
+_MIDDLE_ROWS = np.outer(WAYS, (-1j, 0, 1j))
 
 
 def is_decoy(card: Located, cells: Cells, picture: Picture, locator: Locator) -> bool:
@@ -58,13 +59,23 @@ def is_marked(card: Located, cells: Cells) -> bool:
     return bool(np.count_nonzero(marked & (cells.logo < 0.5)) >= 5)
 
 
+def _sides_that_go_on(card: Located, picture: Picture) -> int:
+    """Beyond a side of some checks lies their middle row again, which is of two colours."""
+    beyond, within = (
+        pixels_at(picture, project(card.lattice, row.ravel())).reshape(3, 4, 3).astype(np.float32)
+        for row in (_MIDDLE_ROWS + 2 * WAYS[:, None], _MIDDLE_ROWS)
+    )
+    checked = differ(within[..., 0], within[..., 1])
+    return int(np.count_nonzero(checked & ~differ(beyond, within).any(axis=1)))
+
+
 def _is_tiling(card: Located, cells: Cells, picture: Picture, locator: Locator) -> bool:
     """Cells that repeat, as tiles and checks do, and make as good a card one place along."""
     # Gingham that passes for a doubtful, pale card may have a fold, or a real card's corner on it.
     unlike = np.count_nonzero(differ(*cells.colours[_TWO_APART].transpose(0, 2, 1)))
     if unlike > (1 if card.doubt < CHECKS or card.stock != WHITE else 3):
         return False
-    if len(cells_beside(card, picture)) > 1:
+    if len(cells_beside(card, picture)) > 1 or _sides_that_go_on(card, picture) > 1:
         return True
     for way in WAYS:
         guess = card.lattice @ posed(way, 1)

@@ -1,7 +1,7 @@
 """Where 3×3 cards are found, and where they are not."""
 
 from random import Random
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import cv2
 import numpy as np
@@ -17,6 +17,10 @@ from vision import Deck, load_picture, read_cards
 from vision.finding import Found, Outline
 from vision.finding.networks import Networks
 from vision.grid import GridReader
+from vision.grid.decoys import is_decoy
+from vision.grid.lattice import posed
+from vision.grid.locator import WHITE, Located
+from vision.grid.patch import measure
 
 NAMES = {colour[0]: colour for colour in art.PALETTE}
 SIZE = (480, 360)
@@ -254,3 +258,24 @@ def test_a_region_is_searched_alone_and_answers_in_whole_picture_fractions():
 def test_another_games_cards_in_rows_are_not_a_sure_card():
     photos = sorted((SHARED / "photos" / "set-cards").iterdir())
     assert [photo.name for photo in photos if sure_faces(load_picture(photo))] == []
+
+
+@pytest.mark.parametrize("middle", [4 + 4j, 5 + 4j, 5 + 5j])
+def test_gingham_is_known_by_going_on_wherever_the_locator_would_slide_to(middle):
+    stripes = np.add.outer(*[np.arange(400) // 40 % 2] * 2)
+    cloth = np.array([(160, 189, 210), (98, 113, 187), (38, 37, 164)], np.uint8)[stripes]
+    lattice = posed(40 * middle + 19.5 + 19.5j, 40)
+    checks = Located(lattice, 0.01, True, 0.9, WHITE, np.zeros(9), np.zeros(9))
+    sliding_back = Mock(locate=lambda *_: checks)
+
+    def is_cloth(picture):
+        return is_decoy(checks, measure(picture, [checks])[0], picture, sliding_back)
+
+    assert is_cloth(cloth)
+    left, top = (40 * int(at - 1) for at in (middle.real, middle.imag))
+    within = np.s_[top : top + 120, left : left + 120]
+    # A card with that very pattern is still a card, even on a table of one of its colours.
+    for colour in np.unique(cloth.reshape(-1, 3), axis=0):
+        table = np.full_like(cloth, colour)
+        table[within] = cloth[within]
+        assert not is_cloth(table)
