@@ -13,6 +13,7 @@ from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
+from vision.finding.heaps import HEAP_ZOOM, is_of, may_be_heaps
 from vision.finding.lengths import LONGER, completes, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
 from vision.finding.outline import Accept, Floats, Outline, clockwise, grid_over
@@ -119,7 +120,9 @@ class Finder:
         def weight(outline: Outline) -> float:
             return outline.score**2 * (accept(outline) if accept else 1) / (1 + outline.covered)
 
-        found = self._at_scale(pyramid, width / self._zoom, box, known) if width else None
+        found = None
+        if width:
+            found = self._at_scale(pyramid, width / self._zoom, box, known, heaps=True)
         learnt = found and confirmed_width(found.outlines, weight, width)
         if not (found and learnt):
             sweep = self._at_every_size(pyramid)
@@ -142,7 +145,7 @@ class Finder:
         box, wanted = _box(picture, region, REGION_MARGIN * width), _box(picture, region, 0)
         if _is_empty(box):
             return Found.nothing(box)
-        found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known)
+        found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known, heaps=True)
         return self._with_gaps_filled(picture, found)
 
     def sharpened(self, picture: Picture, rough: Outline) -> Outline | None:
@@ -203,7 +206,12 @@ class Finder:
         return best_apart([one for found in scales for one in found.outlines], same)
 
     def _at_scale(
-        self, pyramid: Pyramid, width: float, wanted: Box, known: Collection[Outline] = ()
+        self,
+        pyramid: Pyramid,
+        width: float,
+        wanted: Box,
+        known: Collection[Outline] = (),
+        heaps: bool = False,
     ) -> Found:
         answers = self._networks.survey(pyramid, width)
         found = Found([], chances(answers[encoding.HAND]), pyramid.box)
@@ -215,10 +223,19 @@ class Finder:
         outlines = rough
         if self._exact:
             outlines = self._made_exact(pyramid, rough) + self._close_up(pyramid, width)
+            for heap in may_be_heaps(inside, outlines, found.hand_at) if heaps else ():
+                outlines += self._top_of(pyramid.whole, heap, width)
         likely = [one for one in outlines if one.score >= self._least_score]
         likely = [one for one in likely if not any(clash(one, old) for old in known)]
         tops = on_top([*known, *_checked(likely, pyramid.whole, found)], width)
         return replace(found, outlines=[one for one in tops if _is_in(one, wanted)])
+
+    def _top_of(self, picture: Picture, heap: Outline, width: float) -> list[Outline]:
+        """The one card that lies whole there, if any does."""
+        near, enlarged = _near(picture, [heap], width), width / HEAP_ZOOM
+        rough = rough_outlines(self._networks.survey(near, enlarged), near.origin, enlarged)
+        exact = self._made_exact(near, [one for one in rough if is_of(one, heap)])
+        return best_apart([one for one in exact if not one.covered], clash, width)[:1]
 
     def _made_exact(
         self, pyramid: Pyramid, rough: list[Outline], looks: int = CLOSE_LOOKS
@@ -254,7 +271,7 @@ class Finder:
 
     def _around_scale(self, pyramid: Pyramid, width: float) -> Found:
         """The best outline of each card at this scale or near it."""
-        found = self._at_scale(pyramid, width, pyramid.box)
+        found = self._at_scale(pyramid, width, pyramid.box, heaps=True)
         nearby = [self._at_scale(pyramid, share * width, pyramid.box) for share in OTHER_SCALES]
         others = [one for each in nearby for one in each.outlines]
         # What only one scale sees is less likely a card.
