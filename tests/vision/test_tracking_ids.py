@@ -271,6 +271,19 @@ def test_the_next_back_of_a_tidy_pile_is_new_but_a_passing_arm_changes_nothing()
     assert watched.at(right).id == passed
 
 
+@pytest.mark.parametrize(("across", "angle"), [(0.02, 0), (0, 25), (-0.012, -20)])
+def test_the_next_back_of_an_untidy_pile_is_new_but_a_pushed_one_is_not(across, angle):
+    watched = Watched("rookie")
+    under = watched.table.put(BACK, (LEFT[0] + across, LEFT[1]), WIDTH, 5 + angle)
+    top = watched.table.put(BACK, LEFT, WIDTH, 5)
+    watched.settle()
+    old = watched.at(top).id
+    watched.do(gestures.sweep, [top])
+    assert (new := watched.at(under).id) != old
+    watched.do(gestures.slide, under, (under.centre[0], LEFT[1] + 0.04))
+    assert watched.at(under).id == new
+
+
 @pytest.mark.parametrize(("shift", "slipped"), [(0, False), (0.5, True), (1, True)])
 def test_a_faintly_printed_back_is_seen_to_slip_in_a_noisy_picture(shift, slipped):
     back = Brush(rookie.SIZE_MM, 160, (20, 110, 90))

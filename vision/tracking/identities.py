@@ -172,7 +172,9 @@ class Identities:
             apart = distance(track.outline, sighting.outline)
             if track.seen.card.face_down and not (track.touched or now.dealt):
                 return track  # Nobody took a card from it, so it has only been jogged.
-            if track.seen.card.face_down and apart < _PILED:
+            if track.seen.card.face_down and (
+                apart < _PILED or now.place(track).lay_on(sighting.outline)
+            ):
                 self._forget(track)
                 return None
             fate = _fate(track, sighting, now)

@@ -26,6 +26,8 @@ RIM = 1.25
 """How far a card and its shadow may reach beyond the corners that a reader gives, as a scale."""
 
 _BORDER = 1.17  # And the card alone. What has not moved beyond that may be a neighbour.
+_EDGE = 1.12  # As far as most cards reach.
+_SHADED = 0.15  # Of what sticks out from under a card: the most that its going changes.
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
 _FAINTEST = 100  # Squared steps, summed over a trace that is more than noise.
@@ -194,6 +196,12 @@ class Place:
             difference(self._now, moved)[inside].sum()
             < difference(self._now, self._before)[inside].sum()
         )
+
+    def lay_on(self, outline: Corners) -> bool:
+        """Whether the card at `outline` was there all along: what stuck out is just as it was."""
+        own, other = (grown(one, _EDGE) for one in (_SQUARE, self._in_patch(outline)))
+        stuck_out = _inside(other) & ~_inside(own)
+        return count(stuck_out & ~self._as_before) < _SHADED * count(stuck_out)
 
     def under(self, outline: Corners) -> Fate:
         """Whether the card still lies here, now that one is seen at `outline`.
