@@ -216,14 +216,16 @@ class DiscardReader:
 
     def _taken_at(self, piles: Piles) -> float:
         """When the last of these piles left the table, or infinity if one is still there."""
-        at = max(math.inf if one.gone_at is None else one.gone_at for one in piles.values())
-        seat = self.owner(next(iter(piles.values())))
-        moved = [one.moved_from for one in self.cards.beside if self.owner(one) == seat]
-        remains = any(
-            top in moved or any(top.is_at(one.spot) for one in self._lying(seat, at))
-            for top in piles.values()
-        )
-        return math.inf if remains else at
+        at, left = -math.inf, list(piles.values())
+        seat = self.owner(left[0])
+        if any(one.moved_from in left for one in self.cards.beside if self.owner(one) == seat):
+            return math.inf
+        # A pile that is picked up carelessly shows the cards beneath for a moment.
+        while left and at < math.inf:
+            at = max(math.inf if one.gone_at is None else one.gone_at for one in left)
+            lying = (one for one in self._lying(seat, at) if one not in left)
+            left = [one for one in lying if any(top.is_at(one.spot) for top in piles.values())]
+        return at
 
     def _robbed_at(self) -> float:
         """When an opponent's piles first left, after which new tops are a spread and no lay."""

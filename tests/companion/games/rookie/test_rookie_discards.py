@@ -107,6 +107,22 @@ def test_a_spread_is_secured_though_the_next_arm_hides_where_its_piles_lay(bare_
     assert table.moves[-2:] == [spread("red", "red", "red"), turn(5, "green")]
 
 
+def test_a_spread_is_secured_though_a_card_beneath_shows_as_its_pile_is_picked_up():
+    table = Tabletop(first=3)
+    win(table, "red", (3, 1), (3, 2))
+    win(table, "red", (3, 1), (3, 2))
+    table.miss()
+    win(table, "x", (2, 1))
+    table.clear((3, 1), (3, 2))
+    for pile in (1, 2, 3):
+        table.up((2, pile), "red")
+    table.up((2, 1), "x")
+    table.clear((2, 2), (2, 3))
+    table.clear((2, 1))
+    table.up(5, "green")
+    assert (table.moves[-2:], table.asked) == ([spread("red", "red", "red"), turn(5, "green")], {})
+
+
 def test_a_steal_is_seen_with_one_of_its_piles_unread():
     table = Tabletop(moves=[*pair("red"), lay((1, 1), (1, 2)), SKIP])
     table.up((1, 1), "red")
