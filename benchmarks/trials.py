@@ -8,11 +8,15 @@ from typing import Any
 import click
 import cv2
 
+from companion.demo import hands
+from companion.games.snap import demo as snap_demo
 from companion.testing.disturbances import stalls
 from companion.testing.habits import HABITS
 from companion.testing.trials import MoveTally
 
 Hindered = Callable[[Any], Any]
+ASKEW, TOSSED = (0.12, 30), (0.35, 180)
+"""How far a card lies from its place, at most: in its widths, and in degrees."""
 
 
 def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
@@ -23,8 +27,14 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--slower", default=0.0, help="Read frames as a processor so many times slower.")
     @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the players do.")
+    @click.option("--untidy", is_flag=True, help="Lay cards askew, and toss them in Snap.")
     @wraps(main)
-    def with_options(stalling: bool, slower: float, habit: str | None, **others: Any) -> None:
+    def with_options(
+        stalling: bool, slower: float, habit: str | None, untidy: bool, **others: Any
+    ) -> None:
+        if untidy:
+            hands.UNTIDY, snap_demo.SLOPPY = ASKEW, TOSSED
+
         def hindered(trial: Any) -> Any:
             trial.stage.slowness = slower
             if stalling:
