@@ -3,16 +3,21 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from random import Random
+from statistics import median
 
+import cv2
 import numpy as np
 
-from companion.demo import Conditions, DrawnTable
+from companion.demo import Conditions, DrawnTable, Piece
 from companion.testing.designs import Design
 from companion.testing.shots import Shot, taught_from
 from vision.card import BACK, Point
 from vision.deck import Deck
 from vision.deck_file import load_deck
+from vision.finding import Outline
+from vision.finding.networks import LEAST_IN_VIEW
 
 
 def laid_out(design: Design, labels: Sequence[str], conditions: Conditions, seed: int) -> Shot:
@@ -62,6 +67,32 @@ def _piles(
     return Shot(f"{seed} {conditions}", table.frame(), cards, 0.4 * width)
 
 
+def tossed(design: Design, conditions: Conditions, seed: int) -> Shot:
+    """Six heaps of 3 to 10 cards, any way round. One beneath counts neither way if it shows."""
+    rng, table = Random(seed), DrawnTable(conditions, seed)
+    width, cards, beneath, seen = rng.uniform(0.06, 0.09), [], [], []
+    for y, x in product((0.28, 0.72), (0.25, 0.5, 0.75)):
+        heap = []
+        for label in rng.choices(design.labels, k=rng.randint(3, 10)):
+            centre = (rng.gauss(x, 0.22 * width), rng.gauss(y, 0.39 * width))
+            heap.append(table.put(design.draw(label, rng), centre, width, rng.uniform(0, 360)))
+        cards.append((label, table.locate(heap[-1])))
+        beneath += [table.locate(one) for one in heap[:-1] if _in_view(table, one) > LEAST_IN_VIEW]
+        seen.append(Outline(np.multiply(table.corners(heap[-1]), table.size, dtype=np.float32)))
+    # As in a real photo's record, the radius is half the width that the camera sees.
+    radius = median(one.width for one in seen) / 2 / table.size[0]
+    return Shot(f"{seed} {conditions}", table.frame(), cards, radius, beneath)
+
+
+def _in_view(table: DrawnTable, piece: Piece) -> float:
+    above = table.pieces[table.pieces.index(piece) :]
+    own, *others = (np.multiply(table.corners(one), table.size).astype(np.int32) for one in above)
+    shown = cv2.fillConvexPoly(np.zeros(table.size[::-1], np.uint8), own, 1)
+    for other in others:
+        cv2.fillConvexPoly(shown, other, 0)
+    return float(shown.sum() / cv2.contourArea(own))
+
+
 def crowded(design: Design, conditions: Conditions, seed: int) -> Shot:
     """Two rows of cards that touch, or cover up to a fifth of their neighbours."""
     rng, table = Random(seed), DrawnTable(conditions, seed)
@@ -108,7 +139,13 @@ def hard_shot(design: Design, layout: str, number: int) -> Shot:
     conditions = Conditions.hard(rng)
     if layout == "rows":
         return laid_out(design, rng.choices(design.labels, k=6), conditions, number)
-    layouts = {"piles": piled, "heaps": heaped, "crowded": crowded, "board": board}
+    layouts = {
+        "piles": piled,
+        "heaps": heaped,
+        "tossed": tossed,
+        "crowded": crowded,
+        "board": board,
+    }
     return layouts[layout](design, conditions, number)
 
 

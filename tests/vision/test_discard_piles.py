@@ -11,14 +11,17 @@ import numpy as np
 import pytest
 
 from companion.demo import Conditions, DrawnTable, playing_cards
+from companion.testing import packs
 from companion.testing.designs import DESIGNS, Design, shop_rookie
 from companion.testing.random_play import Soak
-from companion.testing.symbol_scenes import hard_shot
+from companion.testing.symbol_scenes import deck_for, hard_shot
 from tests.support.watched import Watched
 from vision import Card, Deck, load_deck
+from vision.card import WHOLE
 from vision.deck import Example
 from vision.deck_file import all_examples
 from vision.finding.outline import Outline, outline_of
+from vision.reader import reader_for
 from vision.symbols import Recogniser, SymbolReader
 
 LABELS = tuple(rank + suit for rank in "47jqk" for suit in "hs")
@@ -141,3 +144,14 @@ def test_a_buried_card_that_can_still_be_read_is_not_laid_again():
     watched.settle(40)
     assert watched.ids_ever == old
     assert len(old) == 2
+
+
+@pytest.mark.parametrize(
+    ("design", "number"),
+    [(packs.PLAIN, 0), (packs.PLAIN, 1), (DESIGNS["rookie"], 2), (DESIGNS["panels"], 6)],
+)
+def test_the_top_of_each_tossed_heap_is_sure_and_no_card_beneath_is(design, number):
+    shot, reader = hard_shot(design, "tossed", number), reader_for(deck_for(design))
+    reader.finder.card_width = 2 * shot.radius * shot.picture.shape[1]
+    tally = shot.score(reader.find(shot.picture, WHOLE))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (6, 0)

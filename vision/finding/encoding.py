@@ -11,6 +11,9 @@ CARD_WIDTH = 21.0
 """Pixels. A picture is shrunk until a card's short side is about this long."""
 NARROWEST, WIDEST = 13.5, 33.0
 """The short sides that the first network is trained to find."""
+HEAP_ZOOM = 2.1
+HEAP_WIDTHS = 31.0, 52.0
+"""The edge of one card on another is thin, so the network for heaps sees them so much larger."""
 CELL = 4
 """Pixels for each cell of its answer."""
 CARD, HAND, SHAPE, ANSWERS = 0, 1, slice(2, 9), 9

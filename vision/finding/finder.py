@@ -13,7 +13,7 @@ from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.checks import without_checks
 from vision.finding.edges import snapped
-from vision.finding.heaps import HEAP_ZOOM, is_of, may_be_heaps
+from vision.finding.heaps import NARROWEST_TOP, is_of, may_be_heaps, with_tops
 from vision.finding.lengths import LONGER, completes, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
 from vision.finding.outline import Accept, Floats, Outline, clockwise, grid_over
@@ -223,8 +223,9 @@ class Finder:
         outlines = rough
         if self._exact:
             outlines = self._made_exact(pyramid, rough) + self._close_up(pyramid, width)
-            for heap in may_be_heaps(inside, outlines, found.hand_at) if heaps else ():
-                outlines += self._top_of(pyramid.whole, heap, width)
+            doubted = may_be_heaps(inside, outlines, found.hand_at) if heaps else []
+            tops = [top for heap in doubted for top in self._top_of(pyramid.whole, heap, width)]
+            outlines = with_tops(outlines, tops)
         likely = [one for one in outlines if one.score >= self._least_score]
         likely = [one for one in likely if not any(clash(one, old) for old in known)]
         tops = on_top([*known, *_checked(likely, pyramid.whole, found)], width)
@@ -232,10 +233,11 @@ class Finder:
 
     def _top_of(self, picture: Picture, heap: Outline, width: float) -> list[Outline]:
         """The one card that lies whole there, if any does."""
-        near, enlarged = _near(picture, [heap], width), width / HEAP_ZOOM
-        rough = rough_outlines(self._networks.survey(near, enlarged), near.origin, enlarged)
+        near = _near(picture, [heap], width)
+        rough = self._networks.tops(near, width)
         exact = self._made_exact(near, [one for one in rough if is_of(one, heap)])
-        return best_apart([one for one in exact if not one.covered], clash, width)[:1]
+        whole = [one for one in exact if not one.covered and one.width > NARROWEST_TOP * width]
+        return sorted(whole, key=lambda one: -one.score)[:1]
 
     def _made_exact(
         self, pyramid: Pyramid, rough: list[Outline], looks: int = CLOSE_LOOKS

@@ -1,15 +1,17 @@
 """Knowing where cards may have been tossed in a heap, which the first network outlines as one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from vision.finding.encoding import CARD_WIDTH, WIDEST
+from vision.finding.networks import LEAST_IN_VIEW
 from vision.finding.outline import Floats, Outline
 from vision.finding.overlaps import UNDER, shared
 
-HEAP_ZOOM = WIDEST / CARD_WIDTH
-"""The edge of one card on another is thin, so a heap is shown as large as the network allows."""
 ALL_ROUND = 0.9
 """The share of its edges that a lone card shows, and that hardly any outline on a heap does."""
+SURELY_ON_TOP = 0.95
+NARROWEST_TOP = 0.7
+"""Of the usual width. A narrower outline is of the strip that shows of a card beneath."""
 MOST_HEAPS = 8
 TOUCHING = 0.1
 
@@ -30,3 +32,26 @@ def may_be_heaps(
 
 def is_of(card: Outline, heap: Outline) -> bool:
     return shared(card, heap) > TOUCHING * heap.area
+
+
+def _is_under(one: Outline, top: Outline) -> bool:
+    """It may be of only what shows of a card, so the top card says how large a whole one is."""
+    hidden = shared(one, top)
+    return hidden > UNDER * top.area or 0 < hidden > one.area - LEAST_IN_VIEW * top.area
+
+
+def with_tops(outlines: list[Outline], tops: list[Outline]) -> list[Outline]:
+    """A top card's edges are fainter than its heap's, so it must not have to compete by them."""
+    sure: list[Outline] = []
+
+    def is_under(one: Outline) -> bool:
+        return any(_is_under(one, top) for top in sure)
+
+    for top in sorted(tops, key=lambda one: -one.score):
+        if top.score > SURELY_ON_TOP and not is_under(top):
+            sure.append(top)
+    return sure + [
+        replace(one, covered=True) if one.edges < ALL_ROUND and is_under(one) else one
+        for one in outlines + tops
+        if one not in sure
+    ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.card import Picture
 from vision.finding import encoding
-from vision.finding.encoding import CARD_WIDTH, CELL, NARROWEST, WIDEST
+from vision.finding.encoding import CARD_WIDTH, CELL, HEAP_WIDTHS, HEAP_ZOOM, NARROWEST, WIDEST
 from vision.finding.outline import Floats, Outline
 
 FOLDER = Path(__file__).parent
@@ -68,33 +68,22 @@ class Networks:
         return load_network(FOLDER / "places.onnx")
 
     @cached_property
+    def _heaps(self) -> cv2.dnn.Net:
+        return load_network(FOLDER / "heaps.onnx")
+
+    @cached_property
     def _corners(self) -> cv2.dnn.Net:
         return load_network(FOLDER / "corners.onnx")
 
     def survey(self, pyramid: Pyramid, card_width: float) -> Floats:
         """The first network's answers, for cells `CELL * card_width / CARD_WIDTH` pixels wide."""
-        zoom = CARD_WIDTH / card_width
-        level, own = pyramid.at_least(zoom)
-        if min(level.shape[:2]) * zoom / own < CELL:
-            return np.full((encoding.ANSWERS, 1, 1), -20, np.float32)
-        small = cv2.resize(level, None, fx=zoom / own, fy=zoom / own)
-        height, width = small.shape[:2]
-        padded = cv2.copyMakeBorder(
-            small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE
-        )
-        answers = self._in_parts(np.asarray(padded, np.uint8))
-        return answers[:, : round(height / CELL), : round(width / CELL)]
+        return _answers(self._places, pyramid, card_width)
 
-    def _in_parts(self, picture: Picture) -> Floats:
-        if picture.shape[0] * picture.shape[1] <= MOST_PIXELS:
-            self._places.setInput(encoding.as_cells(picture[None]))
-            return np.asarray(self._places.forward()[0], np.float32)
-        axis = int(picture.shape[1] > picture.shape[0])
-        middle = picture.shape[axis] // (2 * _STRIDE) * _STRIDE
-        first = self._in_parts(np.split(picture, [middle + _OVERLAP], axis)[0])
-        second = self._in_parts(np.split(picture, [middle - _OVERLAP], axis)[1])
-        first = np.split(first, [middle // CELL], axis + 1)[0]
-        return np.concatenate([first, np.split(second, [_OVERLAP // CELL], axis + 1)[1]], axis + 1)
+    def tops(self, pyramid: Pyramid, card_width: float) -> list[Outline]:
+        """The rough outlines of the cards that nothing lies on."""
+        enlarged = card_width / HEAP_ZOOM
+        answers = _answers(self._heaps, pyramid, enlarged)
+        return rough_outlines(answers, pyramid.origin, enlarged, HEAP_WIDTHS)
 
     def look_closely(self, pyramid: Pyramid, rough: list[Floats]) -> list[Outline]:
         """A truer outline near each rough one, with the chance that it is a card's."""
@@ -114,7 +103,38 @@ class Networks:
         return outlines
 
 
-def rough_outlines(answers: Floats, origin: Floats, card_width: float) -> list[Outline]:
+def _answers(network: cv2.dnn.Net, pyramid: Pyramid, card_width: float) -> Floats:
+    zoom = CARD_WIDTH / card_width
+    level, own = pyramid.at_least(zoom)
+    if min(level.shape[:2]) * zoom / own < CELL:
+        return np.full((encoding.ANSWERS, 1, 1), -20, np.float32)
+    small = cv2.resize(level, None, fx=zoom / own, fy=zoom / own)
+    height, width = small.shape[:2]
+    padded = cv2.copyMakeBorder(
+        small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_REPLICATE
+    )
+    answers = _in_parts(network, np.asarray(padded, np.uint8))
+    return answers[:, : round(height / CELL), : round(width / CELL)]
+
+
+def _in_parts(network: cv2.dnn.Net, picture: Picture) -> Floats:
+    if picture.shape[0] * picture.shape[1] <= MOST_PIXELS:
+        network.setInput(encoding.as_cells(picture[None]))
+        return np.asarray(network.forward()[0], np.float32)
+    axis = int(picture.shape[1] > picture.shape[0])
+    middle = picture.shape[axis] // (2 * _STRIDE) * _STRIDE
+    first = _in_parts(network, np.split(picture, [middle + _OVERLAP], axis)[0])
+    second = _in_parts(network, np.split(picture, [middle - _OVERLAP], axis)[1])
+    first = np.split(first, [middle // CELL], axis + 1)[0]
+    return np.concatenate([first, np.split(second, [_OVERLAP // CELL], axis + 1)[1]], axis + 1)
+
+
+def rough_outlines(
+    answers: Floats,
+    origin: Floats,
+    card_width: float,
+    widths: tuple[float, float] = (NARROWEST, WIDEST),
+) -> list[Outline]:
     """One parallelogram for each group of cells that agree where a card's centre is."""
     rows, columns = np.nonzero(answers[encoding.CARD] > math.log(LEAST_VOTE / (1 - LEAST_VOTE)))
     weights = chances(answers[encoding.CARD, rows, columns])
@@ -134,7 +154,7 @@ def rough_outlines(answers: Floats, origin: Floats, card_width: float) -> list[O
     shares = np.array([share for share, _ in groups], np.float32)
     _, turn, stretch = encoding.shape_from(numbers @ shares.T)
     corners = encoding.corners_from(shares @ centres, turn, stretch)
-    sought = abs(abs(turn) - abs(stretch) - (NARROWEST + WIDEST) / 2) < 0.65 * (WIDEST - NARROWEST)
+    sought = abs(abs(turn) - abs(stretch) - sum(widths) / 2) < 0.65 * (widths[1] - widths[0])
     return [
         Outline(each * np.float32(card_width / CARD_WIDTH) + origin, score)
         for each, (_, score), keep in zip(corners, groups, sought, strict=True)

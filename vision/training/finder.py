@@ -1,4 +1,4 @@
-"""Train one of the finder's two networks: `python -m vision.training.finder PHOTOS NETWORK`.
+"""Train one of the finder's networks: `python -m vision.training.finder PHOTOS NETWORK`.
 
 `corners` learns from the mistakes of the `places` that is in the package. PHOTOS is a
 folder with `hands/*.webp` (cut-outs, the wrist at the left) and `tables/*.jpg`. It needs the
@@ -18,13 +18,15 @@ from vision.card import Picture
 from vision.finding import encoding
 from vision.finding.outline import Floats
 from vision.training.command import offer_bfloat16, parser_for, run, save
+from vision.training.drawing.cards import PAINTERS, marked_card, plain_tile, playing_card
 from vision.training.drawing.dice import Dice
+from vision.training.drawing.layouts import heaps, layout
 from vision.training.drawing.material import Material
 from vision.training.drawing.scenes import Scene, draw_scene
 from vision.training.muon import Muon, pace_at
 from vision.training.networks import Corners, Places
 from vision.training.patches import patch_sample, scene_with_mistakes
-from vision.training.samples import crop_sample
+from vision.training.samples import crop_sample, heap_sample
 
 STEPS = 48000
 KEPT_SCENES = 3000
@@ -42,7 +44,19 @@ class Course:
     """Those of its input that may vary in length."""
 
 
+PALE_CARDS = PAINTERS | {playing_card: (45, 0), marked_card: (35, 0.35), plain_tile: (0, 0)}
+"""White on white is the hardest heap."""
+
+
+def scene_with_heaps(dice: Dice, material: Material) -> Scene:
+    while True:
+        scene = draw_scene(dice, material, PALE_CARDS, heaps if dice.chance(0.85) else layout)
+        if scene.card_width < 100:  # It is never shown a close-up.
+            return scene
+
+
 COURSES = {
+    "heaps": Course(Places, scene_with_heaps, heap_sample, 20, {2: "height", 3: "width"}),
     "places": Course(Places, draw_scene, crop_sample, 20, {2: "height", 3: "width"}),
     "corners": Course(Corners, scene_with_mistakes, patch_sample, 56, {0: "batch"}),
 }

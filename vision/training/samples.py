@@ -1,13 +1,14 @@
-"""Scenes cut into what the finder's first network should see and answer."""
+"""Scenes cut into what the finder's networks for places and heaps should see and answer."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.card import Picture
 from vision.finding import encoding
-from vision.finding.encoding import CELL, NARROWEST, WIDEST
+from vision.finding.encoding import CELL, HEAP_WIDTHS, NARROWEST, WIDEST
 from vision.finding.outline import Floats
 from vision.training.drawing.camera import exposed
 from vision.training.drawing.dice import Dice
@@ -16,14 +17,30 @@ from vision.training.shapes import parallelograms, shape_numbers
 
 CROP = 112
 FOUND_FROM, BURIED_BELOW = 0.45, 0.28
-"""Shares in view. Between the two, either answer will do."""
 HALF_COVERED = 0.65
 MIDDLE, RIM = 0.28, 0.38
 """Of a card's sides, from its centre. Between the two, either answer will do."""
-TOO_WIDE = 46
-"""Pixels from which a card is to be passed over, with all that is printed on it."""
 _CELLS = CROP // CELL
 _PLACES = np.add.outer(1j * (np.arange(_CELLS) + 0.5), np.arange(_CELLS) + 0.5) * CELL
+
+
+@dataclass(frozen=True)
+class Aim:
+    """The cards that a network is to find."""
+
+    narrowest: float
+    widest: float
+    too_wide: float
+    """Pixels from which a card is to be passed over, with all that is printed on it."""
+    found_from: float
+    buried_below: float
+    """Shares in view. Between the two, either answer will do."""
+    margin: float
+    """Pixels of the crop's edge, in which too little of a card shows to ask for it."""
+
+
+ANY_CARD = Aim(NARROWEST, WIDEST, 46, FOUND_FROM, BURIED_BELOW, 0)
+TOP_CARD = Aim(*HEAP_WIDTHS, 72, 0.88, 0.75, 22)
 
 
 def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
@@ -35,6 +52,24 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
     if window > SIDE:
         window = round(dice.ratio(CROP, SIDE))
     left, top = (dice.randint(0, SIDE - window) for _ in "xy")
+    return _sample(scene, left, top, window, ANY_CARD, dice)
+
+
+def heap_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
+    """The same for the cards that lie whole, and mostly round one of them."""
+    scene = dice.choice(scenes)
+    while not (tops := np.flatnonzero(scene.in_view > TOP_CARD.found_from).tolist()):
+        scene = dice.choice(scenes)
+    card = scene.cards[dice.choice(tops)]
+    window = min(SIDE, round(CROP * scene.card_width / dice.ratio(*HEAP_WIDTHS)))
+    corner = card.mean(axis=0) + window * (dice.noise(2) * dice.choice((0.1, 0.15, 0.6)) - 0.5)
+    left, top = corner.clip(0, SIDE - window).astype(int).tolist()
+    return _sample(scene, left, top, window, TOP_CARD, dice)
+
+
+def _sample(
+    scene: Scene, left: int, top: int, window: int, aim: Aim, dice: Dice
+) -> tuple[Picture, Floats]:
     part, owners = (each[top:, left:][:window, :window] for each in (scene.picture, scene.owners))
     if window >= 2 * CROP or dice.chance(0.3):
         part = np.asarray(cv2.blur(part, (3, 3)), np.uint8)
@@ -57,15 +92,16 @@ def crop_sample(scenes: Sequence[Scene], dice: Dice) -> tuple[Picture, Floats]:
             abs(turn) ** 2 - abs(stretch) ** 2
         )
         out = np.maximum(abs(within.real), abs(within.imag))
-        inside = np.maximum(abs(centre.real - CROP / 2), abs(centre.imag - CROP / 2)) < CROP / 2
-        whole = inside & (in_view >= FOUND_FROM) & (width > 0.9 * NARROWEST)
-        sought = whole & (width < 1.1 * WIDEST)
-        none = (out > RIM) | (in_view < BURIED_BELOW) | (width > TOO_WIDE)
+        astray = np.maximum(abs(centre.real - CROP / 2), abs(centre.imag - CROP / 2))
+        inside = astray < CROP / 2 - aim.margin
+        whole = inside & (in_view >= aim.found_from) & (width > 0.9 * aim.narrowest)
+        sought = whole & (width < 1.1 * aim.widest)
+        none = (out > RIM) | (in_view < aim.buried_below) | (width > aim.too_wide)
         # Little of a half-covered card's middle shows, so the rest of it votes too.
         middle = sought & (out < np.where(in_view < HALF_COVERED, RIM, MIDDLE))
         answers[encoding.CARD, on] = middle
         answers[encoding.SHAPE, on] = shape_numbers(offset, turn, stretch)
         answers[-2, on] = np.where(middle, 2, none)
         # A card that is rather too wide may be missed, but must not be taken for a run of tiles.
-        answers[-1, on] = whole & (out < RIM) & (width < TOO_WIDE)
+        answers[-1, on] = whole & (out < RIM) & (width < aim.too_wide)
     return exposed(picture, dice), answers

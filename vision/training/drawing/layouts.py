@@ -1,6 +1,7 @@
 """Where cards lie: apart, in rows, in piles, fanned out and in heaps."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,9 @@ class Spot:
         return np.asarray(SQUARE * (width, height) @ turn + (self.x, self.y), np.float32)
 
 
+Layout = Callable[[Dice, int, float, float], list[Spot]]
+
+
 def layout(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
     """The cards' places from the lowest to the top, on a table `side` pixels square."""
     kind = dice.random()
@@ -38,6 +42,21 @@ def layout(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
                 for _ in range(dice.randint(1, 3))
             ]
         spots.append(top)
+    return spots
+
+
+def heaps(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
+    """Piles whose cards were tossed, and lie any way round."""
+    spots = []
+    for middle in _scattered(dice, side, 1.6 * height):
+        slip, twist = width * dice.uniform(0.08, 0.4), dice.choice((0.2, 0.5, 3, 3, 3))
+        spots += [
+            Spot(
+                *(dice.gauss(at, slip) for at in (middle.x, middle.y)),
+                dice.gauss(middle.angle, twist),
+            )
+            for _ in range(dice.randint(2, 9))
+        ]
     return spots
 
 

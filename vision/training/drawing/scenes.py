@@ -12,7 +12,7 @@ from vision.training.drawing import hands
 from vision.training.drawing.camera import filmed, lit
 from vision.training.drawing.cards import PAINTERS, Painters, deck_of, numbered_tile, plain_tile
 from vision.training.drawing.dice import Colour, Dice
-from vision.training.drawing.layouts import Spot, board, layout, runs
+from vision.training.drawing.layouts import Layout, Spot, board, layout, runs
 from vision.training.drawing.material import Material
 from vision.training.drawing.prints import blank, blend, mottle, panel, tinted
 from vision.training.drawing.tables import corners_of, table_top
@@ -44,7 +44,9 @@ class Scene:
     """The corners of its poor outlines of true cards, each with its card's number."""
 
 
-def draw_scene(dice: Dice, material: Material, painters: Painters = PAINTERS) -> Scene:
+def draw_scene(
+    dice: Dice, material: Material, painters: Painters = PAINTERS, usual: Layout = layout
+) -> Scene:
     # Close-ups teach that a panel or a cell printed on a card is not itself a card.
     width = dice.ratio(110, 260) if dice.chance(0.08) else dice.ratio(40, 72)
     view = _viewpoint(dice)
@@ -64,7 +66,7 @@ def draw_scene(dice: Dice, material: Material, painters: Painters = PAINTERS) ->
         canvas.reach(hands.hand_sprite(dice, material), width, None)
     others = deck_of(dice, material, 1, painters) if dice.chance(0.15) else []
     others = [face for face in others if face.painter is not plain_tile]
-    arrange = board if plain else runs if in_runs else layout
+    arrange = board if plain else runs if in_runs else usual
     for spot in arrange(dice, SIDE, width, width * len(first) / first.shape[1])[:200]:
         odd = bool(others) and not in_runs and dice.chance(0.25)
         face = dice.choice(others if odd else faces).picture
