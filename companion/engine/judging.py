@@ -177,9 +177,13 @@ class Judging:
         if not self._middle:
             return tops(lying)
         top = tops(lying)[-1:]
-        beneath = [one for one in lying if top and one in top[0].on]
-        beside = [one for one in lying if one not in top and self._piles.is_new(one)]
-        return [*(beneath or beside)[-1:], *top]
+        # A tossed card may miss the one before it, and land on an older one.
+        before = [
+            one
+            for one in lying
+            if one not in top and (self._piles.is_new(one) or any(one in it.on for it in top))
+        ]
+        return [*before[-1:], *top]
 
     def _may_be_late(self, one: Played) -> bool:
         delay = self._table.delay

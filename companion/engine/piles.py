@@ -8,6 +8,9 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import cv2
+import numpy as np
+
 from companion.engine.cards import VANISHED_S, Cards
 from companion.engine.close_ups import close_up
 from companion.engine.questions import Exhibit
@@ -16,6 +19,8 @@ from vision.scene import Scene, Tracked
 
 SAME_PILE = 0.8
 """In card widths."""
+LAID_ON = 0.12
+"""Of a card. Less of it may lie under a neighbour's pile."""
 LOST_S = 3.0
 """A card that vanishes under a hand, and was not won, may be under one that cannot be read."""
 CUT_FRAMES = 2
@@ -128,6 +133,7 @@ class Piles:
             one
             for one in tops(self._left())
             if one.tracked.id == tracked.covers
+            or (one.tracked.id != tracked.id and _overlap(one.tracked, tracked))
             or (abs(one.spot - spot) <= reach and one.tracked.id not in beside)
         ]
 
@@ -144,11 +150,11 @@ class Piles:
         one.lost_at = one.gone_at = math.inf
         shown = {self._by_id.get(t.id) for t in scene.cards}
         for over in [over for over in self._left() if one in over.on]:
-            if over in shown:
-                over.on.remove(one)
-            else:
+            if over not in shown:
                 over.gone_at = scene.at
                 one.uncovered |= over.tracked.settled and self.is_new(over)
+            elif not _overlap(over.tracked, tracked):
+                over.on.remove(one)
 
     def _note_missing(self, one: Played, scene: Scene) -> None:
         if not one.tracked.settled:
@@ -173,6 +179,14 @@ class Piles:
             self.log.remove(oldest)
             self._by_id = {key: one for key, one in self._by_id.items() if one is not oldest}
             oldest.on, oldest.close_up = [], None
+
+
+def _overlap(one: Tracked, other: Tracked) -> bool:
+    """A tossed card can leave most of the last one showing."""
+    if not all(each.settled and each.card.corners for each in (one, other)):
+        return False
+    own, others = (np.array(each.card.corners, np.float32) for each in (one, other))
+    return cv2.intersectConvexConvex(own, others)[0] > LAID_ON * cv2.contourArea(own)
 
 
 def tops(lying: Sequence[Played]) -> list[Played]:

@@ -11,7 +11,7 @@ from vision.card import WHOLE, Card, Picture, Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.frame import PATIENCE, Frame
-from vision.tracking.geometry import area, grown, hull, meet, region_of
+from vision.tracking.geometry import area, grown, hull, meet, outline_of, region_of
 from vision.tracking.scale import Scale
 from vision.tracking.tracks import Track
 
@@ -107,12 +107,14 @@ class Searcher:
             # Given no region, a reader may try every size of card, which is slow.
             everywhere = None if thorough else WHOLE
             return scale.checked(now, partial(whole_table, reader, now.picture, everywhere))
-        return [
-            card
-            for region in regions
-            for card in reader.find(now.picture, region)
-            if _is_whole_in(card, region)
-        ]
+        cards = []
+        for region in regions:
+            for card in reader.find(now.picture, region):
+                if _is_whole_in(card, region):
+                    cards.append(card)
+                else:  # A white card on a white heap changes less than its whole place.
+                    self.unread |= self._cells.within([outline_of(card, self._cells.size)])
+        return cards
 
     def _at_rest(self, objects: Mask, moving: Mask) -> list[Mask]:
         if not (objects & self.unread).any():

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import COVERED, Card, Picture, Region
+from vision.finding import Outline
 from vision.labels import CELLS
 from vision.scene import Tracked
 from vision.symbols.colour_names import is_pictured
@@ -15,6 +16,7 @@ from vision.tracking.geometry import Corners, nearest_start, outline_of, region_
 
 _TURNS = [np.rot90(np.arange(CELLS).reshape(3, 3), turn).ravel().tolist() for turn in range(4)]
 _NEARLY = 7  # Cells of nine on which a doubtful reading agrees with a good one of the same card.
+_A_PART = 0.83  # Of a card's length or width. Its printed panel is smaller both ways.
 _BUT_A_ROW = 6  # Cells that still show when another card lies over one edge.
 
 
@@ -65,6 +67,12 @@ class Sighting:
             return False
         shows = self.turns[nearest_start(self.outline, other.outline)]
         return _BUT_A_ROW <= other.agreement(shows) < CELLS
+
+    def is_a_part_of(self, other: "Sighting") -> bool:
+        """It reads the same, but has lost an end or a side. A reader may outline just what shows."""
+        own, whole = (np.sort(Outline(one.outline).size) for one in (self, other))
+        less, more = sorted(own / whole)
+        return self.card.shows == other.card.shows and less < _A_PART * min(more, 1)
 
     def take_as_covered(self) -> None:
         self.card = replace(self.card, sure=False, doubt=COVERED, covered=True)

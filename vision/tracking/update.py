@@ -6,8 +6,15 @@ from vision.card import Region
 from vision.tracking.cells import Mask, count, is_stirred, parts, reaches_edge, widened
 from vision.tracking.changes import Blob, blobs
 from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, REPEATING, Frame
-from vision.tracking.geometry import distance
-from vision.tracking.identities import SAME_PLACE, SAME_SPOT, STACKED, Identities, overlapping
+from vision.tracking.geometry import distance, overlap
+from vision.tracking.identities import (
+    SAME_PLACE,
+    SAME_SPOT,
+    STACKED,
+    TOUCHING,
+    Identities,
+    overlapping,
+)
 from vision.tracking.patches import RIM, Fate
 from vision.tracking.tracks import Sighting, Track
 
@@ -38,14 +45,16 @@ class Update:
             seen.take_as_covered()
         arrivals = [seen for seen in sightings if self._is_arrival(seen)]
         self._find_arms(arrivals)
-        glimpses = [seen for seen in arrivals if self._is_glimpse(seen)]
+        unexplained = [seen for seen in arrivals if self._is_under_a_stranger(seen, arrivals)]
+        glimpses = unexplained + [seen for seen in arrivals if self._is_glimpse(seen)]
         # What is beside it may never move again, and only a later search would settle it.
         for seen in glimpses:
             self.doubted |= seen.cells & (self._now.still_for(seen.cells) < MOMENT)
         self._now.arrivals = arrivals = [seen for seen in arrivals if seen not in glimpses]
         self._now.dealt = self._now.sudden and not all(map(self._was_there, arrivals))
         # A card whose rim a hand is just leaving will be an arrival in the next frame.
-        coming = arrivals + [seen for seen in sightings if is_stirred(seen.cells, self._moving)]
+        stirring = [seen for seen in sightings if is_stirred(seen.cells, self._moving)]
+        coming = arrivals + stirring + unexplained
         for track in [top for top in self._known.tops if top.hidden]:
             track.touched |= bool((track.seen.cells & self.arms).any())
             if not any(overlapping([track], seen) for seen in coming):
@@ -75,11 +84,20 @@ class Update:
             return True  # It may have been missed before, or be of the table's own colour.
         if any(top.is_contradicted_by(seen) for top in self._known.over(seen, SAME_PLACE)):
             return True
+        if self._is_on_its_like(seen):
+            return True
         if not is_stirred(seen.cells, self._objects):
             return False
         # An untidy pile's edge, or a cloth beside a hand, can look a little like a card.
         fresh = count(seen.cells & self._objects) / count(seen.cells)
         return fresh > _HELD or bool(self._known.over(seen, SAME_PLACE))
+
+    def _is_on_its_like(self, seen: Sighting) -> bool:
+        """A new picture across a card that has changed. White on white alters only a few pips."""
+        buried = overlapping(self._known.buried, seen, SAME_PLACE)
+        return all(one.seen.card.shows != seen.card.shows for one in buried) and any(
+            top.hidden and top.is_contradicted_by(seen) for top in self._known.over(seen)
+        )
 
     def _find_arms(self, arrivals: list[Sighting]) -> None:
         places = [seen.outline for seen in arrivals]
@@ -108,6 +126,23 @@ class Update:
             and not self._is_only_relit(seen, top)
             for top in self._known.over(seen, SAME_PLACE)
         )
+
+    def _is_under_a_stranger(self, seen: Sighting, arrivals: list[Sighting]) -> bool:
+        """It has just been covered, and by no card that is known yet.
+
+        Were it taken as it lies, the card on it would pass into the background with it.
+        """
+        own = self._known.over(seen, SAME_PLACE)[:1]
+        covered = any(seen.card.covered or seen.is_a_part_of(top.seen) for top in own)
+        if not covered or reaches_edge(seen.cells):
+            return False
+        others = [top.seen for top in self._known.tops if not top.hidden and top not in own]
+        known = any(
+            not other.card.covered and overlap(other.outline, seen.outline) > TOUCHING
+            for other in arrivals + others
+            if other is not seen
+        )
+        return not known and self._now.still_for(seen.cells) < PATIENCE
 
     def _is_only_relit(self, seen: Sighting, top: Track) -> bool:
         """It reads surely just where it lay, with no arm at it, as when a hand's shadow goes."""

@@ -86,6 +86,34 @@ def test_a_press_is_judged_on_the_cards_in_play(rule, piles, laid, judged, right
     assert not table.asked
 
 
+def toss(table, label, across, onto=None):
+    """So many card widths from the middle. Those that still show stay in the scene."""
+    table.hide(0.3, *table.cards)
+    under = table.cards.pop(onto, None)
+    table.add(label, card_at(MIDDLE + 0.15 * across, label, 0.15 + 0.21j))
+    table.cards[label] = replace(table.cards[label], covers=under and under.id)
+    table.film(0.4)
+
+
+def test_a_tossed_card_pairs_with_the_one_before_it_and_not_with_the_one_it_lands_on():
+    table = Table(piles="middle")
+    toss(table, "4c", 0)
+    toss(table, "5d", 0.95)
+    toss(table, "5c", -0.1, onto="4c")
+    table.call(2)
+    assert table.calls == [(2, "5d 5c", True)]
+
+
+@pytest.mark.parametrize(("across", "judged"), [(0.8, "8s 9h"), (0.95, "9s 8s 9h")])
+def test_a_card_that_shows_from_under_a_tossed_one_is_out_of_play(across, judged):
+    table = Table(piles="own")
+    toss(table, "9s", 0)
+    toss(table, "8s", across)
+    toss(table, "9h", -2)
+    table.call(2)
+    assert table.calls == [(2, judged, "9s" in judged)]
+
+
 def test_nothing_shows_a_match_before_it_is_called():
     matching, other = Table(), Table()
     for table, label in ((matching, "7s"), (other, "2c")):

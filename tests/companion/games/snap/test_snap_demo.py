@@ -21,6 +21,23 @@ def test_a_card_is_gone_only_once_it_has_gone(seed, calls):
     assert (tally.calls, tally.faults) == (calls, [])
 
 
+@pytest.mark.parametrize(
+    ("seed", "calls"),
+    [(620, 4), (669, 1), (744, 1), (722, 2)],
+    ids=[
+        "the covered card is read before the one on it",
+        "only a few pips change",
+        "what shows of the lower card is outlined as a whole one",
+        "the lower card has the plainer edges",
+    ],
+)
+def test_a_tossed_card_is_seen_on_its_heap(monkeypatch, seed, calls):
+    monkeypatch.setattr("companion.games.snap.demo.SLOPPY", (0.35, 180))
+    tally = CallTally()
+    SnapTrial(seed, True, tally, calls).run()
+    assert (tally.calls, tally.faults) == (calls, [])
+
+
 def test_the_demos_host_does_not_give_a_win_to_a_press_behind_the_call_before():
     trial = SnapTrial(1, False, CallTally(), calls=2)
     stage = trial.simulated
