@@ -1,4 +1,4 @@
-"""What the finder's two networks are shown, and what their numbers mean. Training shares this."""
+"""What the finder's networks are shown, and what their numbers mean. Training shares this."""
 
 import cv2
 import numpy as np
@@ -51,7 +51,7 @@ def folded(picture: cv2.typing.MatLike) -> cv2.typing.MatLike:
 
 
 def as_cells(pictures: Picture) -> Floats:
-    """N × height × width × 3 bytes as both networks take them."""
+    """N × height × width × 3 bytes as the networks take them."""
     count, height, width, _ = pictures.shape
     planes = np.empty((count, 3 * CELL, CELL, height // CELL, width // CELL), np.uint8)
     for roots, own in zip(map(roots_of, pictures), planes, strict=True):

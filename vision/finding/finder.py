@@ -1,6 +1,5 @@
 """Finding the top cards in a picture, and learning how large they are."""
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -8,15 +7,16 @@ from itertools import product
 import cv2
 import numpy as np
 
-from vision.card import WHOLE, Picture, Region
+from vision.card import Picture, Region
 from vision.finding import encoding
 from vision.finding.boards import filled_in
+from vision.finding.boxes import REGION_MARGIN, box_of, is_empty, is_in, near
 from vision.finding.checks import without_checks
-from vision.finding.edges import snapped
-from vision.finding.heaps import NARROWEST_TOP, is_of, may_be_heaps, with_tops
+from vision.finding.exact import CLOSE_LOOKS, made_exact, on_edges
+from vision.finding.heaps import may_be_heaps, top_of, with_tops
 from vision.finding.lengths import LONGER, completes, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
-from vision.finding.outline import Accept, Floats, Outline, clockwise, grid_over
+from vision.finding.outline import Accept, Floats, Outline, grid_over
 from vision.finding.overlaps import best_apart, clash, on_top, same, shared
 from vision.finding.pairs import ends_of
 from vision.finding.sizes import (
@@ -33,16 +33,8 @@ UNDER_A_HAND = 0.6
 OTHER_SCALES = (0.8, 1.12)
 """Of a card's width. The networks err differently at each scale, so doubts are tried at these."""
 SURE_AT_ONE_SCALE = 0.88
-CLOSE_LOOKS, STILL = 3, 0.05
-"""The most close looks at one outline, and the move, in card widths, after which none is needed."""
-HOPELESS, PLAIN_EDGES = 0.1, 0.93
-"""Nor is one needed below this score, or with more than this share of its edges seen."""
-EDGE_WIDTH = 70
-"""Pixels across a card at which its edges are sought."""
 OUT_OF_PICTURE = 0.15
 """A card with a greater share beyond the picture's edge counts as covered."""
-REGION_MARGIN = 0.6
-"""Card widths of table round a region that are looked at too."""
 STRAY = 0.2
 """Card widths by which a close look may move an outline's centre."""
 SOME_EDGES = 0.6
@@ -112,8 +104,8 @@ class Finder:
         width = self.card_width
         if width and region:  # A few cards in one corner say little of a leaning camera's others.
             return self.find_at(picture, region, width, known)
-        box = _box(picture, region, 0)
-        if _is_empty(box):
+        box = box_of(picture, region, 0)
+        if is_empty(box):
             return Found.nothing(box)
         pyramid = Pyramid(picture, box)
 
@@ -142,8 +134,8 @@ class Finder:
         self, picture: Picture, region: Region, width: float, known: Collection[Outline] = ()
     ) -> Found:
         """The same for cards of a given width alone. Nothing is learnt from them."""
-        box, wanted = _box(picture, region, REGION_MARGIN * width), _box(picture, region, 0)
-        if _is_empty(box):
+        box, wanted = box_of(picture, region, REGION_MARGIN * width), box_of(picture, region, 0)
+        if is_empty(box):
             return Found.nothing(box)
         found = self._at_scale(Pyramid(picture, box), width / self._zoom, wanted, known, heaps=True)
         return self._with_gaps_filled(picture, found)
@@ -157,15 +149,15 @@ class Finder:
     def second_looks(self, picture: Picture, outline: Outline) -> Iterator[list[Outline]]:
         """What lies within an outline at each of the other scales. It may be two cards."""
         width = self.card_width or outline.width
-        pyramid, wanted = (_near(picture, [outline], by) for by in (width, 0))
-        if not _is_empty(pyramid.box):
+        pyramid, wanted = (near(picture, [outline], by) for by in (width, 0))
+        if not is_empty(pyramid.box):
             for share in OTHER_SCALES:
                 others = self._at_scale(pyramid, share * width, wanted.box).outlines
                 yield [one for one in others if outline.holds(one.centre)]
 
     def tops_within(self, picture: Picture, pile: Outline) -> Iterator[Outline]:
         """Where the top card may be, if this outline goes round the whole of an untidy pile."""
-        pyramid = _near(picture, [pile], pile.width)
+        pyramid = near(picture, [pile], pile.width)
         for share, degrees in product(*WITHIN_A_PILE):
             start = pile.posed(pile.spot, share, degrees)
             for one in self._made_exact(pyramid, [start]):
@@ -174,25 +166,25 @@ class Finder:
 
     def settled(self, picture: Picture, starts: list[Outline]) -> list[Outline]:
         """The exact outline near each guess that proves to be a card."""
-        return starts and self._made_exact(_near(picture, starts, starts[0].width), starts)
+        return starts and self._made_exact(near(picture, starts, starts[0].width), starts)
 
     def parted(self, picture: Picture, outline: Outline, shape: float) -> list[list[Outline]]:
         """The upper and lower card, plainest first, if it is large enough to be round two.
 
         A mere strip beyond the upper one is left out, since it may be the next card's border.
         """
-        pyramid = _near(picture, [outline], outline.width)
+        pyramid = near(picture, [outline], outline.width)
         pairs = [
             [top] if clash(top, lower) else [top, lower]
             for upper, lower in ends_of(outline, self.card_width or outline.width, shape)
-            for top in (_on_edges(upper, pyramid), *self._made_exact(pyramid, [upper], looks=1))
+            for top in (on_edges(upper, pyramid), *self._made_exact(pyramid, [upper], looks=1))
             if top.area < LONGER * upper.area and top.edges > SOME_EDGES
         ]
         return sorted(pairs, key=lambda pair: -pair[0].edges)
 
     def hands(self, picture: Picture) -> Floats:
         """A small map of the whole picture: the chance of a hand, an arm or a sleeve."""
-        pyramid = Pyramid(picture, _box(picture, None, 0))
+        pyramid = Pyramid(picture, box_of(picture, None, 0))
         answers = self._networks.survey(pyramid, self.card_width or guessed_width(picture))
         return chances(answers[encoding.HAND])
 
@@ -218,45 +210,23 @@ class Finder:
         rough = without_checks(rough_outlines(answers, pyramid.origin, width), pyramid, width)
         rough = [one for one in rough if not any(clash(one, old) for old in known)]
         # A card in the margin matters only if it may lie on one that is wanted.
-        inside = [one for one in rough if _is_in(one, wanted, STRAY * width)]
+        inside = [one for one in rough if is_in(one, wanted, STRAY * width)]
         rough = [one for one in rough if one in inside or any(shared(one, it) for it in inside)]
         outlines = rough
         if self._exact:
             outlines = self._made_exact(pyramid, rough) + self._close_up(pyramid, width)
             doubted = may_be_heaps(inside, outlines, found.hand_at) if heaps else []
-            tops = [top for heap in doubted for top in self._top_of(pyramid.whole, heap, width)]
-            outlines = with_tops(outlines, tops)
+            looks = (top_of(self._networks, pyramid.whole, heap, width) for heap in doubted)
+            outlines = with_tops(outlines, [top for top in looks if top])
         likely = [one for one in outlines if one.score >= self._least_score]
         likely = [one for one in likely if not any(clash(one, old) for old in known)]
         tops = on_top([*known, *_checked(likely, pyramid.whole, found)], width)
-        return replace(found, outlines=[one for one in tops if _is_in(one, wanted)])
-
-    def _top_of(self, picture: Picture, heap: Outline, width: float) -> list[Outline]:
-        """The one card that lies whole there, if any does."""
-        near = _near(picture, [heap], width)
-        rough = self._networks.tops(near, width)
-        exact = self._made_exact(near, [one for one in rough if is_of(one, heap)])
-        whole = [one for one in exact if not one.covered and one.width > NARROWEST_TOP * width]
-        return sorted(whole, key=lambda one: -one.score)[:1]
+        return replace(found, outlines=[one for one in tops if is_in(one, wanted)])
 
     def _made_exact(
         self, pyramid: Pyramid, rough: list[Outline], looks: int = CLOSE_LOOKS
     ) -> list[Outline]:
-        """Each is looked at closely, and again while it is still moving and misses its edges."""
-        if not rough:
-            return []
-        close = self._networks.look_closely(pyramid, [one.corners for one in rough])
-        done, unsettled = [], []
-        for before, after in zip(rough, close, strict=True):
-            scored = replace(after, score=math.sqrt(before.score * after.score))
-            exact = _on_edges(scored, pyramid) if scored.score >= self._least_score else None
-            moved = np.abs(after.corners - before.corners).max() > STILL * before.width
-            plain = exact and exact.edges > PLAIN_EDGES
-            if moved and looks > 1 and after.score > HOPELESS and not plain:
-                unsettled.append(replace(after, score=before.score))
-            elif exact:
-                done.append(exact)
-        return done + self._made_exact(pyramid, unsettled, looks - 1)
+        return made_exact(self._networks, pyramid, rough, self._least_score, looks)
 
     def _close_up(self, pyramid: Pyramid, width: float) -> list[Outline]:
         """A card that all but fills the picture. The first network needs more table round one."""
@@ -297,43 +267,13 @@ class Finder:
         return replace(found, outlines=on_top(outlines, width))
 
 
-def _box(picture: Picture, region: Region | None, margin: float) -> Box:
-    size = picture.shape[1::-1] * 2
-    edges = np.multiply(region or WHOLE, size) + margin * np.array([-1, -1, 1, 1])
-    left, top, right, bottom = edges.clip(0, size).round().astype(int).tolist()
-    return left, top, right, bottom
-
-
-def _is_empty(box: Box) -> bool:
-    return box[0] >= box[2] or box[1] >= box[3]
-
-
-def _near(picture: Picture, outlines: list[Outline], width: float) -> Pyramid:
-    corners = np.concatenate([one.corners for one in outlines]) / picture.shape[1::-1]
-    region = (*corners.min(axis=0), *corners.max(axis=0))
-    return Pyramid(picture, _box(picture, region, REGION_MARGIN * width))
-
-
-def _is_in(outline: Outline, box: Box, slack: float = 0) -> bool:
-    x, y = outline.spot.real, outline.spot.imag
-    return box[0] - slack <= x <= box[2] + slack and box[1] - slack <= y <= box[3] + slack
-
-
-def _on_edges(outline: Outline, pyramid: Pyramid) -> Outline:
-    level, zoom = pyramid.at_least(EDGE_WIDTH / max(outline.width, 1))
-    corners, edges = snapped(level, (outline.corners - pyramid.origin) * np.float32(zoom))
-    return replace(
-        outline, corners=clockwise(corners / np.float32(zoom) + pyramid.origin), edges=edges
-    )
-
-
 def _checked(outlines: list[Outline], picture: Picture, found: Found) -> Iterator[Outline]:
     """Each outline, with what the hands and the picture's edge hide of it."""
     height, width = picture.shape[:2]
     corners = np.array([one.corners for one in outlines]).reshape(-1, 4, 2)
     hands = found.hand_at(_GRID @ corners).reshape(-1, len(_STEPS), len(_STEPS))
     for one, hand, most in zip(outlines, hands, hands.max(axis=(1, 2)).tolist(), strict=True):
-        near_edge = not _is_in(one, (0, 0, width, height), -one.reach)
+        near_edge = not is_in(one, (0, 0, width, height), -one.reach)
         cut = near_edge and (
             shared(one, Outline.of_picture(picture)) < (1 - OUT_OF_PICTURE) * one.area
         )

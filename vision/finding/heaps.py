@@ -1,19 +1,25 @@
-"""Knowing where cards may have been tossed in a heap, which the first network outlines as one."""
+"""Finding the top card where cards were tossed in a heap, which the first network takes for one."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from vision.finding.networks import LEAST_IN_VIEW
+from vision.card import Picture
+from vision.finding.boxes import near
+from vision.finding.exact import made_exact
+from vision.finding.networks import LEAST_IN_VIEW, Networks
 from vision.finding.outline import Floats, Outline
 from vision.finding.overlaps import UNDER, shared
 
 ALL_ROUND = 0.9
 """The share of its edges that a lone card shows, and that hardly any outline on a heap does."""
-SURELY_ON_TOP = 0.95
+LEAST_SCORE, SURELY_ON_TOP = 0.5, 0.95
+"""The scores from which a top card is offered, and from which it buries its rivals."""
 NARROWEST_TOP = 0.7
 """Of the usual width. A narrower outline is of the strip that shows of a card beneath."""
 MOST_HEAPS = 8
+"""In one search, which bounds the time spent on a flowered cloth."""
 TOUCHING = 0.1
+"""Of a heap's outline: the least that its top card has in common with it."""
 
 
 def may_be_heaps(
@@ -30,8 +36,15 @@ def may_be_heaps(
     return doubted[:MOST_HEAPS]
 
 
-def is_of(card: Outline, heap: Outline) -> bool:
-    return shared(card, heap) > TOUCHING * heap.area
+def top_of(networks: Networks, picture: Picture, heap: Outline, width: float) -> Outline | None:
+    """The one card that lies whole there, if any does."""
+    around = near(picture, [heap], width)
+    rough = [
+        one for one in networks.tops(around, width) if shared(one, heap) > TOUCHING * heap.area
+    ]
+    exact = made_exact(networks, around, rough, LEAST_SCORE)
+    whole = (one for one in exact if not one.covered and one.width > NARROWEST_TOP * width)
+    return max(whole, key=lambda one: one.score, default=None)
 
 
 def _is_under(one: Outline, top: Outline) -> bool:

@@ -1,4 +1,4 @@
-"""Running the finder's two networks at one scale: where cards lie, then exactly where they end."""
+"""Running the finder's networks at one scale: where cards lie, then exactly where they end."""
 
 import math
 from functools import cached_property

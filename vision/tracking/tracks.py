@@ -69,7 +69,7 @@ class Sighting:
         return _BUT_A_ROW <= other.agreement(shows) < CELLS
 
     def is_a_part_of(self, other: "Sighting") -> bool:
-        """It reads the same, but has lost an end or a side. A reader may outline just what shows."""
+        """It reads the same, but has lost an end or a side. A reader may outline what shows."""
         own, whole = (np.sort(Outline(one.outline).size) for one in (self, other))
         less, more = sorted(own / whole)
         return self.card.shows == other.card.shows and less < _A_PART * min(more, 1)

@@ -48,13 +48,10 @@ def layout(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
 def heaps(dice: Dice, side: int, width: float, height: float) -> list[Spot]:
     """Piles whose cards were tossed, and lie any way round."""
     spots = []
-    for middle in _scattered(dice, side, 1.6 * height):
+    for at in _scattered(dice, side, 1.6 * height):
         slip, twist = width * dice.uniform(0.08, 0.4), dice.choice((0.2, 0.5, 3, 3, 3))
         spots += [
-            Spot(
-                *(dice.gauss(at, slip) for at in (middle.x, middle.y)),
-                dice.gauss(middle.angle, twist),
-            )
+            Spot(dice.gauss(at.x, slip), dice.gauss(at.y, slip), dice.gauss(at.angle, twist))
             for _ in range(dice.randint(2, 9))
         ]
     return spots
