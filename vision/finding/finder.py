@@ -147,10 +147,12 @@ class Finder:
         return None
 
     def second_looks(self, picture: Picture, outline: Outline) -> Iterator[list[Outline]]:
-        """What lies within an outline at each of the other scales. It may be two cards."""
+        """The top card of a heap there, and what lies within at each other scale, such as two."""
         width = self.card_width or outline.width
         pyramid, wanted = (near(picture, [outline], by) for by in (width, 0))
         if not is_empty(pyramid.box):
+            if top := top_of(self._networks, picture, outline, width):
+                yield [top]
             for share in OTHER_SCALES:
                 others = self._at_scale(pyramid, share * width, wanted.box).outlines
                 yield [one for one in others if outline.holds(one.centre)]
@@ -215,7 +217,7 @@ class Finder:
         outlines = rough
         if self._exact:
             outlines = self._made_exact(pyramid, rough) + self._close_up(pyramid, width)
-            doubted = may_be_heaps(inside, outlines, found.hand_at) if heaps else []
+            doubted = may_be_heaps(inside, outlines, width, found.hand_at) if heaps else []
             looks = (top_of(self._networks, pyramid.whole, heap, width) for heap in doubted)
             outlines = with_tops(outlines, [top for top in looks if top])
         likely = [one for one in outlines if one.score >= self._least_score]

@@ -10,8 +10,10 @@ from vision.finding.networks import LEAST_IN_VIEW, Networks
 from vision.finding.outline import Floats, Outline
 from vision.finding.overlaps import UNDER, shared
 
-ALL_ROUND = 0.9
-"""The share of its edges that a lone card shows, and that hardly any outline on a heap does."""
+LIKELY, NARROWEST_HEAP, WIDE = 0.7, 0.9, 1.1
+"""A heap's rough outline has this score and this share of a card's width, and is mostly wide."""
+ALL_ROUND, MOST_EDGES = 0.9, 0.8
+"""The share of its edges that shows an outline to be a card's: if it is wide, and if not."""
 LEAST_SCORE, SURELY_ON_TOP = 0.5, 0.95
 """The scores from which a top card is offered, and from which it buries its rivals."""
 NARROWEST_TOP = 0.7
@@ -23,17 +25,19 @@ TOUCHING = 0.1
 
 
 def may_be_heaps(
-    rough: list[Outline], exact: list[Outline], hand_at: Callable[[Floats], Floats]
+    rough: list[Outline], exact: list[Outline], width: float, hand_at: Callable[[Floats], Floats]
 ) -> list[Outline]:
-    """The rough outlines that led to no plain card, though no hand is in the way."""
-    plain = [one for one in exact if one.edges >= ALL_ROUND]
-    doubted = [
-        one
-        for one in rough
-        if not any(shared(one, card) > UNDER * one.area for card in plain)
-        and hand_at((one.centre + one.corners) / 2).max() < 0.5
-    ]
-    return doubted[:MOST_HEAPS]
+    """The likely rough outlines that led to no plain card, though no hand is in the way."""
+
+    def may_be_one(one: Outline) -> bool:
+        if one.score < LIKELY or one.width < NARROWEST_HEAP * width:
+            return False
+        edges = ALL_ROUND if one.width > WIDE * width else MOST_EDGES
+        if any(card.edges >= edges and shared(one, card) > UNDER * one.area for card in exact):
+            return False
+        return bool(hand_at((one.centre + one.corners) / 2).max() < 0.5)
+
+    return [*filter(may_be_one, rough)][:MOST_HEAPS]
 
 
 def top_of(networks: Networks, picture: Picture, heap: Outline, width: float) -> Outline | None:
