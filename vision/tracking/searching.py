@@ -11,7 +11,8 @@ from vision.card import WHOLE, Card, Picture, Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.frame import PATIENCE, Frame
-from vision.tracking.geometry import area, grown, hull, meet, outline_of, region_of
+from vision.tracking.geometry import area, distance, grown, hull, meet, outline_of, region_of
+from vision.tracking.patches import RIM
 from vision.tracking.scale import Scale
 from vision.tracking.tracks import Track
 
@@ -107,14 +108,24 @@ class Searcher:
             # Given no region, a reader may try every size of card, which is slow.
             everywhere = None if thorough else WHOLE
             return scale.checked(now, partial(whole_table, reader, now.picture, everywhere))
-        cards = []
-        for region in regions:
-            for card in reader.find(now.picture, region):
-                if _is_whole_in(card, region):
-                    cards.append(card)
-                else:  # A white card on a white heap changes less than its whole place.
-                    self.unread |= self._cells.within([outline_of(card, self._cells.size)])
-        return cards
+        return self._within(reader, now.picture, regions, tracks)
+
+    def _within(
+        self, reader: CardSource, picture: Picture, regions: list[Region], tracks: Sequence[Track]
+    ) -> list[Card]:
+        def search(regions: list[Region]) -> list[tuple[Card, bool]]:
+            return [
+                (card, _is_whole_in(card, one))
+                for one in regions
+                for card in reader.find(picture, one)
+            ]
+
+        found, size = search(regions), self._cells.size
+        # A white card that is tossed on another changes far less than its whole place.
+        cut = (outline_of(card, size) for card, whole in found if card.sure and not whole)
+        if new := [one for one in cut if all(distance(one, t.outline) > _MARGIN for t in tracks)]:
+            found = search(_joined(regions + [region_of(grown(one, RIM), size) for one in new]))
+        return [card for card, whole in found if whole]
 
     def _at_rest(self, objects: Mask, moving: Mask) -> list[Mask]:
         if not (objects & self.unread).any():
