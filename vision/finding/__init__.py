@@ -1,6 +1,6 @@
 """One learned finder for every deck: a picture in, cards' outlines and hands out.
 
-`finder` runs a search, `sizes` chooses its scale, and `networks` runs the two networks.
+`finder` runs a search, `sizes` chooses its scale, and `networks` runs the networks.
 """
 
 from vision.finding.finder import Finder, Found

@@ -1,4 +1,4 @@
-"""The finder's two networks, in plain convolutions that OpenCV runs quickly, and their losses.
+"""The finder's networks, in plain convolutions that OpenCV runs quickly, and their losses.
 
 OpenCV is quickest where the channels are a multiple of 16.
 """
