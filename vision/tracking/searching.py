@@ -122,7 +122,8 @@ class Searcher:
 
         found, size = search(regions), self._cells.size
         # A white card that is tossed on another changes far less than its whole place.
-        cut = (outline_of(card, size) for card, whole in found if card.sure and not whole)
+        sure = (card for card, whole in found if card.sure and len(card.shows) == 1 and not whole)
+        cut = (outline_of(card, size) for card in sure)
         if new := [one for one in cut if all(distance(one, t.outline) > _MARGIN for t in tracks)]:
             found = search(_joined(regions + [region_of(grown(one, RIM), size) for one in new]))
         return [card for card, whole in found if whole]
