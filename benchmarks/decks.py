@@ -74,8 +74,7 @@ def deck_rows() -> Iterator[symbols.Row]:
         for shot in later_cards(shots):
             ours, theirs = reader.find(shot.picture), baseline.find(shot.picture)
             for each in (row, totals[name in HELD_OUT], totals[-1]):
-                shot.score(ours, each.ours)
-                shot.score(theirs, each.baseline)
+                each.score(shot, ours, theirs)
         yield row
     yield from totals
 
@@ -87,8 +86,7 @@ def evening_row() -> symbols.Row:
         for shots in (photos, photos[::-1]):
             reader, baseline = SymbolReader(taught_from(shots)), Textbook(shots)
             for shot in map(on_another_evening, [*later_cards(shots)] * 2, seeds):
-                shot.score(reader.find(shot.picture), row.ours)
-                shot.score(baseline.find(shot.picture), row.baseline)
+                row.score(shot, reader.find(shot.picture), baseline.find(shot.picture))
     return row
 
 

@@ -58,8 +58,7 @@ def main(tables: int, seed: int) -> None:
             reader.finder.card_width = 2 * shot.radius * shot.picture.shape[1]
             ours, theirs = reader.find(shot.picture, WHOLE), baseline.find(shot.picture)
             for each in (row, total):
-                shot.score(ours, each.ours)
-                shot.score(theirs, each.baseline)
+                each.score(shot, ours, theirs)
         click.echo(row)
     click.echo(total)
 

@@ -74,8 +74,8 @@ def row_of(name: str, shots: Iterable[Shot]) -> Row:
     """Each picture has a new reader, which does not know the cards' size."""
     row, baseline = Row(name), Textbook()
     for shot in shots:
-        shot.score(face_up(reader_for(load_deck(DECK)).find(shot.picture)), row.ours)
-        shot.score(baseline.find(shot.picture), row.baseline)
+        ours = face_up(reader_for(load_deck(DECK)).find(shot.picture))
+        row.score(shot, ours, baseline.find(shot.picture))
     return row
 
 

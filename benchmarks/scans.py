@@ -70,8 +70,7 @@ def main(folders: tuple[Path, ...], rooms: int, tables: int, seed: int, piles: b
                 shot = hard_shot(design, layout, first + table)
                 ours, theirs = SymbolReader(deck).find(shot.picture), baseline.find(shot.picture)
                 for each in (row, total):
-                    shot.score(ours, each.ours)
-                    shot.score(theirs, each.baseline)
+                    each.score(shot, ours, theirs)
         click.echo(row)
     click.echo(total)
 

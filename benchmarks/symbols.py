@@ -45,8 +45,11 @@ class Row:
     baseline: Tally = field(default_factory=Tally)
 
     def add(self, shot: Shot, reader: SymbolReader, labels: tuple[str, ...]) -> None:
-        shot.score(reader.find(shot.picture), self.ours)
-        shot.score(textbook(shot.picture, labels), self.baseline)
+        self.score(shot, reader.find(shot.picture), textbook(shot.picture, labels))
+
+    def score(self, shot: Shot, ours: list[Card], baseline: list[Card]) -> None:
+        shot.score(ours, self.ours)
+        shot.score(baseline, self.baseline)
 
     def __str__(self) -> str:
         return f"{self.name:44} {self.ours} {self.baseline.right / max(self.ours.cards, 1):15.1%}"
