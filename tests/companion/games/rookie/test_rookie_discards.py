@@ -23,6 +23,19 @@ def after_cy_has_cards():
     return table
 
 
+def after_bo_spreads_three_reds():
+    """Bo has stolen Cy's piles, and the spread still lies there."""
+    table = Tabletop(first=3)
+    win(table, "red", (3, 1), (3, 2))
+    win(table, "red", (3, 1), (3, 2))
+    table.miss()
+    win(table, "x", (2, 1))
+    table.clear((3, 1), (3, 2))
+    for pile in (1, 2, 3):
+        table.up((2, pile), "red")
+    return table
+
+
 def test_a_lay_on_two_piles_is_recorded_at_once():
     table = Tabletop()
     table.up(1, "red")
@@ -89,14 +102,7 @@ def test_a_steal_and_its_spread_are_seen():
 
 @pytest.mark.parametrize("bare_s", [0.05, 0.15])
 def test_a_spread_is_secured_though_the_next_arm_hides_where_its_piles_lay(bare_s):
-    table = Tabletop(first=3)
-    win(table, "red", (3, 1), (3, 2))
-    win(table, "red", (3, 1), (3, 2))
-    table.miss()
-    win(table, "x", (2, 1))
-    table.clear((3, 1), (3, 2))
-    for pile in (1, 2, 3):
-        table.up((2, pile), "red")
+    table = after_bo_spreads_three_reds()
     del table.cards[2, 3]
     table.film(0.3)
     del table.cards[2, 1], table.cards[2, 2]
@@ -108,14 +114,7 @@ def test_a_spread_is_secured_though_the_next_arm_hides_where_its_piles_lay(bare_
 
 
 def test_a_spread_is_secured_though_a_card_beneath_shows_as_its_pile_is_picked_up():
-    table = Tabletop(first=3)
-    win(table, "red", (3, 1), (3, 2))
-    win(table, "red", (3, 1), (3, 2))
-    table.miss()
-    win(table, "x", (2, 1))
-    table.clear((3, 1), (3, 2))
-    for pile in (1, 2, 3):
-        table.up((2, pile), "red")
+    table = after_bo_spreads_three_reds()
     table.up((2, 1), "x")
     table.clear((2, 2), (2, 3))
     table.clear((2, 1))
