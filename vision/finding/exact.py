@@ -9,6 +9,7 @@ from vision.finding.edges import snapped
 from vision.finding.networks import Networks, Pyramid
 from vision.finding.outline import Outline, clockwise
 
+LEAST_SCORE = 0.5
 CLOSE_LOOKS, STILL = 3, 0.05
 """The most close looks at one outline, and the move, in card widths, after which none is needed."""
 HOPELESS, PLAIN_EDGES = 0.1, 0.93

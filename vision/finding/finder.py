@@ -12,7 +12,7 @@ from vision.finding import encoding
 from vision.finding.boards import filled_in
 from vision.finding.boxes import REGION_MARGIN, box_of, is_empty, is_in, near
 from vision.finding.checks import without_checks
-from vision.finding.exact import CLOSE_LOOKS, made_exact, on_edges
+from vision.finding.exact import CLOSE_LOOKS, LEAST_SCORE, made_exact, on_edges
 from vision.finding.heaps import may_be_heaps, top_of, with_tops
 from vision.finding.lengths import LONGER, completes, made_whole
 from vision.finding.networks import Box, Networks, Pyramid, chances, rough_outlines
@@ -27,7 +27,6 @@ from vision.finding.sizes import (
     widths_to_try,
 )
 
-LEAST_SCORE = 0.5
 UNDER_A_HAND = 0.6
 """The score below which an outline with a hand on it is only of the fingers."""
 OTHER_SCALES = (0.8, 1.12)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vision.card import Picture
 from vision.finding.boxes import near
-from vision.finding.exact import made_exact
+from vision.finding.exact import LEAST_SCORE, made_exact
 from vision.finding.networks import LEAST_IN_VIEW, Networks
 from vision.finding.outline import Floats, Outline
 from vision.finding.overlaps import UNDER, shared
@@ -14,8 +14,8 @@ LIKELY, NARROWEST_HEAP, WIDE = 0.7, 0.9, 1.1
 """A heap's rough outline has this score and this share of a card's width, and is mostly wide."""
 ALL_ROUND, MOST_EDGES = 0.9, 0.8
 """The share of its edges that shows an outline to be a card's: if it is wide, and if not."""
-LEAST_SCORE, SURELY_ON_TOP = 0.5, 0.95
-"""The scores from which a top card is offered, and from which it buries its rivals."""
+SURELY_ON_TOP = 0.95
+"""The score from which a top card buries its rivals."""
 NARROWEST_TOP = 0.7
 """Of the usual width. A narrower outline is of the strip that shows of a card beneath."""
 MOST_HEAPS = 8
@@ -51,24 +51,24 @@ def top_of(networks: Networks, picture: Picture, heap: Outline, width: float) ->
     return max(whole, key=lambda one: one.score, default=None)
 
 
-def _is_under(one: Outline, top: Outline) -> bool:
-    """It may be of only what shows of a card, so the top card says how large a whole one is."""
-    hidden = shared(one, top)
-    return hidden > UNDER * top.area or 0 < hidden > one.area - LEAST_IN_VIEW * top.area
+def _is_under(one: Outline, tops: list[Outline]) -> bool:
+    """It may be of only what shows of a card, so a top card says how large a whole one is."""
+    for top in tops:
+        hidden = shared(one, top)
+        too_little_shows = hidden > one.area - LEAST_IN_VIEW * top.area
+        if hidden > UNDER * top.area or (hidden > 0 and too_little_shows):
+            return True
+    return False
 
 
 def with_tops(outlines: list[Outline], tops: list[Outline]) -> list[Outline]:
     """A top card's edges are fainter than its heap's, so it must not have to compete by them."""
     sure: list[Outline] = []
-
-    def is_under(one: Outline) -> bool:
-        return any(_is_under(one, top) for top in sure)
-
     for top in sorted(tops, key=lambda one: -one.score):
-        if top.score > SURELY_ON_TOP and not is_under(top):
+        if top.score > SURELY_ON_TOP and not _is_under(top, sure):
             sure.append(top)
     return sure + [
-        replace(one, covered=True) if one.edges < ALL_ROUND and is_under(one) else one
+        replace(one, covered=True) if one.edges < ALL_ROUND and _is_under(one, sure) else one
         for one in outlines + tops
         if one not in sure
     ]

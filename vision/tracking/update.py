@@ -94,10 +94,10 @@ class Update:
 
     def _is_on_its_like(self, seen: Sighting) -> bool:
         """A new picture across a card that has changed. White on white alters only a few pips."""
+        if not any(top.hidden and top.is_contradicted_by(seen) for top in self._known.over(seen)):
+            return False
         buried = overlapping(self._known.buried, seen, SAME_PLACE)
-        return all(one.seen.card.shows != seen.card.shows for one in buried) and any(
-            top.hidden and top.is_contradicted_by(seen) for top in self._known.over(seen)
-        )
+        return all(one.seen.card.shows != seen.card.shows for one in buried)
 
     def _find_arms(self, arrivals: list[Sighting]) -> None:
         places = [seen.outline for seen in arrivals]
