@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from companion.demo import Conditions, DrawnTable, playing_cards
 from companion.demo.brush import PIPS, WHITE, Brush
 from companion.testing.designs import BLACK, OBLONG_MM, Design, numbered_pictures
-from companion.testing.shots import later_cards, real_sets, strangers_sure, taught_from
+from companion.testing.shots import Shot, later_cards, real_sets, strangers_sure, taught_from
 from companion.testing.symbol_scenes import laid_out
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
@@ -394,3 +394,16 @@ def test_a_taught_card_is_read_though_it_is_far_nearer_than_the_rest():
     for place, label in enumerate(labels[1:]):
         table.put(faces[label], (0.1 + 0.14 * place, 0.5), 0.065, -6)
     assert {card.shows[0] for card in reader.find(table.frame()) if card.sure} == set(labels)
+
+
+def test_look_alikes_that_were_taught_lying_different_ways_are_told_apart_by_a_steep_camera():
+    def shot(*angles):
+        table = DrawnTable(Conditions(tilt=55))
+        arts = {label: playing_cards.face(label, 200) for label in ("8c", "8s")}
+        pieces = map(table.put, arts.values(), [(0.38, 0.6), (0.62, 0.6)], [0.14] * 2, angles)
+        cards = list(zip(arts, map(table.locate, pieces), strict=True))
+        return Shot("", table.frame(), cards, 0.04)
+
+    later = shot(90, 0)
+    tally = later.score(SymbolReader(taught_from([shot(0, 90)])).find(later.picture))
+    assert (tally.sure_and_right, tally.sure_but_wrong) == (2, 0)

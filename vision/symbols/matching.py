@@ -38,8 +38,6 @@ RIVALS_REACH = 0.15
 """The most that a poor example's likeness falls behind that of its look-alike."""
 LEAST_DIFFERENCE = 0.1
 """Between two cards, where they differ most. Two photos of one card differ by less."""
-TILT_SLACK = 0.7
-"""The change in a face's stretch that two cameras' tilts can make."""
 CAST_SLACK = 0.75
 """The change in the logarithm of a card's palest colour that two lamps can make."""
 BLOCK = 11
@@ -75,7 +73,6 @@ class Print:
         self._shade = cv2.multiply(grey, cv2.resize(gain, (SIDE, SIDE)))
         rough = _shrunk(self._shade, _QUARTER) - _shrunk(cv2.magnitude(warm, yellow), _QUARTER) / 3
         self.rough = np.asarray(rough - 0.7 * cv2.blur(rough, (_QUARTER // 2 | 1,) * 2), np.float32)
-        self.stretch = face.stretch
         self.cast = np.log(white) - np.log(white).mean()
         self.window = window(_HALF) * (face.span[0] < _ROWS) * (face.span[1] > _ROWS)
 
@@ -101,7 +98,7 @@ class Fit:
 
     label: str
     cost: float
-    """Of unlike proportions or stock."""
+    """Of unlike stock. Proportions count for nothing, since a leaning camera changes them."""
     seen: Floats
     known: Floats
     """The two as unit vectors, which begin with their detail."""
@@ -183,8 +180,7 @@ class Album:
         zooms = [turned_and_zoomed(0, zoom) for zoom in ZOOMS]
         glances = [_glance(warped(one.thumbnail, zoom)) for one in self._prints for zoom in zooms]
         self._glances = np.array(glances, np.float32).reshape(-1, 3 * _QUARTER**2 + 1)
-        self._stretches = np.array([one.stretch for one in self._prints]).reshape(-1, 1)
-        self._partial = np.array([face.span != (0, 1) for face in faces]).reshape(-1, 1)
+        self._partial = np.array([face.span != (0, 1) for face in faces])
         self._casts = np.array([one.cast for one in self._prints]).reshape(-1, 3)
 
     def __len__(self) -> int:
@@ -206,9 +202,7 @@ class Album:
         by_turn = glances.max(axis=1)
         likely = _leaders(by_turn.ravel(), SHORTLIST, GLANCE_REACH, least)
         poses = [
-            _Pose(
-                self._labels[at], self._prints[at], turns, glances[at, :, turns], costs[at, turns]
-            )
+            _Pose(self._labels[at], self._prints[at], turns, glances[at, :, turns], costs[at])
             for at, turns in (divmod(each, 4) for each in likely)
         ]
         # A card that is nearly the same both ways up is tried one way at first.
@@ -231,14 +225,13 @@ class Album:
         return float(self._glanced(Print(face))[0].max(initial=0))
 
     def _glanced(self, seen: Print) -> tuple[Floats, Floats]:
-        """The likeness by example, zoom and turn, and what shape and stock have taken off it."""
+        """The likeness by example, zoom and turn, and what each one's stock has taken off it."""
         turned = _glance(seen.thumbnail)[_TURNED]
-        stretched = abs(self._stretches - seen.stretch * np.array([1, -1, 1, -1])) - TILT_SLACK
-        tinted = np.ptp(self._casts - seen.cast, axis=1, keepdims=True) - CAST_SLACK
+        tinted = np.ptp(self._casts - seen.cast, axis=1) - CAST_SLACK
         # The less that is printed on a card, the more the colour of its stock must tell.
-        costs = stretched.clip(0) + tinted.clip(0) * (turned[0, -1] ** 2 + 0.04)
+        costs = tinted.clip(0) * (turned[0, -1] ** 2 + 0.04)
         costs += self._partial * ZOOM_COST
-        glances = (self._glances @ turned.T).reshape(-1, len(ZOOMS), 4) - costs[:, None]
+        glances = (self._glances @ turned.T).reshape(-1, len(ZOOMS), 4) - costs[:, None, None]
         glances[:, 1:] -= ZOOM_COST
         return glances, costs
 
