@@ -45,10 +45,17 @@ class Scene:
     """The camera has just moved too far to follow, so every id is new and no card was laid."""
     picture: Picture | None = field(default=None, compare=False, repr=False)
     """The frame itself. Keeping a scene keeps its frame in memory."""
+    idle: tuple[Region, ...] = ()
+    """Those of `busy` where an arm has only lain for some seconds, on no known card."""
+
+    @property
+    def active(self) -> tuple[Region, ...]:
+        """The rest of `busy`."""
+        return tuple(region for region in self.busy if region not in self.idle)
 
     @property
     def still(self) -> bool:
-        return not self.busy
+        return not self.active
 
     def is_busy_at(self, point: Point) -> bool:
         x, y = point

@@ -180,6 +180,19 @@ def hover(
         yield from _reach(hand, home, speed)
 
 
+def rest(table: DrawnTable, tip: Point, frames: int, *, side: float | None = None) -> Gesture:
+    """Lay a forearm on the table. Every second or two, it shifts by a finger's width."""
+    with _hand(table, tip, side) as hand:
+        home = hand.tip
+        yield from _reach(hand, tip, 0.5)
+        for _ in range(frames):
+            if table.rng.random() < 1 / 30:
+                x, y = table.rng.normal(tip, table.hand_width / 10).tolist()
+                yield from _reach(hand, (x, y), 1)
+            yield
+        yield from _reach(hand, home, 0.5)
+
+
 def _after(frames: int, gesture: Iterator[None]) -> Gesture:
     yield from wait(frames)
     yield from gesture

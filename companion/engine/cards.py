@@ -86,6 +86,7 @@ class Gap(NamedTuple):
 class _Frame(NamedTuple):
     at: float
     busy: tuple[Region, ...]
+    still: bool
 
 
 class Cards:
@@ -138,14 +139,14 @@ class Cards:
     def clear_before(self, point: Point, time: float) -> float:
         """The last frame before then with no hand at this point."""
         x, y = point
-        for at, busy in reversed(self._frames):
+        for at, busy, _ in reversed(self._frames):
             if at < time and not any(a <= x <= c and b <= y <= d for a, b, c, d in busy):
                 return at
         return -math.inf
 
     def rest_before(self, time: float) -> float:
-        """The last frame before then with no hand anywhere."""
-        return max((at for at, busy in self._frames if at < time and not busy), default=-math.inf)
+        """The last frame before then with no hand at work anywhere."""
+        return max((at for at, _, still in self._frames if at < time and still), default=-math.inf)
 
     def is_at_the_edge(self, one: Laid) -> bool:
         """Whether the picture's edge may cut it."""
@@ -160,7 +161,7 @@ class Cards:
         return all(0 <= spot.real <= self.aspect and 0 <= spot.imag <= 1 for spot in beside)
 
     def stirred_since(self, time: float) -> bool:
-        return any(frame.at >= time and frame.busy for frame in self._frames)
+        return any(frame.at >= time and not frame.still for frame in self._frames)
 
     def missed(self, start: float, end: float = math.inf, longer: float = 0.0) -> Gap | None:
         """The latest gap that overlaps this time and lasts `longer` seconds."""
@@ -184,7 +185,7 @@ class Cards:
         """Enter one frame's time and hands."""
         if self._frames and scene.at > self.at + STALL_S:
             self.gaps.append(Gap(self.at, scene.at))
-        self._frames.append(_Frame(scene.at, scene.busy))
+        self._frames.append(_Frame(scene.at, scene.busy, scene.still))
         self.at, self.aspect = scene.at, scene.aspect
         self._in_view = {tracked.id: tracked for tracked in scene.cards}
         if scene.still and all(tracked.settled for tracked in scene.cards):

@@ -29,6 +29,19 @@ def pointing(table: DrawnTable, rng: Random) -> Iterator[Frames]:
             yield gestures.wait(0)
 
 
+def resting(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """A forearm lies on each side of the table for 3 to 30 s at a time, and fidgets."""
+
+    def arm(x: float, side: float) -> Frames:
+        while True:
+            tip = x + rng.uniform(-0.04, 0.04), rng.uniform(0.25, 0.75)
+            yield from gestures.rest(table, tip, _frames(rng, 3, 30), side=side)
+            yield from gestures.wait(_frames(rng, 1, 8))
+
+    for _ in gestures.together(arm(0.15, 90), arm(0.85, 270)):
+        yield gestures.wait(0)
+
+
 def fiddling(table: DrawnTable, rng: Random) -> Iterator[Frames]:
     """Now and then, while no hand is in view, somebody pushes a top card a little."""
     while True:
@@ -63,7 +76,7 @@ def glancing(table: DrawnTable, rng: Random) -> Iterator[Frames]:
 
 
 HABITS: dict[str, Habit] = {
-    each.__name__: each for each in (hesitating, pointing, fiddling, tidying, glancing)
+    each.__name__: each for each in (hesitating, pointing, resting, fiddling, tidying, glancing)
 }
 
 

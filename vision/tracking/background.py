@@ -42,6 +42,8 @@ class Background:
         self.moving = self.cells.none()
         """What differs from the frame before."""
         self.moved_at = np.full(self.cells.shape, at, float)
+        self.covered_at = np.full(self.cells.shape, np.inf)
+        """Since when something that is no part of the table has been in each cell."""
         self._frame = self._frame_before = picture
         self._before = self.now
         self._flicker: float | None = None
@@ -139,9 +141,11 @@ class Background:
         """Where the frame differs from the background, or from another shrunk picture."""
         return self._differs(self.small if small is None else small)
 
-    def objects(self, changed: Mask) -> Mask:
+    def objects(self, changed: Mask, at: float) -> Mask:
         """The part of `changed` that is things and not light: it has sharp edges."""
-        return things_among(changed, self.small, self.now) if changed.any() else changed
+        things = things_among(changed, self.small, self.now) if changed.any() else changed
+        self.covered_at = np.where(things, np.minimum(self.covered_at, at), np.inf)
+        return things
 
     def absorb(self, mask: Mask) -> None:
         """Take these cells of the frame as the table at rest."""

@@ -1,11 +1,19 @@
 """Sorting what has changed on the table into arms, and things that lie there."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 
 from vision.tracking.cells import SPECK, Mask, count, parts, reaches_edge, spread, widened
 from vision.tracking.frame import LONGEST_REACH, MOMENT, Frame
+
+IDLE = 2.5
+"""Seconds in one place, after which an arm is only lying on the table."""
+LONGEST_REST = 60.0
+"""Seconds. No arm keeps quite still for longer, so it must be a coat."""
+FIDGET = 4
+"""Cells by which an idle arm and its shadow may shift."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +25,8 @@ class Blob:
     intrudes: bool
     """Something other than a card has come there."""
     is_arm: bool
+    idle: bool
+    """It has been there for some seconds, as an arm that a player rests on the table has."""
 
 
 def blobs(now: Frame, objects: Mask, cards: Mask, hidden: Mask) -> list[Blob]:
@@ -24,13 +34,31 @@ def blobs(now: Frame, objects: Mask, cards: Mask, hidden: Mask) -> list[Blob]:
     found, background = [], now.background
     # Where something has gone, or a shadow has, there are no new edges.
     edges = cv2.subtract(spread(background.now), spread(background.small)) > background.least_change
-    for joined in parts(widened(objects, 1)):
-        cells, still_for = joined & objects, now.still_for(joined)
+    for cells, idle in _groups(objects, background.covered_at <= now.at - IDLE, cards):
+        joined = widened(cells, 1)
+        still_for = now.still_for(joined)
         outside, over_a_card = cells & ~cards, bool((cells & hidden).any())
         intrudes = count(outside) >= SPECK and count(outside & edges) > SPECK / 2
+        if intrudes and count(cells & background.moving) < SPECK:
+            intrudes = not _is_a_ghost(now, outside)
         # If the finder missed a hand on a card, that card would be lost and then laid again.
         reaching = reaches_edge(joined) and still_for < (LONGEST_REACH if over_a_card else MOMENT)
-        resting = still_for > 0 and (over_a_card or still_for < LONGEST_REACH)
+        resting = still_for > 0 and (over_a_card or still_for < LONGEST_REST)
         is_arm = intrudes and (reaching or (resting and count(outside & now.hands) >= SPECK))
-        found.append(Blob(cells, still_for, intrudes, is_arm))
+        found.append(Blob(cells, still_for, intrudes, is_arm, idle))
     return found
+
+
+def _groups(objects: Mask, old: Mask, cards: Mask) -> Iterator[tuple[Mask, bool]]:
+    """What happens beside an idle arm is no part of it."""
+    old = objects & (old | (widened(old, FIDGET) & ~cards))
+    for group, idle in ((old, True), (objects & ~old, False)):
+        for joined in parts(widened(group, 1)) if group.any() else ():
+            yield joined & group, idle
+
+
+def _is_a_ghost(now: Frame, cells: Mask) -> bool:
+    """An arm has left that was taken for the table, as one in the first frame is."""
+    if not reaches_edge(cells) or count(cells & now.hands) >= SPECK:
+        return False
+    return 2 * count(cells & widened(now.former_hands, 2)) > count(cells)

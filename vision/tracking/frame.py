@@ -20,7 +20,7 @@ MOMENT = 0.3
 PATIENCE = 1.0
 """Seconds to wait for a better view of a card before deciding without one."""
 LONGEST_REACH = 8.0
-"""Seconds that a hand may carry a card, or rest on the table."""
+"""Seconds that a hand may carry a card, or lie unseen on one."""
 
 
 @dataclass(eq=False)
@@ -40,9 +40,16 @@ class Frame:
     @cached_property
     def hands(self) -> Mask:
         """Where the finder sees hands, arms and sleeves. Most frames never need to ask."""
-        background = self.background
-        chances = cv2.resize(self.finder.hands(self.picture), background.cells.shape[::-1])
-        hands, edges = np.asarray(chances > 0.5), spread(background.now) > background.least_change
+        return self._hands_in(self.picture, self.background.now)
+
+    @cached_property
+    def former_hands(self) -> Mask:
+        """The same in the remembered table."""
+        return self._hands_in(self.background.picture, self.background.small)
+
+    def _hands_in(self, picture: Picture, small: Picture) -> Mask:
+        chances = cv2.resize(self.finder.hands(picture), small.shape[1::-1])
+        hands, edges = np.asarray(chances > 0.5), spread(small) > self.background.least_change
         # A stretch of plain table in dim light can pass for a sleeve, but it has no edge.
         for part in parts(hands):
             if count(part & edges) < SPECK:

@@ -98,7 +98,7 @@ class _Table:
         background.moved_at[moving] = at
         now.sudden = self._is_sudden(bool(moving.any()))
         changed = background.changed()
-        objects = background.objects(changed)
+        objects = background.objects(changed, at)
         self._mark_unread(objects, moving)
         for track in known.tops:
             was_hidden, track.hidden = track.hidden, is_stirred(track.seen.cells, objects)
@@ -125,13 +125,13 @@ class _Table:
             background.absorb(table)
             changed, objects = changed & ~table, objects & ~table
         update = Update(known, now, objects, self._waiting)
-        busy = update.run(sightings, changed)
+        busy, idle = update.run(sightings, changed)
         self._waiting, self._reaching = update.waiting, update.arms & moving
         if update.doubted.any():
             self._searcher.doubt(at, update.doubted)
-        known.follow_hands(busy, at)
+        self.scene = replace(self._scene(at), busy=busy, idle=idle)
+        known.follow_hands(self.scene.active, at)
         self._restless = bool(moving.any() or self._waiting or known.lifted)
-        self.scene = replace(self._scene(at), busy=tuple(busy))
         return self.scene
 
     def _is_sudden(self, moving: bool) -> bool:

@@ -5,7 +5,7 @@ from statistics import median
 from vision.card import Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import Mask, count, is_stirred, parts, reaches_edge, widened
-from vision.tracking.changes import Blob, blobs
+from vision.tracking.changes import FIDGET, Blob, blobs
 from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, REPEATING, Frame
 from vision.tracking.geometry import distance, overlap
 from vision.tracking.identities import (
@@ -18,6 +18,8 @@ from vision.tracking.identities import (
 )
 from vision.tracking.patches import RIM, Fate
 from vision.tracking.tracks import Sighting, Track
+
+Regions = tuple[Region, ...]
 
 _SLIP = 0.6  # Pixels. Noise moves a back by less, and the next card of a pile lies further off.
 _HELD = 0.2  # Of a card. With more of it under a hand, no reading is trusted.
@@ -37,11 +39,13 @@ class Update:
         self._at_rest = self._cells.none()
         self._blobs: list[Blob] = []
         self.arms = self._cells.none()
+        self._idle = self._cells.none()
+        """What has been there for some seconds."""
         self._beside = self._cells.none()
-        """What has come that is no card, and lies outside the arriving ones."""
+        """What has just come that is no card, and lies outside the arriving ones."""
 
-    def run(self, sightings: list[Sighting], changed: Mask) -> list[Region]:
-        """Returns where the table is busy."""
+    def run(self, sightings: list[Sighting], changed: Mask) -> tuple[Regions, Regions]:
+        """Returns where the table is busy, and which of those places have only an idle arm."""
         for seen in filter(self._known.is_overlaid, sightings):
             seen.take_as_covered()
         arrivals = [seen for seen in sightings if self._is_arrival(seen)]
@@ -106,13 +110,17 @@ class Update:
         )
         for blob in self._blobs:
             self.arms |= blob.cells & blob.is_arm
-            self._beside |= blob.cells & blob.intrudes
+            self._idle |= blob.cells & blob.idle
+            self._beside |= blob.cells & (blob.intrudes and not blob.idle)
         places += [top.outline for seen in arrivals for top in self._known.over(seen, STACKED)]
         self._beside &= ~self._cells.within(places, RIM)
 
     def _has_company(self, seen: Sighting) -> bool:
         """Something is at its edge that may be a hand, even one of the table's colour."""
-        return bool((self._beside & widened(self._cells.within([seen.outline], RIM), 2)).any())
+        return self._adjoins(seen, self._beside)
+
+    def _adjoins(self, seen: Sighting, cells: Mask) -> bool:
+        return bool((cells & widened(self._cells.within([seen.outline], RIM), 2)).any())
 
     def _is_glimpse(self, seen: Sighting) -> bool:
         """It may be a known card with a hand still at it, which hides what would tell."""
@@ -182,7 +190,12 @@ class Update:
 
     def _is_under_something(self, track: Track) -> bool:
         cells, place = track.seen.cells, self._now.place(track)
-        if (cells & self.arms).any() or is_stirred(cells, self._objects & self._now.hands):
+        # An idle hand's fingertip does not keep a card that has been taken from under it.
+        if (cells & self.arms & ~self._idle).any() or count(cells & self.arms) > _HELD * count(
+            cells
+        ):
+            return True
+        if is_stirred(cells, self._objects & self._now.hands & ~widened(self._idle, 2)):
             return True
         waited = self._now.still_for(cells)
         if self._stopped_with_an_arm(waited):
@@ -193,7 +206,11 @@ class Update:
 
     def _stopped_with_an_arm(self, still_for: float) -> bool:
         """In dim light only a sleeve may show, and it stops when its hand does."""
-        rests = (blob.still_for for blob in self._blobs if blob.is_arm and blob.still_for)
+        rests = (
+            blob.still_for
+            for blob in self._blobs
+            if blob.is_arm and blob.still_for and not blob.idle
+        )
         return any(abs(rest - still_for) < REPEATING for rest in rests)
 
     def _enter(self, seen: Sighting) -> None:
@@ -232,6 +249,8 @@ class Update:
 
     def _is_held(self, seen: Sighting) -> bool:
         """The finder is asked only if there is some other sign, since print may look like skin."""
+        if seen.card.covered and self._adjoins(seen, self._idle & self.arms):
+            return True
         if not self._has_company(seen):
             # In dim light a hand of the table's colour is no change, but it makes the card unsure.
             hasty = not seen.card.sure and self._now.still_for(seen.cells) < PATIENCE
@@ -263,7 +282,7 @@ class Update:
         self.doubted |= track.seen.cells & (not track.seen.read_surely)
         self._at_rest |= self._cells.within([track.outline], RIM)
 
-    def _tidy(self, light: Mask) -> list[Region]:
+    def _tidy(self, light: Mask) -> tuple[Regions, Regions]:
         """Take what has come to rest into the background, and say where something has not."""
         tops = self._known.tops
         waiting = self._cells.within(track.outline for track in self.waiting)
@@ -287,4 +306,6 @@ class Update:
         if not (busy | guarded).any():
             self._now.background.freshen(self._objects)
         # A hand beside a card that lies clear does not make that card's own place busy.
-        return [self._cells.region(part) for part in parts(widened(busy & ~clear, 1))]
+        lain = widened(self._idle, FIDGET) & ~guarded if self._idle.any() else self._idle
+        places = {self._cells.region(part): part for part in parts(widened(busy & ~clear, 1))}
+        return tuple(places), tuple(one for one in places if lain[places[one]].all())

@@ -28,7 +28,7 @@ class Arms:
         cards, scene = self._table.cards, self._table.scene
         if cards.just_missed(0):
             self._frames.clear()
-        self._frames.append((cards.at, scene.busy if scene else ()))
+        self._frames.append((cards.at, scene.active if scene else ()))
 
     def threw(self, seat: int, flip: Flip) -> bool:
         """Whether an arm reached over this seat's place during the flip, and has left again."""
