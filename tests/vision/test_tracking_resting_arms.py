@@ -70,3 +70,12 @@ def test_an_arm_in_the_first_frame_leaves_no_ghost(surface):
     watched.settle(5)
     assert watched.scene.still
     assert watched.at(piece).card.sure and not watched.at(piece).hidden
+
+
+def test_a_card_that_is_held_still_for_long_is_not_yet_laid():
+    watched = Watched("rookie", rate=5)
+    watched.settle()
+    watched.table.put(DOTS[0], MIDDLE, WIDTH)
+    watched.table.hands.append(Hand((0.5, 0.42), 90))
+    assert any(scene.cards for scene in watched.settle(25))
+    assert not watched.ids_ever

@@ -42,7 +42,7 @@ class Update:
         self._idle = self._cells.none()
         """What has been there for some seconds."""
         self._beside = self._cells.none()
-        """What has just come that is no card, and lies outside the arriving ones."""
+        """What has come that is no card, and lies outside the arriving ones."""
 
     def run(self, sightings: list[Sighting], changed: Mask) -> tuple[Regions, Regions]:
         """Returns where the table is busy, and which of those places have only an idle arm."""
@@ -111,13 +111,13 @@ class Update:
         for blob in self._blobs:
             self.arms |= blob.cells & blob.is_arm
             self._idle |= blob.cells & blob.idle
-            self._beside |= blob.cells & (blob.intrudes and not blob.idle)
+            self._beside |= blob.cells & blob.intrudes
         places += [top.outline for seen in arrivals for top in self._known.over(seen, STACKED)]
         self._beside &= ~self._cells.within(places, RIM)
 
     def _has_company(self, seen: Sighting) -> bool:
-        """Something is at its edge that may be a hand, even one of the table's colour."""
-        return self._adjoins(seen, self._beside)
+        """Something has come to its edge that may be a hand, even one of the table's colour."""
+        return self._adjoins(seen, self._beside & ~self._idle)
 
     def _adjoins(self, seen: Sighting, cells: Mask) -> bool:
         return bool((cells & widened(self._cells.within([seen.outline], RIM), 2)).any())
@@ -249,13 +249,12 @@ class Update:
 
     def _is_held(self, seen: Sighting) -> bool:
         """The finder is asked only if there is some other sign, since print may look like skin."""
-        if seen.card.covered and self._adjoins(seen, self._idle & self.arms):
-            return True
-        if not self._has_company(seen):
+        if not self._adjoins(seen, self._beside):
             # In dim light a hand of the table's colour is no change, but it makes the card unsure.
             hasty = not seen.card.sure and self._now.still_for(seen.cells) < PATIENCE
             return hasty and is_stirred(seen.cells, self._now.hands)
-        if not seen.card.sure and (self.arms & seen.cells).any():
+        fingered = seen.card.covered and self._adjoins(seen, self._idle & self.arms)
+        if fingered or (not seen.card.sure and (self.arms & seen.cells).any()):
             return True
         if self._now.still_for(seen.cells) < MOMENT or not seen.card.sure:
             return is_stirred(seen.cells, self._now.hands)
