@@ -47,6 +47,8 @@ class Scene:
     """The frame itself. Keeping a scene keeps its frame in memory."""
     idle: tuple[Region, ...] = ()
     """Those of `busy` where an arm has only lain for some seconds, on no known card."""
+    unread: tuple[Region, ...] = ()
+    """Where something as large as a card has just come to rest, and has not been read."""
 
     @property
     def active(self) -> tuple[Region, ...]:

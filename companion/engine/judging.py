@@ -47,6 +47,8 @@ class Judging:
     ) -> None:
         self._table, self._piles, self._rule, self._middle = table, piles, rule, middle
         self.at = at
+        self._wanted = 2 if middle else len(table.match.state.players)
+        """How many cards are in play, once enough have been laid."""
         self._shown_by = at + table.timing.camera_lag
         self._later = [one for one in piles.log if one.since > at and self._may_be_late(one)]
         """Cards that showed after the press, but may have been there."""
@@ -111,6 +113,7 @@ class Judging:
         longest = -math.inf if self._table.delay else SLAP_S
         # Hands may have laid cards that the deck cannot read.
         unread = not any(live) and self._table.cards.stirred_since(self._piles.began)
+        unread |= self._piles.has_unread(self.at, self._wanted)
         if unread or any(one.hidden_for(self.at) > longest for one in unseen):
             return self._ask(HIDDEN)
         if None in verdicts:
@@ -199,11 +202,10 @@ class Judging:
 
     def _may_show(self, unseen: list[Played]) -> bool:
         """Whether a hand may yet lift off a pile, or off a place where there was none."""
-        wanted = 2 if self._middle else len(self._table.match.state.players)
         stirring = self._table.cards.still_at < self.at
         if not self.live:
             return stirring
-        bare = stirring and len(self._in_play(self._cases[-1])) < wanted
+        bare = stirring and len(self._in_play(self._cases[-1])) < self._wanted
         return bare or any(one.lost_at == math.inf for one in unseen)
 
     def _changed_in_a_stall(self, by: float) -> bool:

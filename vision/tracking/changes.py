@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 
+from vision.finding.sizes import guessed_width
 from vision.tracking.cells import SPECK, Mask, count, parts, reaches_edge, spread, widened
 from vision.tracking.frame import LONGEST_REACH, MOMENT, Frame
 
@@ -12,6 +13,8 @@ IDLE = 2.5
 """Seconds in one place, after which an arm is only lying on the table."""
 LONGEST_REST = 60.0
 """Seconds. No arm keeps quite still for longer, so it must be a coat."""
+LIKE_A_CARD = 0.25, 3.0
+"""The area of a change that a card makes, in squares of its width. A pale one may show little."""
 FIDGET = 4
 """Cells by which an idle arm and its shadow may shift."""
 
@@ -62,3 +65,14 @@ def _is_a_ghost(now: Frame, cells: Mask) -> bool:
     if not reaches_edge(cells) or count(cells & now.hands) >= SPECK:
         return False
     return 2 * count(cells & widened(now.former_hands, 2)) > count(cells)
+
+
+def may_be_a_card(now: Frame, cells: Mask) -> bool:
+    """It is about as large, and its rim is new. What has gone had its rim before."""
+    background, (least, most) = now.background, LIKE_A_CARD
+    width = now.finder.card_width or guessed_width(now.picture)
+    squares = count(cells) * (background.cells.pixels / width) ** 2
+    if not least < squares < most or reaches_edge(cells) or count(cells & now.hands) >= SPECK:
+        return False
+    rim = cells & widened(~cells, 1)
+    return bool(spread(background.now)[rim].sum() > spread(background.small)[rim].sum())

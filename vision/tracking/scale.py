@@ -21,7 +21,7 @@ from vision.tracking.tracks import Track
 
 _USUAL = 3  # The latest cards laid, whose median is the usual size. One may have been the box.
 _REMEMBERED = 60.0  # Seconds. After so long with no card laid, the next may be another deck's.
-_LEAST_CELLS, _FILLED = 4, 0.7  # Across a change that may be a card, and of the box round it.
+_LEAST_CELLS, _FILLED = 4, 0.5  # Across a change that may be a card, and of the box round it.
 
 
 class Scale:
@@ -66,7 +66,7 @@ class Scale:
         """Something has come that was not read. If it is a card of another size, that is used."""
         cells, before = now.background.cells, now.finder.card_width
         spans = [span + 1 for span in cv2.minAreaRect(np.argwhere(thing).astype(np.float32))[1]]
-        width, whole = (cells.pixels * one for one in (min(spans), math.sqrt(count(thing))))
+        width, whole = (cells.pixels * one for one in (min(spans), math.sqrt(math.prod(spans))))
         recent = len(self._laid) == _USUAL and now.at < self._laid_at + _REMEMBERED
         usual = median(self._laid.values()) if recent else 0.0
         square = min(spans) >= _LEAST_CELLS and count(thing) > _FILLED * math.prod(spans)

@@ -129,7 +129,7 @@ class _Table:
         self._waiting, self._reaching = update.waiting, update.arms & moving
         if update.doubted.any():
             self._searcher.doubt(at, update.doubted)
-        self.scene = replace(self._scene(at), busy=busy, idle=idle)
+        self.scene = replace(self._scene(at), busy=busy, idle=idle, unread=update.unread)
         known.follow_hands(self.scene.active, at)
         self._restless = bool(moving.any() or self._waiting or known.lifted)
         return self.scene

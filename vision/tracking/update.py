@@ -5,7 +5,7 @@ from statistics import median
 from vision.card import Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import Mask, count, is_stirred, parts, reaches_edge, widened
-from vision.tracking.changes import FIDGET, Blob, blobs
+from vision.tracking.changes import FIDGET, Blob, blobs, may_be_a_card
 from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, REPEATING, Frame
 from vision.tracking.geometry import distance, overlap
 from vision.tracking.identities import (
@@ -36,6 +36,7 @@ class Update:
         """Cards that are seen, but are still held or may be one from elsewhere."""
         self.doubted = self._cells.none()
         """Where another look may show more."""
+        self.unread: Regions = ()
         self._at_rest = self._cells.none()
         self._blobs: list[Blob] = []
         self.arms = self._cells.none()
@@ -68,7 +69,19 @@ class Update:
         for seen in sorted(arrivals, key=lambda s: (s.card.covered, not self._known.over(s))):
             self._enter(seen)
         self._check_backs()
+        self.unread = self._unread()
         return self._tidy(changed & ~self._objects)
+
+    def _unread(self) -> Regions:
+        """Where something lies that is no known card, though it may well be one."""
+        resting = [one for one in self._blobs if one.intrudes and one.still_for and not one.is_arm]
+        if not resting:
+            return ()
+        cards = self._cells.within((one.outline for one in self._known.tops + self.waiting), RIM)
+        # Part of a hand of the table's colour can seem to lie by itself.
+        arms = widened(self.arms | self._idle, FIDGET)
+        things = (blob.cells & ~cards for blob in resting if not (blob.cells & arms).any())
+        return tuple(self._cells.region(one) for one in things if may_be_a_card(self._now, one))
 
     def _is_arrival(self, seen: Sighting) -> bool:
         """Deal with a card that has not moved. Any other that lies still is new here."""

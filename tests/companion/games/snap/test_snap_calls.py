@@ -490,3 +490,41 @@ def test_nobody_is_fined_on_a_card_that_seems_to_have_come_back_to_the_top(later
     table.lay(0, *later)
     table.call(1, then=3)
     assert (bool(table.asked), table.calls) == (asked, [] if asked else [(1, "2s 4d", False)])
+
+
+def with_something_unread(piles):
+    table = Table(piles=piles)
+    table.lay(1, "7h")
+    spot = in_front_of(2, 3)
+    x, y = spot.real * 9 / 16, spot.imag
+    return table, ((x - 0.04, y - 0.1, x + 0.04, y + 0.1),)
+
+
+@pytest.mark.parametrize("piles", ["own", "middle"])
+def test_nobody_is_fined_while_a_card_that_was_not_read_may_be_in_play(piles):
+    table, place = with_something_unread(piles)
+    table.film(0.3, unread=place)
+    table.lay(3, "kd")
+    table.call(1)
+    assert not table.calls
+    assert "I could not see the cards" in table.question.text
+
+
+def test_but_they_are_once_everyone_has_laid_another():
+    table, place = with_something_unread("own")
+    table.film(0.3, unread=place)
+    for pile, label in ((3, "kd"), (1, "2c"), (2, "9s")):
+        table.lay(pile, label)
+    table.call(1)
+    assert table.calls == [(1, "kd 2c 9s", False)]
+
+
+def test_or_once_it_has_been_read_after_all():
+    table, place = with_something_unread("own")
+    table.put(2, "kd")
+    late = table.cards.pop(2)
+    table.film(0.3, unread=place)
+    table.cards[2] = late
+    table.film(0.4)
+    table.call(1)
+    assert table.calls == [(1, "7h kd", False)]

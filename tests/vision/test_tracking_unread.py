@@ -1,0 +1,42 @@
+"""A card that is laid is read, or else the scene says where something was not."""
+
+from random import Random
+
+import pytest
+
+from companion.demo import Conditions, gestures, playing_cards
+from companion.testing.designs import numbered_pictures
+from tests.support.watched import Watched
+
+PLACE, WIDTH = (0.6, 0.5), 0.1
+
+
+@pytest.mark.parametrize("surface", ["felt", "checked", "patterned"])
+def test_a_strange_card_is_unread_as_it_comes_and_not_as_it_goes(surface):
+    watched = Watched("rubiks-battle", Conditions(surface))
+    watched.settle()
+    design = numbered_pictures(1)
+    scenes = watched.do(gestures.lay, design.draw(design.labels[0], Random()), PLACE, WIDTH)
+    ((left, top, right, bottom),) = scenes[-1].unread
+    assert left < PLACE[0] < right and top < PLACE[1] < bottom
+    watched.settle(10)
+    assert not any(scene.unread for scene in watched.do(gestures.sweep, watched.table.pieces))
+
+
+def test_cards_that_are_read_never_are():
+    watched = Watched("playing-cards", Conditions("patterned"))
+    watched.settle()
+    for label, place in (("7h", PLACE), ("qs", (0.3, 0.5)), ("2c", PLACE)):
+        watched.do(gestures.lay, playing_cards.face(label, 160), place, WIDTH)
+    watched.do(gestures.sweep, watched.table.pieces)
+    assert len(watched.ids_ever) == 3
+    assert not any(scene.unread for scene in watched.scenes)
+
+
+def test_a_pale_card_far_from_a_steep_camera_is_found_by_the_size_of_its_change():
+    conditions = Conditions("patterned", warmth=0.6, shadows=2, tilt=50, noise=5.5, blur=0.8)
+    watched = Watched("playing-cards", conditions, seed=1003, size=(1280, 720))
+    watched.settle()
+    watched.do(gestures.lay, playing_cards.face("6c", 200), (0.5, 0.85), 0.115)
+    watched.do(gestures.lay, playing_cards.face("jh", 200), (0.5, 0.15), 0.115, 180)
+    assert watched.top.card.shows == ("jh",)
