@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.card import Picture
 from vision.finding.outline import Floats, Outline
@@ -15,6 +16,8 @@ SAME_EDGE, FRINGE = 0.03, 0.0105
 """How far apart the lines along one edge may be, and how far from their middle a side may lie."""
 FAINTEST, GRAIN = 6.0, 0.14
 """Levels of 255, and a share of the card's strongest edge. A smaller step is noise or grain."""
+ALIKE = 0.35
+"""Of the step from table to card. Colours that differ by less are the same."""
 
 _PARTS, _SAMPLES = 6, 4
 _ALONG = np.linspace(0.1, 0.9, _PARTS * _SAMPLES)
@@ -37,6 +40,25 @@ def _lines() -> tuple[Floats, Floats, Floats]:
 
 _ENDS, _SHARES, _LIKELY = _lines()
 _NEAR = abs(_ENDS[:, None] - _ENDS).max(axis=2) < SAME_EDGE
+_ASTRIDE = (DEPTHS.searchsorted(_ENDS.mean(axis=1))[:, None] + (-3, 3)).clip(0, len(DEPTHS) - 1)
+"""For each line, the depths just outside it and just inside."""
+
+
+def _best_lines(power: Floats) -> tuple[Floats, Floats, NDArray[np.intp]]:
+    """For each side: how surely each sample is of an edge, how plain each line is, and the best."""
+    seen = (power / (power + max(FAINTEST**2, GRAIN**2 * power.mean(axis=2).max()))).reshape(4, -1)
+    # That there is an edge at all counts for more than how strong it is.
+    plain = (seen * power.reshape(4, -1) ** 0.15) @ _SHARES
+    return np.asarray(seen, np.float32), plain, (plain * _LIKELY).argmax(axis=1)
+
+
+def _beyond_a_gap(sides: cv2.typing.MatLike, lines: NDArray[np.intp]) -> int | None:
+    """A side that has the table inside it and a card outside is the next card's edge."""
+    colours = sides[np.arange(4)[:, None], _ASTRIDE[lines]].mean(axis=2)
+    usual = (colours.sum(axis=0) - colours) / 3
+    apart = abs(colours - usual[:, ::-1]).max(axis=(1, 2))
+    backwards = apart < ALIKE * abs(usual[:, 0] - usual[:, 1]).max(axis=1) - FAINTEST
+    return int(backwards.argmax()) if backwards.any() else None
 
 
 def snapped(picture: Picture, corners: Floats) -> tuple[Floats, float]:
@@ -50,10 +72,10 @@ def snapped(picture: Picture, corners: Floats) -> tuple[Floats, float]:
     sides = parts.reshape(4, len(DEPTHS), _PARTS, 3)
     steps = sides[:, 2:] - sides[:, :-2]
     power = np.einsum("sdpc,sdpc->sdp", steps, steps) / 3 + 1
-    seen = (power / (power + max(FAINTEST**2, GRAIN**2 * power.mean(axis=2).max()))).reshape(4, -1)
-    # That there is an edge at all counts for more than how strong it is.
-    plain = (seen * power.reshape(4, -1) ** 0.15) @ _SHARES
-    lines = (plain * _LIKELY).argmax(axis=1)
+    seen, plain, lines = _best_lines(power)
+    if (side := _beyond_a_gap(sides, lines)) is not None:
+        power[side, _ENDS[lines[side]].mean() + SAME_EDGE > DEPTHS[1:-1]] = 1
+        seen, plain, lines = _best_lines(power)
     # That leans towards the first guess, which must not hold the line at the edge's very fringe.
     fits = plain**8 * _NEAR[lines]
     middles = fits @ _ENDS / fits.sum(axis=1, keepdims=True)

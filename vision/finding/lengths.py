@@ -34,6 +34,8 @@ LEAST_STEP, FAINTEST_SIDE = 0.05, 0.25
 """Between those two, along what is added: as a share of their level, and of the usual step."""
 RUNS_ON = 3
 """And the least ratio of that step to the one in line with it, past both corners."""
+GAP = 0.3
+"""Of the step from table to card: the most that a gap between two cards differs from the table."""
 NOISE_FLOOR = 40
 """Added to that level, since dark colours differ by large shares through noise alone."""
 
@@ -97,7 +99,23 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
     # The next card's edge would pass for its end, and so would the picture's.
     reach = whole.posed(whole.spot, 1 + 2 * BESIDE, 0)
     inside = all(map(Outline.of_picture(picture).holds, reach.corners))
-    return inside and not _crosses(reach, found, A_CORNER) and stands_out(picture, whole, part)
+    free = inside and not _crosses(reach, found, A_CORNER)
+    return free and stands_out(picture, whole, part) and not _spans_a_gap(picture, whole, part)
+
+
+def _spans_a_gap(picture: Picture, whole: Outline, part: Outline) -> bool:
+    """Whether the table itself runs through it, along an end of `part`."""
+    for side in range(4):
+        points, outside, inside = _beside(picture, part, side, _ALONG)
+        if (
+            cv2.pointPolygonTest(whole.corners, points.mean(axis=0).tolist(), True)
+            > BESIDE * part.width
+        ):
+            flanks = [_beside(picture, part, (side + turn) % 4, _ALONG)[1] for turn in (1, 3)]
+            table = np.median(flanks, axis=(0, 1))
+            if _step(outside, table).max() < GAP * np.median(_step(inside, table)):
+                return True
+    return False
 
 
 def stands_out(picture: Picture, whole: Outline, part: Outline) -> bool:
@@ -115,12 +133,22 @@ def stands_out(picture: Picture, whole: Outline, part: Outline) -> bool:
 
 
 def _steps(picture: Picture, outline: Outline, side: int, at: Floats) -> tuple[Floats, Floats]:
-    """Points along a side, and the change of colour across it at each, as a share of its level."""
+    """Points along a side, and the change of colour across it at each."""
+    points, outside, inside = _beside(picture, outline, side, at)
+    return points, _step(outside, inside)
+
+
+def _step(one: Floats, other: Floats) -> Floats:
+    """Between colours, as a share of their level."""
+    levels = np.maximum(one, other).max(axis=1) + NOISE_FLOOR
+    return np.asarray(abs(one - other).max(axis=1) / levels, np.float32)
+
+
+def _beside(picture: Picture, outline: Outline, side: int, at: Floats) -> tuple[Floats, ...]:
+    """Points along a side, and the colours just outside and inside each."""
     start, end = outline.corners[side - 1], outline.corners[side]
     points, way = start + at * (end - start), (end - start) / np.hypot(*(end - start))
     inwards = np.array([-way[1], way[0]], np.float32) * np.float32(outline.width)
     across, down = cv2.split(points + _ACROSS * inwards)
     samples = cv2.remap(picture, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    outside, inside = samples.reshape(2, -1, len(points), 3).mean(axis=1, dtype=np.float32)
-    levels = np.maximum(outside, inside).max(axis=1) + NOISE_FLOOR
-    return points, abs(outside - inside).max(axis=1) / levels
+    return points, *samples.reshape(2, -1, len(points), 3).mean(axis=1, dtype=np.float32)
