@@ -79,3 +79,17 @@ def test_a_card_that_is_held_still_for_long_is_not_yet_laid():
     watched.table.hands.append(Hand((0.5, 0.42), 90))
     assert any(scene.cards for scene in watched.settle(25))
     assert not watched.ids_ever
+
+
+def test_nor_does_one_in_a_stream_that_never_stops_flickering_somewhere():
+    class Flickering(Watched):
+        def see(self, picture, at):
+            picture[176:184, 160:168] = 255 * (len(self.scenes) % 2)
+            return super().see(picture, at)
+
+    watched = Flickering(conditions=Conditions("checked"))
+    watched.table.hands.append(Hand((0.47, 0.5), 90))
+    watched.settle()
+    watched.table.hands.clear()
+    watched.settle(5)
+    assert all(right - left < 0.05 for left, _, right, _ in watched.scene.busy)

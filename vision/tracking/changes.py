@@ -15,6 +15,8 @@ LONGEST_REST = 60.0
 """Seconds. No arm keeps quite still for longer, so it must be a coat."""
 LIKE_A_CARD = 0.25, 3.0
 """The area of a change that a card makes, in squares of its width. A pale one may show little."""
+ASTIR = 0.01
+"""Of a change that lies still. In a real stream, a few cells of any large area flicker."""
 FIDGET = 4
 """Cells by which an idle arm and its shadow may shift."""
 
@@ -39,11 +41,10 @@ def blobs(now: Frame, objects: Mask, cards: Mask, hidden: Mask) -> list[Blob]:
     edges = cv2.subtract(spread(background.now), spread(background.small)) > background.least_change
     for cells, idle in _groups(objects, background.covered_at <= now.at - IDLE, cards):
         joined = widened(cells, 1)
-        still_for = now.still_for(joined)
+        still_for = now.still_for(joined, ASTIR)
         outside, over_a_card = cells & ~cards, bool((cells & hidden).any())
         intrudes = count(outside) >= SPECK and count(outside & edges) > SPECK / 2
-        if intrudes and count(cells & background.moving) < SPECK:
-            intrudes = not _is_a_ghost(now, outside)
+        intrudes = intrudes and not (still_for and _is_a_ghost(now, outside))
         # If the finder missed a hand on a card, that card would be lost and then laid again.
         reaching = reaches_edge(joined) and still_for < (LONGEST_REACH if over_a_card else MOMENT)
         resting = still_for > 0 and (over_a_card or still_for < LONGEST_REST)
@@ -62,9 +63,8 @@ def _groups(objects: Mask, old: Mask, cards: Mask) -> Iterator[tuple[Mask, bool]
 
 def _is_a_ghost(now: Frame, cells: Mask) -> bool:
     """An arm has left that was taken for the table, as one in the first frame is."""
-    if not reaches_edge(cells) or count(cells & now.hands) >= SPECK:
-        return False
-    return 2 * count(cells & widened(now.former_hands, 2)) > count(cells)
+    gone = count(cells & now.hands) < SPECK
+    return gone and 3 * count(cells & widened(now.former_hands, 2)) > count(cells)
 
 
 def may_be_a_card(now: Frame, cells: Mask) -> bool:

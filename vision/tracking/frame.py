@@ -64,8 +64,10 @@ class Frame:
             )
         return self._places[track.seen]
 
-    def came_to_rest(self, cells: Mask) -> float:
-        return float(self.background.moved_at[cells].max(initial=-np.inf))
+    def came_to_rest(self, cells: Mask, but: float = 0) -> float:
+        """All `but` a share of them."""
+        times = np.sort(self.background.moved_at[cells])
+        return float(times[-1 - int(but * len(times))]) if len(times) else -np.inf
 
-    def still_for(self, cells: Mask) -> float:
-        return self.at - self.came_to_rest(cells)
+    def still_for(self, cells: Mask, but: float = 0) -> float:
+        return self.at - self.came_to_rest(cells, but)

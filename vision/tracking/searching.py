@@ -10,6 +10,7 @@ import numpy as np
 from vision.card import WHOLE, Card, Picture, Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
+from vision.tracking.changes import ASTIR
 from vision.tracking.frame import PATIENCE, Frame
 from vision.tracking.geometry import area, distance, grown, hull, meet, outline_of, region_of
 from vision.tracking.patches import RIM
@@ -136,7 +137,7 @@ class Searcher:
         found = []
         for joined in parts(widened(objects, 1)):
             blob = joined & objects
-            if not (blob & stirring).any():
+            if count(blob & stirring) <= ASTIR * count(blob):
                 if count(blob) >= SPECK / 5 and (blob & self.unread).any():
                     found.append(blob)
                 continue
