@@ -12,11 +12,20 @@ from companion.demo import hands
 from companion.games.snap import demo as snap_demo
 from companion.testing.disturbances import stalls
 from companion.testing.habits import HABITS
+from companion.testing.table import SimulatedStage
 from companion.testing.trials import MoveTally
 
 Hindered = Callable[[Any], Any]
 ASKEW, TOSSED = (0.12, 30), (0.35, 180)
 """How far a card lies from its place, at most: in its widths, and in degrees."""
+
+
+def _lean(stage: SimulatedStage, degrees: float) -> None:
+    """The host then drags each seat to where its player is."""
+    stage.table.lean(degrees)
+    for name, place in stage.referee.table.places().items():
+        if name.startswith("seat-"):
+            stage.act({"action": "place", "name": name, "point": stage.table.locate(place.point)})
 
 
 def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
@@ -28,15 +37,18 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
     @click.option("--slower", default=0.0, help="Read frames as a processor so many times slower.")
     @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the players do.")
     @click.option("--untidy", is_flag=True, help="Lay cards askew, and toss them in Snap.")
+    @click.option("--lean", default=0.0, help="Prop the camera at the table's side, by degrees.")
     @wraps(main)
     def with_options(
-        stalling: bool, slower: float, habit: str | None, untidy: bool, **others: Any
+        stalling: bool, slower: float, habit: str | None, untidy: bool, lean: float, **others: Any
     ) -> None:
         if untidy:
             hands.UNTIDY, snap_demo.SLOPPY = ASKEW, TOSSED
 
         def hindered(trial: Any) -> Any:
             trial.stage.slowness = slower
+            if lean:
+                _lean(trial.stage, lean)
             if stalling:
                 trial.stage.lost_frames = stalls(trial.seed)
             if habit:

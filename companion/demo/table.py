@@ -1,6 +1,6 @@
 """A table that is drawn instead of filmed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -103,6 +103,11 @@ class DrawnTable:
         self._look_through(
             moved @ rotation(turn) @ translation(-width / 2, -height / 2) @ self._view
         )
+
+    def lean(self, degrees: float) -> None:
+        """Film from the bottom of the table, as a phone that is propped up there does."""
+        self.conditions = replace(self.conditions, tilt=degrees, tilt_towards=0)
+        self._look_through(view_of(self.conditions, self.size))
 
     def relight(self, conditions: Conditions) -> None:
         """Change the light, noise, blur and JPEG. The table and the camera stay as they are."""
