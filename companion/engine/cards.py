@@ -24,6 +24,8 @@ CARRIED_S = 1.5
 """The longest that a face-up card is followed from one spot to another."""
 STALL_S = 0.5
 """With longer between two frames, the camera has stalled. Even a slow one is quicker."""
+UNREAD_S = 30.0
+"""For so long, a thing that could not be read may be a card that matters."""
 CARDS_KEPT = 200
 """Those of a whole game."""
 FRAMES_KEPT = 200
@@ -89,6 +91,11 @@ class _Frame(NamedTuple):
     still: bool
 
 
+def _holds(region: Region, point: Point) -> bool:
+    (left, top, right, bottom), (x, y) = region, point
+    return left <= x <= right and top <= y <= bottom
+
+
 class Cards:
     def __init__(self) -> None:
         self.at = 0.0
@@ -109,6 +116,8 @@ class Cards:
         """The ids of cards that the record accounts for, or that are no move."""
         self.gaps: deque[Gap] = deque(maxlen=FRAMES_KEPT)
         self._frames: deque[_Frame] = deque(maxlen=FRAMES_KEPT)
+        self._unread: dict[Region, float] = {}
+        """When each thing that may be a card, and has not been read, first lay still."""
         self._in_view: dict[int, Tracked] = {}
         self._known: dict[int, Laid] = {}
         self._turned_down: set[int] = set()
@@ -138,9 +147,8 @@ class Cards:
 
     def clear_before(self, point: Point, time: float) -> float:
         """The last frame before then with no hand at this point."""
-        x, y = point
         for at, busy, _ in reversed(self._frames):
-            if at < time and not any(a <= x <= c and b <= y <= d for a, b, c, d in busy):
+            if at < time and not any(_holds(region, point) for region in busy):
                 return at
         return -math.inf
 
@@ -162,6 +170,14 @@ class Cards:
 
     def stirred_since(self, time: float) -> bool:
         return any(frame.at >= time and not frame.still for frame in self._frames)
+
+    def unread_since(self, time: float) -> dict[Point, float]:
+        """Where and when something has been put down that may be a card, and was not read."""
+        return {
+            ((left + right) / 2, (top + bottom) / 2): at
+            for (left, top, right, bottom), at in self._unread.items()
+            if at > time
+        }
 
     def missed(self, start: float, end: float = math.inf, longer: float = 0.0) -> Gap | None:
         """The latest gap that overlaps this time and lasts `longer` seconds."""
@@ -188,6 +204,12 @@ class Cards:
         self._frames.append(_Frame(scene.at, scene.busy, scene.still))
         self.at, self.aspect = scene.at, scene.aspect
         self._in_view = {tracked.id: tracked for tracked in scene.cards}
+        self._unread = {
+            place: at
+            for place, at in (dict.fromkeys(scene.unread, scene.at) | self._unread).items()
+            if at > scene.at - UNREAD_S
+            if not any(one.since <= at and _holds(place, one.card.centre) for one in scene.cards)
+        }
         if scene.still and all(tracked.settled for tracked in scene.cards):
             self.still_at = self.at
         if scene.still and all(tracked.card.face_down for tracked in scene.cards):

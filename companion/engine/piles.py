@@ -15,7 +15,6 @@ from companion.engine.cards import VANISHED_S, Cards
 from companion.engine.close_ups import close_up
 from companion.engine.questions import Exhibit
 from companion.engine.seating import spot_of, width_of
-from vision.card import Region
 from vision.scene import Scene, Tracked
 
 SAME_PILE = 0.8
@@ -26,8 +25,6 @@ LOST_S = 3.0
 """A card that vanishes under a hand, and was not won, may be under one that cannot be read."""
 CUT_FRAMES = 2
 """No hand takes a card in so few frames: the picture has cut to another."""
-UNREAD_S = 30.0
-"""For so long, a thing that could not be read may be a card in play."""
 CARDS_KEPT = 80
 
 
@@ -78,8 +75,6 @@ class Piles:
         """Oldest first."""
         self.won = -math.inf, -math.inf
         """The last right call's moment, and by when the cards of that moment had shown."""
-        self._unread: dict[Region, float] = {}
-        """When each thing that may be a card, and was never read, first lay still."""
         self._cards = cards
         self._by_id: dict[int, Played] = {}
 
@@ -97,13 +92,11 @@ class Piles:
         return any(one in other.on for other in self.log)
 
     def has_unread(self, at: float, turns: int) -> bool:
-        """Whether such a thing came since the last right call, and among the last `turns` cards."""
-        latest = [one.since for one in self.log if one.since <= at][-turns:]
-        start = max(self.won[1], latest[0] if len(latest) == turns else -math.inf)
-        return any(start < since for since in self._unread.values())
+        """Whether a card may have been missed since the last right call, among the last `turns`."""
+        latest = [-math.inf] * turns + [one.since for one in self.log if one.since <= at]
+        return bool(self._cards.unread_since(max(self.won[1], latest[-turns])))
 
     def see(self, scene: Scene) -> None:
-        self._note_unread(scene)
         # A card that is still held counts if it reads surely: the slap may hide it for good.
         faces = [t for t in scene.cards if not t.card.face_down and (t.settled or t.card.sure)]
         for tracked in sorted(faces, key=lambda t: (t.id not in self._by_id, t.since)):
@@ -116,15 +109,6 @@ class Piles:
             if one not in in_view:
                 self._note_missing(one, scene)
         self._forget_oldest()
-
-    def _note_unread(self, scene: Scene) -> None:
-        things = dict.fromkeys(scene.unread, scene.at) | self._unread
-        self._unread = {
-            place: at
-            for place, at in things.items()
-            if at > scene.at - UNREAD_S
-            if not any(one.since <= at and _is_in(one, place) for one in scene.cards)
-        }
 
     def _left(self) -> list[Played]:
         return [one for one in self.log if one.gone_at == math.inf]
@@ -204,11 +188,6 @@ class Piles:
             self.log.remove(oldest)
             self._by_id = {key: one for key, one in self._by_id.items() if one is not oldest}
             oldest.on, oldest.close_up = [], None
-
-
-def _is_in(one: Tracked, place: Region) -> bool:
-    (x, y), (left, top, right, bottom) = one.card.centre, place
-    return left <= x <= right and top <= y <= bottom
 
 
 def _overlap(one: Tracked, other: Tracked) -> bool:

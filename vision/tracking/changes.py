@@ -13,8 +13,8 @@ IDLE = 2.5
 """Seconds in one place, after which an arm is only lying on the table."""
 LONGEST_REST = 60.0
 """Seconds. No arm keeps quite still for longer, so it must be a coat."""
-LIKE_A_CARD = 0.25, 3.0
-"""The area of a change that a card makes, in squares of its width. A pale one may show little."""
+LEAST_OF_A_CARD = 0.25
+"""The area that a pale card changes on a pale table, in squares of its width."""
 ASTIR = 0.01
 """Of a change that lies still. In a real stream, a few cells of any large area flicker."""
 FIDGET = 4
@@ -68,11 +68,10 @@ def _is_a_ghost(now: Frame, cells: Mask) -> bool:
 
 
 def may_be_a_card(now: Frame, cells: Mask) -> bool:
-    """It is about as large, and its rim is new. What has gone had its rim before."""
-    background, (least, most) = now.background, LIKE_A_CARD
-    width = now.finder.card_width or guessed_width(now.picture)
+    """It is large enough, and its rim is new. What has gone had its rim before."""
+    background, width = now.background, now.finder.card_width or guessed_width(now.picture)
     squares = count(cells) * (background.cells.pixels / width) ** 2
-    if not least < squares < most or reaches_edge(cells) or count(cells & now.hands) >= SPECK:
+    if squares < LEAST_OF_A_CARD or reaches_edge(cells) or count(cells & now.hands) >= SPECK:
         return False
     rim = cells & widened(~cells, 1)
     return bool(spread(background.now)[rim].sum() > spread(background.small)[rim].sum())

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from vision.card import Card, Region
+from vision.finding import Outline
 from vision.finding.sizes import ON_A_SCREEN, same_size
 from vision.labels import CELLS
 from vision.symbols.colour_names import is_pictured
@@ -74,10 +75,11 @@ class Scale:
             return None
         now.finder.card_width = width
         for card in read(cells.region(thing)):
-            own = side(outline_of(card, cells.size))
+            own = side(outline := outline_of(card, cells.size))
             # A coaster can pass for a colour, but hardly for a picture.
             plain = len(card.shows) == CELLS or (is_pictured(card) and not card.face_down)
             if card.sure and same_size(own, whole) and (plain or same_size(own, usual or own)):
+                now.finder.card_width = Outline(outline).width  # The change may be of a part.
                 return card
         now.finder.card_width = before
         return None

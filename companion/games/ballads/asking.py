@@ -22,6 +22,11 @@ NOT_THEIRS = Answer("not-theirs", "No, someone else’s")
 FACE_DOWN = Answer("down", "It is face down")
 
 
+def about_unread(key: str, name: str, seat: int, shown: Exhibit | None) -> Question:
+    text = f"I cannot read {name}’s cards. What is the claim?"
+    return Question(f"unread-{key}", text, (NO_CLAIM,), exhibit=shown, detail={"claim_of": seat})
+
+
 def about_cards(
     key: str, state: Ballads, seat: int, showing: Showing, shown: Exhibit | None
 ) -> Question:

@@ -1,5 +1,6 @@
 """Which of the cards laid since a press the claimant is showing."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -80,6 +81,14 @@ def showing(table: KnownTable[Ballads], seat: int, pressed_at: float) -> Showing
     if len(cards) == CARDS_IN_A_CLAIM:
         return _as_claim(cards, FALSE_S if whose(cards) == seat else ELSEWHERE_S)
     return Showing(cards, MISSING_S, "count") if len(cards) > 1 else None
+
+
+def unread_at(table: KnownTable[Ballads], seat: int, pressed_at: float) -> float:
+    """When `seat` first put down something that could not be read, or else infinity."""
+    things, pressed = table.cards.unread_since(pressed_at), table.presses.race.seats
+    return min(
+        (things[at] for at in things if table.seat_at(at, pressed) == seat), default=math.inf
+    )
 
 
 def _as_claim(three: tuple[Laid, ...], wait: float) -> Showing:

@@ -13,7 +13,7 @@ from companion.engine.table import KnownTable
 from companion.engine.watcher import Decision, Entry, Watcher
 from companion.errors import Forbidden
 from companion.games.ballads import asking, corrections
-from companion.games.ballads.claims import Showing, showing
+from companion.games.ballads.claims import MISSING_S, Showing, showing, unread_at
 from companion.games.ballads.pieces import CARDS, COLOURS, Spot
 from companion.games.ballads.rules import Ballads, spot_in
 from companion.games.ballads.tiles import ASTRAY_S, Flips, judge
@@ -183,18 +183,21 @@ class BalladsWatcher(Watcher[Ballads]):
         return None
 
     def _await_cards(self, press: Buzz, key: str, due: float, now: float) -> None:
-        """A claim lapses only if the camera watched all of its time, so never with no camera."""
-        table = self.table
+        """A claim lapses only if the camera watched all of its time, and nothing was laid."""
+        table, name = self.table, self.state.name(press.seat)
         if self.cards.at < press.when - self.timing.claim and table.scene is None:
             return
         watched = self.cards.at >= due + self.timing.camera_lag + table.delay
         missed = (
             self.cards.missed(press.when, longer=LANDING_S) or self._looked_away_at > press.when
         )
-        if watched and not missed:
+        if self.cards.at >= unread_at(table, press.seat, press.when) + (
+            0 if watched else MISSING_S
+        ):
+            self.asked = asking.about_unread(key, name, press.seat, table.show()), None
+        elif watched and not missed:
             self._pass_floor("showed no cards in time", now)
         elif watched or now >= due + self.timing.reading + table.delay:
-            name = self.state.name(press.seat)
             self.asked = no_picture(key, name, [asking.NO_CLAIM], claim_of=press.seat), None
 
     def _pass_floor(self, why: str, now: float, seat: int | None = None) -> None:

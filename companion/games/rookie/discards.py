@@ -181,6 +181,8 @@ class DiscardReader:
 
         A seat that has shown no card yet is judged by its partner, who sits opposite.
         """
+        if seat in map(self.table.seat_at, self.cards.unread_since(self.since)):
+            return False
         cards = [one for one in self.cards.beside if self.owner(one) == seat]
         cards = cards or [o for o in self.cards.beside if self.owner(o) in self.state.team(seat)]
         return any(self.cards.has_room_beside(one) for one in cards)

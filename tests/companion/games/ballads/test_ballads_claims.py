@@ -355,3 +355,19 @@ def test_the_host_is_asked_about_the_seats_at_the_first_press_after_a_bump():
     table.buzz(1)
     table.reply("seats are right")
     assert table.referee.questions == []
+
+
+@pytest.mark.parametrize("thinking", [0.5, 7.5])
+def test_cards_that_cannot_be_read_are_asked_about_and_the_claim_does_not_lapse(thinking):
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.film(thinking)
+    table.film(0.3, unread=((0.4, 0.75, 0.6, 0.95),))
+    table.film(2)
+    assert "I cannot read Ann’s cards" in table.question.text
+    table.film(10)
+    assert table.queue == [1, 2]
+    table.reply("No claim")
+    assert table.queue == [2]
+    table.film(3)
+    assert not table.referee.questions

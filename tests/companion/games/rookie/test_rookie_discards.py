@@ -206,3 +206,13 @@ def test_both_on_one_pile_need_not_wait_for_the_arm_if_the_table_had_just_rested
 
     assert moves_under_the_arm(0.4) == [lay((1, 1), (1, 1)), turn(5, "green")]
     assert moves_under_the_arm(1.0) == []
+
+
+def test_one_new_top_is_not_both_cards_if_something_unread_came_beside_it():
+    table = Tabletop()
+    win(table, "red", (1, 1))
+    table.film(0.3, unread=((0.55, 0.8, 0.62, 0.95),))
+    table.up(5, "green")
+    table.film(2)
+    assert table.moves[2:] == []
+    assert "Where did Ann lay the pair?" in table.question.text
