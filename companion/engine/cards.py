@@ -91,6 +91,15 @@ class _Frame(NamedTuple):
     still: bool
 
 
+class _Unread(NamedTuple):
+    """Something that may be a card."""
+
+    at: float
+    """When it first lay still."""
+    others: frozenset[int]
+    """The ids of the cards that were in view then."""
+
+
 def _holds(region: Region, point: Point) -> bool:
     (left, top, right, bottom), (x, y) = region, point
     return left <= x <= right and top <= y <= bottom
@@ -116,8 +125,7 @@ class Cards:
         """The ids of cards that the record accounts for, or that are no move."""
         self.gaps: deque[Gap] = deque(maxlen=FRAMES_KEPT)
         self._frames: deque[_Frame] = deque(maxlen=FRAMES_KEPT)
-        self._unread: dict[Region, float] = {}
-        """When each thing that may be a card, and has not been read, first lay still."""
+        self._unread: dict[Region, _Unread] = {}
         self._in_view: dict[int, Tracked] = {}
         self._known: dict[int, Laid] = {}
         self._turned_down: set[int] = set()
@@ -175,7 +183,7 @@ class Cards:
         """Where and when something has been put down that may be a card, and was not read."""
         return {
             ((left + right) / 2, (top + bottom) / 2): at
-            for (left, top, right, bottom), at in self._unread.items()
+            for (left, top, right, bottom), (at, _) in self._unread.items()
             if at > time
         }
 
@@ -204,12 +212,7 @@ class Cards:
         self._frames.append(_Frame(scene.at, scene.busy, scene.still))
         self.at, self.aspect = scene.at, scene.aspect
         self._in_view = {tracked.id: tracked for tracked in scene.cards}
-        self._unread = {
-            place: at
-            for place, at in (dict.fromkeys(scene.unread, scene.at) | self._unread).items()
-            if at > scene.at - UNREAD_S
-            if not any(one.since <= at and _holds(place, one.card.centre) for one in scene.cards)
-        }
+        self._note_unread(scene)
         if scene.still and all(tracked.settled for tracked in scene.cards):
             self.still_at = self.at
         if scene.still and all(tracked.card.face_down for tracked in scene.cards):
@@ -231,6 +234,14 @@ class Cards:
                 self.settling.append(tracked)
         self._note_leavers(scene)
         return sorted(new, key=lambda one: (one.up_at, one.place is None, one.place or 0))
+
+    def _note_unread(self, scene: Scene) -> None:
+        for place in scene.unread:
+            self._unread.setdefault(place, _Unread(scene.at, frozenset(self._in_view)))
+        for place, (at, others) in list(self._unread.items()):
+            late = (one for one in scene.cards if one.since <= at and one.id not in others)
+            if scene.at > at + UNREAD_S or any(_holds(place, one.card.centre) for one in late):
+                del self._unread[place]
 
     def _note_face(self, tracked: Tracked, place: Hashable) -> list[Laid]:
         old, card, at = self._known.get(tracked.id), tracked.card, self.at

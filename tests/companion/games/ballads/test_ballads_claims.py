@@ -371,3 +371,11 @@ def test_cards_that_cannot_be_read_are_asked_about_and_the_claim_does_not_lapse(
     assert table.queue == [2]
     table.film(3)
     assert not table.referee.questions
+
+
+def test_a_tile_that_lies_beside_unread_cards_does_not_explain_them():
+    table = Tabletop()
+    table.buzz(1)
+    table.film(0.3, unread=((0.4, 0.45, 0.6, 0.95),))
+    table.film(2)
+    assert "I cannot read Ann’s cards" in table.question.text
