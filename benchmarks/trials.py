@@ -38,15 +38,24 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
     @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the players do.")
     @click.option("--untidy", is_flag=True, help="Lay cards askew, and toss them in Snap.")
     @click.option("--lean", default=0.0, help="Prop the camera at the table's side, by degrees.")
+    @click.option("--overlook", default=0, help="Let the reader miss one face in so many.")
     @wraps(main)
     def with_options(
-        stalling: bool, slower: float, habit: str | None, untidy: bool, lean: float, **others: Any
+        stalling: bool,
+        slower: float,
+        habit: str | None,
+        untidy: bool,
+        lean: float,
+        overlook: int,
+        **others: Any,
     ) -> None:
         if untidy:
             hands.UNTIDY, snap_demo.SLOPPY = ASKEW, TOSSED
 
         def hindered(trial: Any) -> Any:
             trial.stage.slowness = slower
+            if overlook:
+                trial.stage.overlook(overlook)
             if lean:
                 _lean(trial.stage, lean)
             if stalling:

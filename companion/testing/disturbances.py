@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.demo.stage import FRAMES_A_SECOND
-from vision.card import Picture
+from vision.card import Card, Picture, Region
+from vision.tracking.searching import CardSource
 
 Disturbance = Callable[[Picture, float], Picture]
 """Takes a frame and its time in seconds."""
@@ -64,6 +65,21 @@ def stalls(seed: int) -> Iterator[bool]:
     while True:
         yield from [False] * round(FRAMES_A_SECOND * (1 + rng.expovariate(1 / 3)))
         yield from [True] * round(FRAMES_A_SECOND * rng.uniform(0.3, 2))
+
+
+class Overlooking:
+    """A reader that never finds certain faces in certain quarters of the picture."""
+
+    def __init__(self, reader: CardSource, one_in: int) -> None:
+        self._reader, self._one_in = reader, one_in
+        self.finder = getattr(reader, "finder", None)
+
+    def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
+        def is_found(card: Card) -> bool:
+            quarter = [part > 0.45 for part in card.centre]
+            return Random(f"{sorted(card.shows)} {quarter}").randrange(self._one_in) > 0
+
+        return [one for one in self._reader.find(picture, region) if one.face_down or is_found(one)]
 
 
 def _within(outside: NDArray[np.float64], softness: float) -> NDArray[np.float64]:

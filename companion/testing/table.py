@@ -24,6 +24,7 @@ from companion.engine.table import Timing
 from companion.referee import actions, views
 from companion.referee.referee import Proposal, Referee
 from companion.referee.wiring import WIRED_HOLD_S
+from companion.testing.disturbances import Overlooking
 from vision import Deck, DeckError, load_deck
 from vision.reader import reader_for
 from vision.scene import Scene
@@ -162,6 +163,7 @@ class SimulatedStage(SimulatedTable):
         self._scene: Scene | None = None
         self._busy_until = self.now
         self._deck = deck or load_deck(game.deck or "")
+        self._one_in = 0
         self._tracker = Tracker(reader_for(self._deck))
         self._learnt = 0
 
@@ -196,7 +198,12 @@ class SimulatedStage(SimulatedTable):
                 with suppress(DeckError):
                     shown = lesson.picture, lesson.card.centre, lesson.shows
                     self._deck = with_correction(self._deck, *shown)
-                    self._tracker.use(reader_for(self._deck))
+                    self.overlook(self._one_in)
+
+    def overlook(self, one_in: int) -> None:
+        """Let the reader miss one face in so many, or none if that is 0."""
+        self._one_in, reader = one_in, reader_for(self._deck)
+        self._tracker.use(Overlooking(reader, one_in) if one_in else reader)
 
     def run(
         self, script: Callable[[Any], Frames] | Frames, each_frame: Callable[[], object] = tuple
