@@ -126,7 +126,7 @@ class _Table:
             changed, objects = changed & ~table, objects & ~table
         update = Update(known, now, objects, self._waiting)
         busy, idle = update.run(sightings, changed)
-        self._waiting, self._reaching = update.waiting, update.arms & moving
+        self._waiting, self._reaching = update.waiting, update.changes.arms & moving
         if update.doubted.any():
             self._searcher.doubt(at, update.doubted)
         self.scene = replace(self._scene(at), busy=busy, idle=idle, unread=update.unread)

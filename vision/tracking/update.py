@@ -5,7 +5,7 @@ from statistics import median
 from vision.card import Region
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import Mask, count, is_stirred, parts, reaches_edge, widened
-from vision.tracking.changes import FIDGET, Blob, blobs, may_be_a_card
+from vision.tracking.changes import FIDGET, Changes
 from vision.tracking.frame import LONGEST_REACH, MOMENT, PATIENCE, REPEATING, Frame
 from vision.tracking.geometry import distance, overlap
 from vision.tracking.identities import (
@@ -28,6 +28,8 @@ _HELD = 0.2  # Of a card. With more of it under a hand, no reading is trusted.
 class Update:
     """Takes the frame's sightings in turn, then the cards that were not seen, then the rest."""
 
+    changes: Changes
+
     def __init__(self, known: Identities, now: Frame, objects: Mask, waiting: list[Track]) -> None:
         self._known, self._now, self._objects = known, now, objects
         self._moving, self._cells = now.background.moving, now.background.cells
@@ -38,19 +40,13 @@ class Update:
         """Where another look may show more."""
         self.unread: Regions = ()
         self._at_rest = self._cells.none()
-        self._blobs: list[Blob] = []
-        self.arms = self._cells.none()
-        self._idle = self._cells.none()
-        """What has been there for some seconds."""
-        self._beside = self._cells.none()
-        """What has come that is no card, and lies outside the arriving ones."""
 
     def run(self, sightings: list[Sighting], changed: Mask) -> tuple[Regions, Regions]:
         """Returns where the table is busy, and which of those places have only an idle arm."""
         for seen in filter(self._known.is_overlaid, sightings):
             seen.take_as_covered()
         arrivals = [seen for seen in sightings if self._is_arrival(seen)]
-        self._find_arms(arrivals)
+        self.changes = self._sorted(arrivals)
         unexplained = [seen for seen in arrivals if self._is_under_a_stranger(seen, arrivals)]
         glimpses = unexplained + [seen for seen in arrivals if self._is_glimpse(seen)]
         # What is beside it may never move again, and only a later search would settle it.
@@ -62,26 +58,16 @@ class Update:
         stirring = [seen for seen in sightings if is_stirred(seen.cells, self._moving)]
         coming = arrivals + stirring + unexplained
         for track in [top for top in self._known.tops if top.hidden]:
-            track.touched |= bool((track.seen.cells & self.arms).any())
+            track.touched |= bool((track.seen.cells & self.changes.arms).any())
             if not any(overlapping([track], seen) for seen in coming):
                 self._account_for(track)
         # A covered card goes last, since it lies under the others.
         for seen in sorted(arrivals, key=lambda s: (s.card.covered, not self._known.over(s))):
             self._enter(seen)
         self._check_backs()
-        self.unread = self._unread()
+        cards = (track.outline for track in self._known.tops + self.waiting)
+        self.unread = tuple(map(self._cells.region, self.changes.unread(cards)))
         return self._tidy(changed & ~self._objects)
-
-    def _unread(self) -> Regions:
-        """Where something lies that is no known card, though it may well be one."""
-        resting = [one for one in self._blobs if one.intrudes and one.still_for and not one.is_arm]
-        if not resting:
-            return ()
-        cards = self._cells.within((one.outline for one in self._known.tops + self.waiting), RIM)
-        # Part of a hand of the table's colour can seem to lie by itself.
-        arms = widened(self.arms | self._idle, FIDGET)
-        things = (blob.cells & ~cards for blob in resting if not (blob.cells & arms).any())
-        return tuple(self._cells.region(one) for one in things if may_be_a_card(self._now, one))
 
     def _is_arrival(self, seen: Sighting) -> bool:
         """Deal with a card that has not moved. Any other that lies still is new here."""
@@ -114,26 +100,13 @@ class Update:
         fresh = count(seen.cells & self._objects) / count(seen.cells)
         return fresh > _HELD or bool(self._known.over(seen, SAME_PLACE))
 
-    def _find_arms(self, arrivals: list[Sighting]) -> None:
+    def _sorted(self, arrivals: list[Sighting]) -> Changes:
+        known, within = self._known, self._cells.within
         places = [seen.outline for seen in arrivals]
-        cards = [track.outline for track in self._known.tops + self._known.buried]
-        hidden = self._cells.within(top.outline for top in self._known.tops if top.hidden)
-        self._blobs = blobs(
-            self._now, self._objects, self._cells.within(cards + places, RIM), hidden
-        )
-        for blob in self._blobs:
-            self.arms |= blob.cells & blob.is_arm
-            self._idle |= blob.cells & blob.idle
-            self._beside |= blob.cells & blob.intrudes
-        places += [top.outline for seen in arrivals for top in self._known.over(seen, STACKED)]
-        self._beside &= ~self._cells.within(places, RIM)
-
-    def _has_company(self, seen: Sighting) -> bool:
-        """Something has come to its edge that may be a hand, even one of the table's colour."""
-        return self._adjoins(seen, self._beside & ~self._idle)
-
-    def _adjoins(self, seen: Sighting, cells: Mask) -> bool:
-        return bool((cells & widened(self._cells.within([seen.outline], RIM), 2)).any())
+        cards = within([*places, *(track.outline for track in known.tops + known.buried)], RIM)
+        hidden = within(top.outline for top in known.tops if top.hidden)
+        places += [top.outline for seen in arrivals for top in known.over(seen, STACKED)]
+        return Changes(self._now, self._objects, cards, hidden, within(places, RIM))
 
     def _is_glimpse(self, seen: Sighting) -> bool:
         """It may be a known card with a hand still at it, which hides what would tell."""
@@ -141,7 +114,7 @@ class Update:
         return any(
             hasty
             and (seen.card.covered or seen.resembles(top.seen))
-            and (self._has_company(seen) or self._has_company(top.seen))
+            and (self.changes.has_company(seen.outline) or self.changes.has_company(top.outline))
             and not self._is_only_relit(seen, top)
             for top in self._known.over(seen, SAME_PLACE)
         )
@@ -166,7 +139,7 @@ class Update:
     def _is_only_relit(self, seen: Sighting, top: Track) -> bool:
         """It reads surely just where it lay, with no arm at it, as when a hand's shadow goes."""
         there = distance(seen.outline, top.outline) < SAME_SPOT / 2
-        return there and seen.card.sure and not (self.arms & widened(seen.cells, 2)).any()
+        return there and seen.card.sure and not (self.changes.arms & widened(seen.cells, 2)).any()
 
     def _was_there(self, seen: Sighting) -> bool:
         """It may be the card that lay there, turned over or shifted."""
@@ -192,39 +165,31 @@ class Update:
             self.doubted |= cells & (waited < MOMENT)  # One like it may have been missed on top.
             if place.glimpse() is Fate.STAYED:
                 return
-            if waited > PATIENCE or not (self._has_company(track.seen) or place.may_be_there()):
+            if waited > PATIENCE or not (
+                self.changes.has_company(track.outline) or place.may_be_there()
+            ):
                 self._known.take_away(track, self._now.at, alone=False)
 
     def _was_swept(self, track: Track) -> bool:
         """The table is bare where the bottom card of its pile lay."""
         pile = overlapping(self._known.buried, track.seen, STACKED)
         bare = any(self._now.place(one).is_bare() for one in pile if one.covers is None)
-        return bare and not self._has_company(track.seen)
+        return bare and not self.changes.has_company(track.outline)
 
     def _is_under_something(self, track: Track) -> bool:
         cells, place = track.seen.cells, self._now.place(track)
+        arms, idle = cells & self.changes.arms, self.changes.idle
         # An idle hand's fingertip does not keep a card that has been taken from under it.
-        if (cells & self.arms & ~self._idle).any() or count(cells & self.arms) > _HELD * count(
-            cells
-        ):
+        if (arms & ~idle).any() or count(arms) > _HELD * count(cells):
             return True
-        if is_stirred(cells, self._objects & self._now.hands & ~widened(self._idle, 2)):
+        if is_stirred(cells, self._objects & self._now.hands & ~widened(idle, 2)):
             return True
         waited = self._now.still_for(cells)
-        if self._stopped_with_an_arm(waited):
+        if self.changes.stopped_with_an_arm(waited):
             return True
         # A card with one label may have been turned to a plain back, which must not be waited for.
         patient = track.seen.is_grid and waited < LONGEST_REACH
         return patient and place.is_under_something_plain()
-
-    def _stopped_with_an_arm(self, still_for: float) -> bool:
-        """In dim light only a sleeve may show, and it stops when its hand does."""
-        rests = (
-            blob.still_for
-            for blob in self._blobs
-            if blob.is_arm and blob.still_for and not blob.idle
-        )
-        return any(abs(rest - still_for) < REPEATING for rest in rests)
 
     def _enter(self, seen: Sighting) -> None:
         waited = next(iter(overlapping(self._waited, seen, SAME_PLACE)), None)
@@ -257,17 +222,18 @@ class Update:
         if all(one.seen.card.shows != seen.card.shows for one in under):
             return False
         others = [one.outline for one in self._now.arrivals if one is not seen]
-        shown = seen.cells & ~self._cells.within(others, RIM) & ~self.arms
+        shown = seen.cells & ~self._cells.within(others, RIM) & ~self.changes.arms
         return count(shown) > _HELD * count(seen.cells) and not is_stirred(shown, self._objects)
 
     def _is_held(self, seen: Sighting) -> bool:
         """The finder is asked only if there is some other sign, since print may look like skin."""
-        if not self._adjoins(seen, self._beside):
+        changes = self.changes
+        if not changes.adjoins(seen.outline, changes.beside):
             # In dim light a hand of the table's colour is no change, but it makes the card unsure.
             hasty = not seen.card.sure and self._now.still_for(seen.cells) < PATIENCE
             return hasty and is_stirred(seen.cells, self._now.hands)
-        fingered = seen.card.covered and self._adjoins(seen, self._idle & self.arms)
-        if fingered or (not seen.card.sure and (self.arms & seen.cells).any()):
+        fingered = seen.card.covered and changes.adjoins(seen.outline, changes.idle & changes.arms)
+        if fingered or (not seen.card.sure and (changes.arms & seen.cells).any()):
             return True
         if self._now.still_for(seen.cells) < MOMENT or not seen.card.sure:
             return is_stirred(seen.cells, self._now.hands)
@@ -301,9 +267,9 @@ class Update:
         guarded = waiting | self._cells.within(top.outline for top in tops if top.hidden)
         clear = self._cells.within(top.outline for top in tops if not top.hidden)
         busy = self._moving | waiting
-        for blob in self._blobs:
+        for blob in self.changes.blobs:
             pausing = blob.still_for <= MOMENT * blob.intrudes
-            handled = not blob.still_for or self._stopped_with_an_arm(blob.still_for)
+            handled = not blob.still_for or self.changes.stopped_with_an_arm(blob.still_for)
             if blob.is_arm or (blob.intrudes and handled):
                 busy |= blob.cells
             elif is_stirred(blob.cells, guarded):
@@ -312,12 +278,12 @@ class Update:
                 self.doubted |= blob.cells & blob.intrudes  # It may be a card that was missed.
             else:
                 self._at_rest |= widened(blob.cells, 1)
-        if not (self.arms & self._moving).any():  # An arm's shadow will soon go with it.
+        if not (self.changes.arms & self._moving).any():  # An arm's shadow will soon go with it.
             self._at_rest |= light
         self._now.background.absorb(self._at_rest & ~self._moving & (clear | ~guarded))
         if not (busy | guarded).any():
             self._now.background.freshen(self._objects)
         # A hand beside a card that lies clear does not make that card's own place busy.
-        lain = widened(self._idle, FIDGET) & ~guarded if self._idle.any() else self._idle
+        lain = widened(self.changes.idle, FIDGET) & ~guarded
         places = {self._cells.region(part): part for part in parts(widened(busy & ~clear, 1))}
         return tuple(places), tuple(one for one in places if lain[places[one]].all())
