@@ -43,7 +43,7 @@ class Changes:
         self, now: Frame, objects: Mask, cards: Mask, hidden: Mask, arriving: Mask
     ) -> None:
         self._now, self._cells = now, now.background.cells
-        self.blobs = list(_blobs(now, objects, cards, hidden))
+        self.blobs = list(blobs(now, objects, cards, hidden))
         self.arms, self.idle, self.beside = (self._cells.none() for _ in range(3))
         for blob in self.blobs:
             self.arms |= blob.cells & blob.is_arm
@@ -75,7 +75,7 @@ class Changes:
         return [one for one in things if _may_be_a_card(self._now, one)]
 
 
-def _blobs(now: Frame, objects: Mask, cards: Mask, hidden: Mask) -> Iterator[Blob]:
+def blobs(now: Frame, objects: Mask, cards: Mask, hidden: Mask) -> Iterator[Blob]:
     """An arm is what the finder says is one, or has just reached in from the picture's edge."""
     background = now.background
     # Where something has gone, or a shadow has, there are no new edges.
