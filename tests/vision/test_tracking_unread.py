@@ -7,6 +7,8 @@ import pytest
 from companion.demo import Conditions, gestures, playing_cards
 from companion.testing.designs import numbered_pictures
 from tests.support.watched import Watched
+from vision import load_deck
+from vision.reader import reader_for
 
 PLACE, WIDTH = (0.6, 0.5), 0.1
 
@@ -40,3 +42,22 @@ def test_a_pale_card_far_from_a_steep_camera_is_found_by_the_size_of_its_change(
     watched.do(gestures.lay, playing_cards.face("6c", 200), (0.5, 0.85), 0.115)
     watched.do(gestures.lay, playing_cards.face("jh", 200), (0.5, 0.15), 0.115, 180)
     assert watched.top.card.shows == ("jh",)
+
+
+def test_a_card_that_is_slid_and_then_missed_for_a_moment_keeps_its_id():
+    class Blinking:
+        reader, blind = reader_for(load_deck("playing-cards")), False
+        finder = reader.finder
+
+        def find(self, picture, region=None):
+            return [] if self.blind else self.reader.find(picture, region)
+
+    watched = Watched(reader=(reader := Blinking()), rate=30)
+    watched.settle()
+    watched.do(gestures.lay, playing_cards.face("qs", 160), (0.25, 0.5), WIDTH)
+    old, reader.blind = watched.top.id, True
+    watched.play(gestures.slide(watched.table, watched.table.pieces[0], PLACE, side=0))
+    watched.settle(1)
+    reader.blind = False
+    watched.settle(10)
+    assert watched.top.id == old

@@ -130,7 +130,7 @@ class _Table:
         if update.doubted.any():
             self._searcher.doubt(at, update.doubted)
         self.scene = replace(self._scene(at), busy=busy, idle=idle, unread=update.unread)
-        known.follow_hands(self.scene.active, at)
+        known.follow_hands(self.scene.active + update.unread, at)
         self._restless = bool(moving.any() or self._waiting or known.lifted)
         return self.scene
 
