@@ -39,3 +39,8 @@ class Card:
     @property
     def face_down(self) -> bool:
         return self.shows == (BACK,)
+
+
+def holds(region: Region, point: Point) -> bool:
+    (left, top, right, bottom), (x, y) = region, point
+    return left <= x <= right and top <= y <= bottom

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from vision.card import Card, Picture, Point, Region
+from vision.card import Card, Picture, Point, Region, holds
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,4 @@ class Scene:
         return not self.active
 
     def is_busy_at(self, point: Point) -> bool:
-        x, y = point
-        return any(
-            left <= x <= right and top <= y <= bottom for left, top, right, bottom in self.busy
-        )
+        return any(holds(region, point) for region in self.busy)

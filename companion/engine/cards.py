@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from companion.engine.questions import Exhibit
 from companion.engine.seating import spot_of, width_of
-from vision.card import Card, Point, Region
+from vision.card import Card, Point, Region, holds
 from vision.scene import Scene, Tracked
 
 SAME_SPOT = 0.6
@@ -100,11 +100,6 @@ class _Unread(NamedTuple):
     """The ids of the cards that were in view then."""
 
 
-def _holds(region: Region, point: Point) -> bool:
-    (left, top, right, bottom), (x, y) = region, point
-    return left <= x <= right and top <= y <= bottom
-
-
 class Cards:
     def __init__(self) -> None:
         self.at = 0.0
@@ -156,7 +151,7 @@ class Cards:
     def clear_before(self, point: Point, time: float) -> float:
         """The last frame before then with no hand at this point."""
         for at, busy, _ in reversed(self._frames):
-            if at < time and not any(_holds(region, point) for region in busy):
+            if at < time and not any(holds(region, point) for region in busy):
                 return at
         return -math.inf
 
@@ -240,7 +235,7 @@ class Cards:
             self._unread.setdefault(place, _Unread(scene.at, frozenset(self._in_view)))
         for place, (at, others) in list(self._unread.items()):
             late = (one for one in scene.cards if one.since <= at and one.id not in others)
-            if scene.at > at + UNREAD_S or any(_holds(place, one.card.centre) for one in late):
+            if scene.at > at + UNREAD_S or any(holds(place, one.card.centre) for one in late):
                 del self._unread[place]
 
     def _note_face(self, tracked: Tracked, place: Hashable) -> list[Laid]:

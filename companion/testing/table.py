@@ -198,12 +198,16 @@ class SimulatedStage(SimulatedTable):
                 with suppress(DeckError):
                     shown = lesson.picture, lesson.card.centre, lesson.shows
                     self._deck = with_correction(self._deck, *shown)
-                    self.overlook(self._one_in)
+                    self._renew_reader()
 
     def overlook(self, one_in: int) -> None:
         """Let the reader miss one face in so many, or none if that is 0."""
-        self._one_in, reader = one_in, reader_for(self._deck)
-        self._tracker.use(Overlooking(reader, one_in) if one_in else reader)
+        self._one_in = one_in
+        self._renew_reader()
+
+    def _renew_reader(self) -> None:
+        reader = reader_for(self._deck)
+        self._tracker.use(Overlooking(reader, self._one_in) if self._one_in else reader)
 
     def run(
         self, script: Callable[[Any], Frames] | Frames, each_frame: Callable[[], object] = tuple

@@ -81,7 +81,7 @@ def test_a_card_that_is_held_still_for_long_is_not_yet_laid():
     assert not watched.ids_ever
 
 
-def test_nor_does_one_in_a_stream_that_never_stops_flickering_somewhere():
+def test_an_arms_ghost_goes_in_a_stream_that_never_stops_flickering_somewhere():
     class Flickering(Watched):
         def see(self, picture, at):
             picture[176:184, 160:168] = 255 * (len(self.scenes) % 2)

@@ -105,11 +105,11 @@ def _is_borne_out(picture: Picture, whole: Outline, part: Outline, found: list[O
 
 def _spans_a_gap(picture: Picture, whole: Outline, part: Outline) -> bool:
     """Whether the table itself runs through it, along an end of `part`."""
-    for side in range(4):
-        points, outside, inside = _beside(picture, part, side, _ALONG)
+    sides = [_beside(picture, part, side, _ALONG) for side in range(4)]
+    for side, (points, outside, inside) in enumerate(sides):
         depth = cv2.pointPolygonTest(whole.corners, points.mean(axis=0).tolist(), True)
         if depth > BESIDE * part.width:
-            flanks = [_beside(picture, part, (side + turn) % 4, _ALONG)[1] for turn in (1, 3)]
+            flanks = [sides[(side + turn) % 4][1] for turn in (1, 3)]
             table = np.median(flanks, axis=(0, 1))
             if _step(outside, table).max() < GAP * np.median(_step(inside, table)):
                 return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import cv2
 
-from vision.card import Card, Picture, Region
+from vision.card import WHOLE, Card, Picture, Region, holds
 from vision.finding.outline import Outline, straighten
 from vision.finding.overlaps import same, shared
 
@@ -36,11 +36,10 @@ class Memory:
         if region is None or picture.shape != self._shape:
             self._cards, self.changed, self._shape = {}, [], picture.shape
             self._failures.clear()
-        left, top, right, bottom = region or (0, 0, 1, 1)
         there = {
             outline: card
             for outline, (card, _) in self._cards.items()
-            if left <= card.centre[0] <= right and top <= card.centre[1] <= bottom
+            if holds(region or WHOLE, card.centre)
         }
         changed = [one for one in there if not _is_unchanged(picture, one, self._cards[one][1])]
         # Were a card beneath remembered, its heap would not be searched for the one on it.

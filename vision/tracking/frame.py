@@ -66,8 +66,10 @@ class Frame:
 
     def came_to_rest(self, cells: Mask, but: float = 0) -> float:
         """All `but` a share of them."""
-        times = np.sort(self.background.moved_at[cells])
-        return float(times[-1 - int(but * len(times))]) if len(times) else -np.inf
+        times = self.background.moved_at[cells]
+        if spared := int(but * len(times)):
+            times = np.partition(times, -spared)[:-spared]
+        return float(times.max(initial=-np.inf))
 
     def still_for(self, cells: Mask, but: float = 0) -> float:
         return self.at - self.came_to_rest(cells, but)

@@ -191,9 +191,8 @@ class BalladsWatcher(Watcher[Ballads]):
         missed = (
             self.cards.missed(press.when, longer=LANDING_S) or self._looked_away_at > press.when
         )
-        if self.cards.at >= unread_at(table, press.seat, press.when) + (
-            0 if watched else MISSING_S
-        ):
+        patience = 0 if watched else MISSING_S
+        if self.cards.at >= unread_at(table, press.seat, press.when) + patience:
             self.asked = asking.about_unread(key, name, press.seat, table.show()), None
         elif watched and not missed:
             self._pass_floor("showed no cards in time", now)
