@@ -232,6 +232,9 @@ class BattleTrial:
         """A move that is missing or queried costs a tap. One that differs unasked is wrong."""
         stage, truth = self.stage, self.truth
         asked = [question.text for question in stage.referee.questions]
+        for _ in range(truth.moves[start:].count(PASS)):
+            if lost := [one.id for one in stage.referee.questions if one.id.startswith("lost-")]:
+                stage.answer(lost[0], "pot")
         recorded = range(start, max(len(stage.match.moves), len(truth.moves)))
         index = next((index for index in recorded if not self._agrees(index)), None)
         if index is None and not asked:

@@ -7,10 +7,11 @@ from companion.engine.cards import FRAMES_KEPT
 from companion.engine.moments import Flip
 from companion.engine.seating import distance
 from companion.engine.table import KnownTable
-from companion.games.rubiks_battle.flips import TOGETHER_S, Flips
 from companion.games.rubiks_battle.rules import Battle
-from vision.card import Region
+from vision.card import Point, Region
 
+TOGETHER_S = 1.0
+"""Cards laid within this time of each other belong to one flip."""
 EDGE = 0.02
 """A region this near the picture's edge reaches it."""
 NEARER = 0.08
@@ -19,9 +20,14 @@ NEARER = 0.08
 Frame = tuple[float, tuple[Region, ...]]
 
 
+def seat_places(table: KnownTable[Battle]) -> dict[int, Point]:
+    places = table.places()
+    return {seat: places[f"seat-{seat}"].point for seat in table.match.state.seats}
+
+
 class Arms:
-    def __init__(self, table: KnownTable[Battle], flips: Flips) -> None:
-        self._table, self._flips = table, flips
+    def __init__(self, table: KnownTable[Battle]) -> None:
+        self._table = table
         self._frames: deque[Frame] = deque(maxlen=FRAMES_KEPT)
 
     def see(self) -> None:
@@ -32,7 +38,7 @@ class Arms:
 
     def threw(self, seat: int, flip: Flip) -> bool:
         """Whether an arm reached over this seat's place during the flip, and has left again."""
-        place = self._flips.places()[seat] * 2
+        place = seat_places(self._table)[seat] * 2
         over = [at for at, busy in self._frames if any(_touch(box, place) for box in busy)]
         during = any(flip.first - TOGETHER_S <= at <= flip.last + TOGETHER_S for at in over)
         return during and over[-1] < self._table.cards.at
@@ -56,7 +62,8 @@ class Arms:
     def _near(self, box: Region) -> set[int]:
         """Whose the arm may be that comes in or goes out here."""
         aspect, middle = self._table.cards.aspect, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
-        away = sorted((distance(middle, at, aspect), s) for s, at in self._flips.places().items())
+        places = seat_places(self._table)
+        away = sorted((distance(middle, at, aspect), seat) for seat, at in places.items())
         return {seat for far, seat in away if far < away[0][0] + NEARER}
 
 

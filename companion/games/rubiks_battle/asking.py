@@ -130,14 +130,13 @@ def who_took(number: int, flip: int, state: Battle, passed_at: int | None) -> Qu
     return Question(f"taken-{flip}", text, answers)
 
 
-def who_took_heap(match: Match[Battle], at: int) -> Question:
+def who_took_heap(key: str, match: Match[Battle], at: int) -> Question:
     """The answer puts a round into the record, before its move number `at`."""
     state = match.states[at]
     endings = {f"seat-{s}": (state.name(s), {"move": "award", "seat": s}) for s in state.still_in}
     answers = (
-        Answer(key, label, change=match.rewriting(at, at, (UNSEEN, ending)))
-        for key, (label, ending) in {**endings, "pot": ("They are in the pot", PASS)}.items()
+        Answer(name, label, change=match.rewriting(at, at, (UNSEEN, ending)))
+        for name, (label, ending) in {**endings, "pot": ("They are in the pot", PASS)}.items()
     )
-    text = "A heap of cards was cleared away before I could read it. Who took them?"
-    key = f"lost-{at}-{match.ids[at - 1] if at else 0}"
-    return Question(key, text, (*answers, Answer(DISMISS, "That was no round")))
+    text = "A heap of cards was cleared away or covered before I could read it. Who took them?"
+    return Question(f"lost-{key}", text, (*answers, Answer(DISMISS, "That was no round")))

@@ -49,9 +49,9 @@ class Doubts:
         self._skipped: Gap | None = None
         self._noted: Buzz | None = None
         self._won_before = -math.inf
-        self.lost_at: int | None = None
-        """Where in the record a heap belongs that was cleared away before it could be read."""
-        self._heap_question: dict[tuple[int, ...], Question] = {}
+        self.lost: list[tuple[float, int]] = []
+        """Flips that were cleared or covered unread: when, and how many moves the record had."""
+        self._heap_question: dict[tuple[float, ...], Question] = {}
 
     def flipped(self, old: Flip, flip: Flip) -> None:
         self._won_before, race = self._moments.won_at, self._table.presses.race_of(old.move)
@@ -65,7 +65,7 @@ class Doubts:
     def answered(self, question: Question, answer: Answer) -> bool:
         """Whether it was one of these, and so about no press that waits."""
         if question.id.startswith("lost-"):
-            self.lost_at = None
+            self.lost.pop()
             return True
         if query := self._queries.get(question.id):
             self._queries[question.id] = None
@@ -79,7 +79,8 @@ class Doubts:
             end = played.end - 1
             flip_id = match.ids[last_flip(match, end) or 0]
             yield asking.who_took(played.number, flip_id, match.states[end], end)
-        yield from self._ask_about_heap()
+        if self.lost:
+            yield from self._ask_about_heap()
         self._note_unseen_press()
         if self._skipped:
             yield standard.missed_play(self._skipped, "If a flip went uncounted, adjust the piles.")
@@ -99,13 +100,15 @@ class Doubts:
                 self._skipped = self._table.cards.missed(press.when, press.when) or self._skipped
 
     def _ask_about_heap(self) -> Iterator[Question]:
-        match, at = self._match, self.lost_at
-        if at is None or at > len(match.moves) or match.states[at].cards:
+        """The latest first, since its answer moves what follows it in the record."""
+        match, (when, moves) = self._match, self.lost[-1]
+        at = next((n for n in range(moves, len(match.states)) if not match.states[n].cards), None)
+        if at is None:
             return
         # Each answer replays the moves since, so they are made once for each state of the record.
-        key = at, match.log.last_id, len(match.moves), len(match.log.corrections)
+        key = when, match.log.last_id, len(match.moves), len(match.log.corrections)
         if key not in self._heap_question:
-            self._heap_question = {key: asking.who_took_heap(match, at)}
+            self._heap_question = {key: asking.who_took_heap(f"{when:.3f}", match, at)}
         yield self._heap_question[key]
 
     def _doubts_the_win(self, won: Flip, covered_at: float) -> bool:

@@ -9,14 +9,14 @@ from companion.engine.moments import FLIPPING_S, Flip
 from companion.engine.presses import Buzz
 from companion.engine.seating import MIDDLE, spot_of
 from companion.engine.table import KnownTable
+from companion.games.rubiks_battle.arms import TOGETHER_S, Arms, seat_places
 from companion.games.rubiks_battle.rules import CELLS, Battle, Face, matches, quarter_turns
+from companion.games.rubiks_battle.short_flips import ShortFlip
 from companion.games.rubiks_battle.throws import share
-from vision.card import Card, Point
+from vision.card import Card
 
 CARRIED_S = 2.0
 """A pattern that vanishes and shows up elsewhere within this time was probably handed over."""
-TOGETHER_S = 1.0
-"""Cards laid within this time of each other belong to one flip."""
 WARM_UP_S = 3.0
 """A camera that has just started may take this long to show the cards lying there."""
 CLEARED_S = 1.0
@@ -36,8 +36,12 @@ def alike(face: Face, card: Card) -> bool:
     return same >= (ALIKE_IF_COVERED if card.covered else ALIKE_CELLS)
 
 
+def _is_the_same(old: Laid, new: Laid) -> bool:
+    return alike(old.card.shows, new.card) or alike(new.card.shows, old.card)
+
+
 class Flips:
-    def __init__(self, table: KnownTable[Battle]) -> None:
+    def __init__(self, table: KnownTable[Battle], arms: Arms) -> None:
         self._table, self._cards = table, table.cards
         self.current = Flip()
         self.waiting: list[Flip] = []
@@ -46,6 +50,11 @@ class Flips:
         """Each seat's newest card, played or not."""
         self.sought_until = math.inf
         """A card that shows by then, like one of `current` that was not seen, may be that."""
+        self.overtaken: list[Laid] = []
+        """The cards of a flip that was never whole, if this frame shows that the next has begun."""
+        self._short = ShortFlip(table, arms, _is_the_same)
+        self._on_top: set[int] = set()
+        """The ids of the cards that have been laid over the latest flip, however deep."""
         self._owners: dict[int, tuple[int, Laid]] = {}
         """By id: the seat that a card was given to, and where it lay then."""
         self._rivals: dict[int, Laid] = {}
@@ -60,9 +69,10 @@ class Flips:
         landing = (one.since for one in self._cards.settling if one.id not in self._cards.spent)
         return min(self.next.first, *landing, math.inf)
 
-    def places(self) -> dict[int, Point]:
-        places = self._table.places()
-        return {seat: places[f"seat-{seat}"].point for seat in self._table.match.state.seats}
+    @property
+    def may_be_two(self) -> bool:
+        """The next flip has a card for everyone, but its last may be of the flip after."""
+        return not self.waiting and self._short.may_be_over(self.begun)
 
     def seat_of(self, card_id: int, card: Card) -> int:
         """Its owner for as long as it lies where it was thrown, and else the nearest seat."""
@@ -115,13 +125,19 @@ class Flips:
         # Something doubtful that lay there long before the flip is a coaster or a phone.
         first = min((one.since for one in new if one.card.sure), default=-math.inf)
         new = [one for one in new if one.card.sure or one.since >= first - FLIPPING_S]
+        self.overtaken = self._short.overtaken(new)
+        if self.overtaken:
+            cards.spend(self.overtaken)
+            self._short.forget()
+        new = [one for one in new if one.id not in cards.spent]
         nearest = {table.seat_at(one.card.centre): one for one in new}
         self.begun = Flip(self._seated(new, nearest))
         if self.waiting:
             self._take_better_readings(latest)
         whole = self.begun.cards.keys() >= set(table.match.state.still_in)
-        if whole and len(self.waiting) < MOST_WAITING:
+        if whole and len(self.waiting) < MOST_WAITING and not self.may_be_two:
             self.waiting.append(self._take_begun())
+        self._short.see(self.begun)
 
     def recorded(self, faces: Mapping[int, Face], move: int, by_hand: bool) -> Flip:
         flip = self.waiting.pop(0) if self.waiting else self._take_begun()
@@ -138,7 +154,7 @@ class Flips:
             cards = [one for one in cards if one.card.sure]  # The rest may be phones.
         if len(cards) != len(seats):
             return otherwise
-        middle, places = spot_of(MIDDLE, aspect), self.places()
+        middle, places = spot_of(MIDDLE, aspect), seat_places(self._table)
         sharing = share(cards, {s: spot_of(places[s], aspect) - middle for s in seats}, middle)
         if sharing is None:
             return otherwise
@@ -151,7 +167,8 @@ class Flips:
         return sharing.cards
 
     def _take_begun(self) -> Flip:
-        flip, self.begun = self.begun, Flip()
+        flip, self.begun, self._on_top = self.begun, Flip(), set()
+        self._short.forget()
         flip.whole_at = flip.seen_at = self._cards.at
         flip.exhibit = self._table.show()
         self._cards.spend(self._cards.fresh)
@@ -196,7 +213,8 @@ class Flips:
         ids = {one.id for one in (*flip.cards.values(), *twins)}
         flip.seen_at = max([flip.seen_at, *(one.seen_at for one in (*flip.cards.values(), *twins))])
         in_view = table.scene.cards if table.scene else ()
-        there = (one for one in in_view if one.id in ids or one.covers in ids)
+        self._on_top |= {one.id for one in in_view if one.covers in ids | self._on_top}
+        there = (one for one in in_view if one.id in ids | self._on_top)
         seats = {self.seat_of(one.id, one.card) for one in there if not one.card.face_down}
         gone = len(seats) < min(2, len(flip.cards)) and not self._awaits_a_doubtful_card(flip)
         flip.gone_at = min(flip.gone_at, at) if gone else math.inf
@@ -223,8 +241,7 @@ class Flips:
             old = flip.cards.get(seat)
             if old and not old.card.sure:
                 soon = one.since < old.since + TOGETHER_S
-                same = alike(old.card.shows, one.card) or alike(one.card.shows, old.card)
-                if soon or same or self._was_brought_in(old, one):
+                if soon or _is_the_same(old, one) or self._was_brought_in(old, one):
                     flip.cards[seat], flip.exhibit = self.begun.cards.pop(seat), self._table.show()
                     self._cards.spend([one])
 

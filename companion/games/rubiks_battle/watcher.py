@@ -31,12 +31,12 @@ LATE_FLIP_S = 3.0
 class BattleWatcher(Watcher[Battle]):
     def __init__(self, table: KnownTable[Battle]) -> None:
         super().__init__(table)
-        self.flips = Flips(table)
+        self._arms = Arms(table)
+        self.flips = Flips(table, self._arms)
         self._moments = Moments(table, self.flips)
         self._doubts = Doubts(table, self.flips, self._moments)
         self.by_eye = ByEye(table)
         self._trying = Trying(table, self.flips)
-        self._arms = Arms(table, self.flips)
         self._sweeps = Sweeps(table, self.flips, self._arms)
         self.heaps = Heaps(table, self.flips, self._arms)
         self._heaped_on: Flip | None = None
@@ -52,9 +52,12 @@ class BattleWatcher(Watcher[Battle]):
     # What comes in.
 
     def see(self, laid: Sequence[Laid]) -> None:
-        self.flips.see()
         self._arms.see()
+        self.flips.see()
         self._sweeps.see()
+        # One card among many players was only turned too soon.
+        if 2 * len(self.flips.overtaken) >= len(self.state.still_in):
+            self._lose_flip()
 
     def act(self, action: Move, seat: int | None, now: float) -> Change | Entry | None:
         if seat is None and action.get("action") == "card":
@@ -112,7 +115,8 @@ class BattleWatcher(Watcher[Battle]):
         super().resume(now, undone)
         self._resumed_at = now
         if undone:
-            self.by_eye.held = self._heaped_on = self._doubts.lost_at = None
+            self.by_eye.held = self._heaped_on = None
+            self._doubts.lost.clear()
             self._sweeps.forget()
             self.flips.waiting.clear()
             self._moments.forget()
@@ -173,8 +177,11 @@ class BattleWatcher(Watcher[Battle]):
             moments.next_from = min(moments.next_from, flips.next.last)
             self._heaped_on = flips.current
         elif self._heaped_on is flips.current and not flips.next.cards:
-            moments.next_from, self._heaped_on = math.inf, None
-            self._doubts.lost_at = len(self.match.moves)
+            self._lose_flip()
+
+    def _lose_flip(self) -> None:
+        self._moments.next_from, self._heaped_on, self.heaps.current = math.inf, None, None
+        self._doubts.lost.append((self.cards.at, len(self.match.moves)))
 
     def _rule_on(self, press: Buzz, now: float) -> Decision:
         state, seat, voice = self.state, press.seat, self.table.voice
@@ -209,6 +216,8 @@ class BattleWatcher(Watcher[Battle]):
         if self._missing():
             overdue = press and now >= press.when + self.timing.reading and not self.by_eye.floor
             return [self._unseen(press)] if press and overdue else ()
+        if self.flips.may_be_two and not (press or entered):
+            return ()
         move: Move = {"by": "hand" if entered else "camera"}
         later = self.flips.waiting[1:] or [self.flips.begun] * bool(self.flips.waiting)
         over_at = flip.gone_at if flip.cleared else later[0].first if later else math.inf
