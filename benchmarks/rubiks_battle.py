@@ -36,6 +36,7 @@ def style_of(cards: str, seed: int) -> Style | None:
 @click.option("--speed", default=1.0, help="Of the hands. At 1 a flip takes 0.7 seconds.")
 @click.option("--table", "only", type=click.Choice(list(TABLES)), multiple=True)
 @click.option("--cards", type=click.Choice(["ours", "shop"]), default="ours")
+@click.option("--passes", default=0.0, help="The chance that a call goes unnoticed by everyone.")
 @click.option("--faults", is_flag=True, help="List each question and wrong move.")
 @hindrance_options
 def main(
@@ -45,6 +46,7 @@ def main(
     speed: float,
     only: tuple[str, ...],
     cards: str,
+    passes: float,
     faults: bool,
     hindered: Hindered,
 ) -> None:
@@ -55,7 +57,7 @@ def main(
     for label in only or TABLES:
         tally, spreads, (hard, buzzers) = MoveTally(), 0, TABLES[label]
         for seed in range(first, first + games):
-            trial = BattleTrial(seed, hard, tally, speed, buzzers, style_of(cards, seed))
+            trial = BattleTrial(seed, hard, tally, speed, buzzers, style_of(cards, seed), passes)
             hindered(trial).run(rounds)
             spreads += trial.spreads
         right = 1 - (tally.tapped + tally.wrong) / tally.moves

@@ -61,7 +61,10 @@ def random_places(count: int, rng: Random) -> list[complex]:
 
 
 class BattleTrial:
-    """With no `buzzers` the players only shout, and the winner sweeps up."""
+    """With no `buzzers` the players only shout, and the winner sweeps up.
+
+    `passes` is the chance that they see no call where there is one, and soon flip again on top.
+    """
 
     def __init__(
         self,
@@ -71,6 +74,7 @@ class BattleTrial:
         speed: float,
         buzzers: bool,
         style: Style | None = None,
+        passes: float = 0.0,
     ) -> None:
         self.rng = Random(seed)
         players = NAMES[: 2 + seed % 5]
@@ -81,7 +85,7 @@ class BattleTrial:
         self.places = dict(enumerate(random_places(len(players), self.rng), 1))
         self.seed, self.tally, self.speed, self.buzzers = seed, tally, speed, buzzers
         self._draw = style.face if style else partial(art.face, width=240)
-        self.spreads = 0
+        self.spreads, self._passes = 0, passes
         self._lying: list[Piece] = []
         self._top: dict[int, Piece] = {}
 
@@ -97,14 +101,22 @@ class BattleTrial:
         while len(truth.rounds) < rounds and self._all_have_cards():
             checked = len(truth.moves)
             yield from self._flip()
-            while not any(map(truth.state.right_calls, truth.state.cards)):
-                yield from self._look(2.0)
+            while seconds := self._seconds_to_a_pass():
+                yield from self._look(seconds)
                 truth.play(PASS)
                 yield from self._flip()
             yield from self._look(self.rng.uniform(0.2, 1.2))
             yield from self._win()
             if not self._check(checked):
                 yield from gestures.wait(4 * FRAMES_A_SECOND)
+
+    def _seconds_to_a_pass(self) -> float:
+        """0 if somebody calls."""
+        state = self.truth.state
+        if not any(map(state.right_calls, state.cards)):
+            return 2.0
+        hasty = self._passes and self._all_have_cards() and self.rng.random() < self._passes
+        return self.rng.uniform(0.8, 2.5) if hasty else 0.0
 
     def _all_have_cards(self) -> bool:
         """Putting a player out is confirmed by design, so the game stops short of that."""

@@ -65,7 +65,8 @@ class Doubts:
     def answered(self, question: Question, answer: Answer) -> bool:
         """Whether it was one of these, and so about no press that waits."""
         if question.id.startswith("lost-"):
-            self.lost.pop()
+            added = 2 * bool(answer.change)  # A flip and its end.
+            self.lost = [(when, moves + added) for when, moves in self.lost[1:]]
             return True
         if query := self._queries.get(question.id):
             self._queries[question.id] = None
@@ -100,8 +101,7 @@ class Doubts:
                 self._skipped = self._table.cards.missed(press.when, press.when) or self._skipped
 
     def _ask_about_heap(self) -> Iterator[Question]:
-        """The latest first, since its answer moves what follows it in the record."""
-        match, (when, moves) = self._match, self.lost[-1]
+        match, (when, moves) = self._match, self.lost[0]
         at = next((n for n in range(moves, len(match.states)) if not match.states[n].cards), None)
         if at is None:
             return

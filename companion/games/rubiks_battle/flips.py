@@ -50,8 +50,8 @@ class Flips:
         """Each seat's newest card, played or not."""
         self.sought_until = math.inf
         """A card that shows by then, like one of `current` that was not seen, may be that."""
-        self.overtaken: list[Laid] = []
-        """The cards of a flip that was never whole, if this frame shows that the next has begun."""
+        self.abandoned: Flip | None = None
+        """One that was never whole, in the frame that shows it cleared or flipped over."""
         self._short = ShortFlip(table, arms, _is_the_same)
         self._on_top: set[int] = set()
         """The ids of the cards that have been laid over the latest flip, however deep."""
@@ -120,16 +120,15 @@ class Flips:
         twins = [one for one in cards.fresh if self._may_be_played(one, latest)]
         self._follow(latest, twins)
         # A twin of a played card is a real flip only in the company of other new cards.
-        began = min((one.since for one in cards.fresh if one not in twins), default=math.inf)
-        new = [one for one in cards.fresh if one not in twins or one.since >= began - TOGETHER_S]
+        times = [one.since for one in cards.fresh if one not in twins]
+        new = [one for one in cards.fresh if any(abs(one.since - t) <= TOGETHER_S for t in times)]
         # Something doubtful that lay there long before the flip is a coaster or a phone.
         first = min((one.since for one in new if one.card.sure), default=-math.inf)
         new = [one for one in new if one.card.sure or one.since >= first - FLIPPING_S]
-        self.overtaken = self._short.overtaken(new)
-        if self.overtaken:
-            cards.spend(self.overtaken)
-            self._short.forget()
-        new = [one for one in new if one.id not in cards.spent]
+        self.abandoned = self._short.ended(new)
+        if self.abandoned and not self.abandoned.cleared:
+            cards.spend(self.abandoned.cards.values())
+            new = [one for one in new if one.id not in cards.spent]
         nearest = {table.seat_at(one.card.centre): one for one in new}
         self.begun = Flip(self._seated(new, nearest))
         if self.waiting:
@@ -198,10 +197,15 @@ class Flips:
         buried = {other.covers for other in self._cards.lying}
         # While the others lie there, a card may be held up and studied for any time.
         put_back = any(other.seen_at >= one.since for other in flip.cards.values())
-        taken_after = max(-math.inf if put_back else one.since - CARRIED_S, self._cards.bare_at)
+
+        def may_have_come(old: Laid) -> bool:
+            uncovered = old.is_at(one.spot) and one.covers is None
+            moved = old.id not in buried and (put_back or one.since < old.seen_at + CARRIED_S)
+            return uncovered or moved
+
         return (not flip.cards and self._is_sought(one, flip)) or any(
-            taken_after < old.seen_at < one.since
-            and old.id not in buried
+            self._cards.bare_at < old.seen_at < one.since
+            and may_have_come(old)
             and matches(old.card.shows, one.card.shows)
             for old in flip.cards.values()
             if old.card.sure or not self.waiting  # Or else it is a better reading.

@@ -1,4 +1,4 @@
-"""A flip that lacks a card. If nobody can call on it, the players flip again without waiting."""
+"""A flip that lacks a card. Players do not wait for it: they call and sweep, or flip again."""
 
 from collections.abc import Callable, Iterable
 
@@ -20,27 +20,40 @@ class ShortFlip:
 
     def see(self, begun: Flip) -> None:
         cards, seats = self._table.cards, self._table.match.state.still_in
-        if cards.at >= begun.last + TOGETHER_S and not cards.settling:
-            real = any(one.card.sure for one in begun.cards.values())  # Or it may be a coaster.
-            self._flip = Flip(dict(begun.cards) if real else {})
+        real = any(one.card.sure for one in begun.cards.values())  # Or it may be a coaster.
+        quiet = cards.at >= begun.last + TOGETHER_S and not cards.settling
+        # While it is being swept up, it stays as it was.
+        whole = (begun.last, len(begun.cards)) >= (self._flip.last, len(self._flip.cards))
+        if real and quiet and whole:
             missing = (seat for seat in seats if seat not in begun.cards)
-            self._thrown = real and all(self._arms.threw(seat, begun) for seat in missing)
+            self._flip = Flip(dict(begun.cards))
+            self._thrown = all(self._arms.threw(seat, begun) for seat in missing)
 
     def forget(self) -> None:
         self._flip = Flip()
 
     def may_be_over(self, begun: Flip) -> bool:
-        """A card has just come in place of one that was missed, and may begin the next flip."""
-        recent = self._table.cards.at < begun.last + TOGETHER_S
-        return self._thrown and recent and bool(self._later(begun.cards.values()))
+        """A card has just come that may not be the missing one, but the next flip's first."""
+        cards = self._table.cards
+        may_be_more = self._thrown or cards.still_at < begun.last
+        recent = cards.at < begun.last + TOGETHER_S
+        return may_be_more and recent and bool(self._later(begun.cards.values()))
 
-    def overtaken(self, new: Iterable[Laid]) -> list[Laid]:
-        """Its cards, once more have come than it lacks."""
-        cards = list(self._flip.cards.values())
-        sure = [one for one in (*cards, *self._later(new)) if one.card.sure]
-        return cards if len(sure) > len(self._table.match.state.still_in) else []
+    def ended(self, new: list[Laid]) -> Flip | None:
+        """Gives it up once its players have flipped again, or the table has no new card."""
+        flip, table, cards = self._flip, self._table, self._table.cards
+        later = [one for one in self._later(new) if one.card.sure]
+        sure = sum(one.card.sure for one in flip.cards.values()) + len(later)
+        buried = {one.id for one in flip.cards.values()} <= {one.covers for one in later}
+        overtaken = buried or sure > len(table.match.state.still_in)
+        if flip.cards and (overtaken or not (new or cards.settling)):
+            self.forget()
+            flip.cleared = not overtaken
+            return flip
+        return None
 
     def _later(self, new: Iterable[Laid]) -> list[Laid]:
         cards = self._flip.cards.values()
         later = (one for one in new if cards and one.since >= self._flip.last + TOGETHER_S)
-        return [one for one in later if not any(self._is_the_same(old, one) for old in cards)]
+        lifted = [one for one in cards if not self._table.cards.in_view(one)]
+        return [one for one in later if not any(self._is_the_same(old, one) for old in lifted)]

@@ -56,8 +56,10 @@ class BattleWatcher(Watcher[Battle]):
         self.flips.see()
         self._sweeps.see()
         # One card among many players was only turned too soon.
-        if 2 * len(self.flips.overtaken) >= len(self.state.still_in):
-            self._lose_flip()
+        if (short := self.flips.abandoned) and 2 * len(short.cards) >= len(self.state.still_in):
+            called = any(press.when > short.last for press in self.presses.waiting)
+            if called or not short.cleared:
+                self._lose_flip(short.last)
 
     def act(self, action: Move, seat: int | None, now: float) -> Change | Entry | None:
         if seat is None and action.get("action") == "card":
@@ -177,9 +179,13 @@ class BattleWatcher(Watcher[Battle]):
             moments.next_from = min(moments.next_from, flips.next.last)
             self._heaped_on = flips.current
         elif self._heaped_on is flips.current and not flips.next.cards:
-            self._lose_flip()
+            self._lose_flip(moments.next_from)
 
-    def _lose_flip(self) -> None:
+    def _lose_flip(self, laid_at: float) -> None:
+        """The host says who took it. Its presses must not be judged on other cards."""
+        for press in list(self.presses.waiting):
+            if laid_at - self.timing.camera_lag <= press.when < self.flips.next_at:
+                self.presses.drop(press)
         self._moments.next_from, self._heaped_on, self.heaps.current = math.inf, None, None
         self._doubts.lost.append((self.cards.at, len(self.match.moves)))
 

@@ -79,3 +79,33 @@ def test_a_press_on_the_flip_that_was_missed_is_not_judged_on_the_next():
     table.buzz(1, "green", then=0.3)
     flip_in_turn(table, (1, 2), apart=0.1)
     assert (table.moves, table.shown()["cards"]) == (["flip"], [list(RED), list(YELLOW)])
+
+
+@pytest.mark.parametrize("thrown", [True, False])
+def test_nor_on_the_flip_before_once_both_are_swept_up(thrown):
+    table = BattleTable()
+    table.flip(RED, GREEN)
+    table.film(2)
+    table.hands = {2} if thrown else set()
+    table.flip(YELLOW, None)
+    table.hands = set()
+    table.buzz(1, "yellow", then=3)
+    table.sweep()
+    table.flip(PLAIN, ORANGE)
+    for asked, answer in (("taken-", "pot"), ("lost-", "seat-1")):
+        (question,) = (one for one in table.referee.questions if one.id.startswith(asked))
+        table.answer(question.id, answer)
+    assert table.moves == ["flip", "pass", "unseen", "award 1", "flip"]
+    assert (table.shown()["scores"], table.referee.questions) == ([31, 27], [])
+
+
+@pytest.mark.parametrize("hidden_for", [1.5, 4])
+def test_an_old_card_that_shows_again_does_not_stand_in_for_the_missed_one(hidden_for):
+    table = BattleTable()
+    table.flip(RED, GREEN)
+    del table.lying[2]
+    table.flip(YELLOW, None)
+    table.film(hidden_for - 0.5)
+    table.flip(None, GREEN)
+    table.film(1.5)
+    assert table.moves == ["flip"]
