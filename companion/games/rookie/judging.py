@@ -46,9 +46,12 @@ def judge(state: Rookie, turns: Turns) -> Verdict:
 
 
 def _restart(state: Rookie, turns: Turns) -> Verdict:
-    """The open table's cards have gone. After a stall, they may have been won with a twin."""
+    """The open table's cards have gone. One may have been won with a twin that was not seen."""
     gone = [one.gone_at for one in turns.in_play.values() if one.gone_at is not None]
-    if not (gone and turns.cards.missed(max(turns.last_up_at, min(gone) - LIFTING_S), max(gone))):
+    if not gone:
+        return RESTART
+    start = max(turns.last_up_at, min(gone) - LIFTING_S)
+    if not (turns.cards.missed(start, max(gone)) or turns.tops.unreadable(start, min(gone))):
         return RESTART
     return Doubt("lost", turns.queue[0] if turns.queue else None, sorted(state.face_up))
 

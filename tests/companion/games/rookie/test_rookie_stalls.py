@@ -160,3 +160,15 @@ def test_a_new_back_from_before_the_hand_set_out_waits_for_the_other_piles(anoth
     table.film(1)
     assert table.moves[done:] == [turn(1, "pink", 8)] * (not another)
     assert bool(table.asked) == another
+
+
+def test_an_open_table_that_is_cleared_after_an_unread_card_is_no_sure_restart():
+    table = opened()
+    table.clear(4)
+    table.down(2, 4)
+    table.down(1)
+    table.film(1)
+    assert table.moves == OPEN
+    assert table.question.detail["tap"]
+    table.reply("started again")
+    assert table.moves[2:] == [RESTART]
