@@ -8,6 +8,7 @@ import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from companion.engine.questions import Exhibit
@@ -158,6 +159,11 @@ class Cards:
     def rest_before(self, time: float) -> float:
         """The last frame before then with no hand at work anywhere."""
         return max((at for at, _, still in self._frames if at < time and still), default=-math.inf)
+
+    def longest_blink(self, start: float, end: float) -> float:
+        """The most time from one frame to the next, between these times."""
+        pairs = pairwise(frame.at for frame in self._frames)
+        return max((b - a for a, b in pairs if start < b and a < end), default=math.inf)
 
     def is_at_the_edge(self, one: Laid) -> bool:
         """Whether the picture's edge may cut it."""

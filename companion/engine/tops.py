@@ -67,6 +67,8 @@ class Tops(dict[Any, Top]):
         """When each place last showed a sure back. A thumb can make an unsure one."""
         self.touched: dict[Any, float] = {}
         """When each place last showed no back."""
+        self.unnoticed: set[Any] = set()
+        """The piles that looked the same after their last card was taken, and may yet change."""
         self._scene = Scene(0.0)
         self._covered_at: dict[Any, float] = {}
         self._untidy: deque[tuple[float, Any]] = deque(maxlen=KEPT)
@@ -172,5 +174,8 @@ class Tops(dict[Any, Top]):
         lifts = [one for one in self.lifts_for(at) if one.pile == pile]
         if lifts:
             self.taken.remove(min(lifts, key=lambda one: abs(one.at - at)))
+            self.unnoticed.discard(pile)
         elif pile in self and self[pile].lost_at:
             self[pile].id = None
+        else:
+            self.unnoticed.add(pile)

@@ -25,6 +25,27 @@ def test_a_strange_card_is_unread_as_it_comes_and_not_as_it_goes(surface):
     assert not any(scene.unread for scene in watched.do(gestures.sweep, watched.table.pieces))
 
 
+def test_a_card_that_is_read_between_two_that_are_not_explains_neither():
+    class OnlyTheMiddle:
+        reader = reader_for(load_deck("playing-cards"))
+        finder = reader.finder
+
+        def find(self, picture, region=None):
+            return [one for one in self.reader.find(picture, region) if one.shows == ("qs",)]
+
+    watched = Watched(reader=OnlyTheMiddle())
+    watched.settle()
+    row = (("7h", 0.39), ("qs", 0.5), ("2c", 0.61))
+    table = watched.table
+    laying = (gestures.lay(table, playing_cards.face(c, 160), (x, 0.5), WIDTH) for c, x in row)
+    watched.play(gestures.together(*laying))
+    watched.settle(10)
+    sides = {
+        (left > 0.5, right > 0.5) for one in watched.scenes for left, _, right, _ in one.unread
+    }
+    assert sides == {(False, False), (True, True)}
+
+
 def test_cards_that_are_read_never_are():
     watched = Watched("playing-cards", Conditions("patterned"))
     watched.settle()

@@ -72,7 +72,7 @@ class Changes:
         # Part of a hand of the table's colour can seem to lie by itself.
         arms, cards = widened(self.arms | self.idle, FIDGET), self._cells.within(known, RIM)
         things = (blob.cells & ~cards for blob in resting if not (blob.cells & arms).any())
-        return [one for one in things if _may_be_a_card(self._now, one)]
+        return [part for one in things for part in parts(one) if _may_be_a_card(self._now, part)]
 
 
 def blobs(now: Frame, objects: Mask, cards: Mask, hidden: Mask) -> Iterator[Blob]:

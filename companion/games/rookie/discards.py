@@ -98,8 +98,13 @@ class DiscardReader:
             return None
         move = {"move": "lay", "on": [list(on[0]), list(on[-1])]}
         followed = len(arrived) == 2 and all(one.moved_from for one in arrived)
-        if len(on) == 1 and not followed and not self._both_on_one(move, piles, end):
-            return None
+        if len(on) == 1 and not followed:
+            # The second may lie just over the line between two players' sides.
+            others = self._arrivals([seat for seat in self.state.seats if seat not in team], end)
+            if any(one.kind == pair[0] for one in others):
+                return None
+            if not self._both_on_one(move, piles, end):
+                return None
         return Seen(move, arrived[-1].up_at)
 
     def _both_on_one(self, move: Move, piles: dict[int, Piles], end: float) -> bool:

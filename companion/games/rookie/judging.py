@@ -15,6 +15,8 @@ ORDER_S = 0.6
 """How long a card waits for one that was turned before it to come to rest, or to show."""
 FIRMING_S = 0.8
 """How long an unsure or hidden card gets to show clearly."""
+TOUCH_S = 0.12
+"""With longer between two frames, a hand may take a card and not be seen at its pile."""
 TIDYING_S = 2.0
 """How long players get to finish turning cards back, or to move one to its place."""
 
@@ -171,11 +173,12 @@ class _NextCard:
         later = (one.seen.up_at for one in after if self._may_have_moved(one))
         end = (self.seen.up_at + next(later, math.inf)) / 2
         lifts = [one for one in tops.lifts_for(self.seen.up_at) if start <= one.at < end]
+        # A new back from before the hand set out may be an earlier card's, which was noticed late.
+        rested_at = self.cards.rest_before(self.seen.up_at)
+        lifts = [one for one in lifts if one.at >= rested_at or one.pile not in tops.unnoticed]
         lifted = {one.pile for one in lifts}
         signs = lifted or set(tops.left_untidy(possible, start, self.seen.up_at))
         all_seen = self.cards.still_at >= self.seen.up_at + FIRMING_S or self._waited(TIDYING_S)
-        # A new back from before the hand set out may be an earlier card's, which was noticed late.
-        rested_at = self.cards.rest_before(self.seen.up_at)
         stale = any(one.at < rested_at for one in lifts)
         for piles in ({card.source}, possible, signs if all_seen or not stale else ()):
             if len(likely := [pile for pile in possible if pile in piles]) == 1:
@@ -183,7 +186,8 @@ class _NextCard:
         if not all_seen:
             return None
         touched = [pile for pile in possible if tops.touched.get(pile, start) >= start]
-        if len(touched) == 1 and not (lifted or card.stall):
+        watched = self.cards.longest_blink(start, self.seen.up_at) < TOUCH_S
+        if len(touched) == 1 and watched and not (lifted or card.stall):
             return turn(touched[0], kind, card.place)
         order = sorted(possible, key=lambda pile: (pile not in lifted, pile not in touched))
         return Doubt("source", card, order)

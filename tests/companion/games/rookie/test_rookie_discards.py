@@ -216,3 +216,12 @@ def test_one_new_top_is_not_both_cards_if_something_unread_came_beside_it():
     table.film(2)
     assert table.moves[2:] == []
     assert "Where did Ann lay the pair?" in table.question.text
+
+
+def test_a_pair_is_not_put_on_one_pile_when_its_second_card_is_on_a_neighbours_side():
+    table = Tabletop()
+    win(table, "red", (1, 1), (2, 1))
+    table.up(5, "green")
+    table.film(2)
+    assert table.moves[2:] == []
+    assert "Where did Ann lay the pair?" in table.question.text

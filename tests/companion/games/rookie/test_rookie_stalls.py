@@ -172,3 +172,30 @@ def test_an_open_table_that_is_cleared_after_an_unread_card_is_no_sure_restart()
     assert table.question.detail["tap"]
     table.reply("started again")
     assert table.moves[2:] == [RESTART]
+
+
+def test_a_new_back_that_an_earlier_card_explains_is_not_used_twice():
+    table = with_a_gap()
+    table.up(9, "green")
+    table.film(3)
+    table.reply("Pile 6")
+    table.down(6)
+    table.reach_over(3, 6)
+    table.up(8, "pink")
+    table.film(3)
+    assert table.moves[12:] == [turn(6, "green", 9)]
+    assert "Which pile" in table.question.text
+
+
+@pytest.mark.parametrize(("frame_s", "moves"), [(0.05, [turn(3, "pink", 8)]), (0.2, [])])
+def test_the_only_pile_that_was_touched_is_the_source_unless_frames_are_few(frame_s, moves):
+    table = with_a_gap()
+    table.reach_over(*range(1, 8))
+    table.film()
+    table.up(9, "green")
+    table.down(4)
+    table.wait(frame_s - 0.05)
+    table.reach_over(3)
+    table.up(8, "pink")
+    table.film(3)
+    assert table.moves[13:] == moves
