@@ -57,6 +57,12 @@ class Lift(NamedTuple):
     """The new one was plainly a back. A face that cannot be read may pass for an unsure one."""
 
 
+def _is_under_a_hand(top: Top, scene: Scene) -> bool:
+    """A fingertip on a corner hides a card too, for as long as the tracker believes in it."""
+    kept = any(one.id == top.id for one in scene.cards)
+    return any(map(scene.is_busy_at, (top.card.centre, *top.card.corners * kept)))
+
+
 class Tops(dict[Any, Top]):
     """By place."""
 
@@ -89,7 +95,7 @@ class Tops(dict[Any, Top]):
                 self[place] = self._updated(place, old, tracked, before)
             elif old and old.id is not None:
                 old.lost_at = old.lost_at or at
-                if old.face_up or scene.is_busy_at(old.card.centre):
+                if old.face_up or _is_under_a_hand(old, scene):
                     self._covered_at[place] = at
                 elif at - self._covered_at[place] >= UNTIDY_S:
                     entry = old.seen_at, place

@@ -17,6 +17,8 @@ from companion.games.rookie.rules import Rookie
 
 CLEARING_S = 1.5
 """How long after the next card the hands get to uncover the discard piles."""
+HIDING_S = 4.0
+"""And how long they may hide one before the host is asked."""
 REACHING_S = 0.6
 """A hand that turns a card this soon after the table was at rest has laid no other on its way."""
 
@@ -54,6 +56,15 @@ class DiscardReader:
             or self.cards.still_at >= card.up_at
             or self.cards.at >= card.up_at + CLEARING_S
         )
+
+    @property
+    def overdue(self) -> bool:
+        """Waiting will show no more."""
+        cards = self.cards
+        if not (self.next_card and self.finished):
+            return False
+        hidden = any(one.seen_at < cards.at and one.place is None for one in cards.lying)
+        return not (hidden or cards.settling) or cards.at >= self.next_card.up_at + HIDING_S
 
     @property
     def complete(self) -> bool:
@@ -103,11 +114,11 @@ class DiscardReader:
             others = self._arrivals([seat for seat in self.state.seats if seat not in team], end)
             if any(one.kind == pair[0] for one in others):
                 return None
-            if not self._both_on_one(move, piles, end):
+            if not self._both_on_one(move, piles, arrived[-1].up_at, end):
                 return None
         return Seen(move, arrived[-1].up_at)
 
-    def _both_on_one(self, move: Move, piles: dict[int, Piles], end: float) -> bool:
+    def _both_on_one(self, move: Move, piles: dict[int, Piles], laid_at: float, end: float) -> bool:
         """One new top means both cards, once the player has gone on and the other piles agree."""
         result = self.state.apply(move)
         seat = move["on"][0][0]
@@ -119,7 +130,8 @@ class DiscardReader:
             return False
         at = min(end, self.cards.at)
         # A pile that has been hidden since the player was done may have the other card on it.
-        done = min(at, self.cards.still_at, self.next_card.up_at if self.next_card else at)
+        rested_at = self.cards.still_at if self.cards.still_at >= laid_at else at
+        done = min(at, rested_at, self.next_card.up_at if self.next_card else at)
         return all(
             any(other.is_at(one.spot) and other.seen_at >= done for other in self._lying(seat, at))
             for seat, tops in piles.items()

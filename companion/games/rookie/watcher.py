@@ -135,11 +135,13 @@ class RookieWatcher(Watcher[Rookie]):
         if name_of(move) == "turn":
             shown = self._recorded_turn(move, before)
         elif before.owed:
-            seen = self._discards(before).read()
+            discards = self._discards(before)
+            seen = discards.read()
             if seen and move == {**seen.move, **BY_CAMERA}:
                 self._agreed_at = seen.until
             else:
-                self._agreed_at = self._tapped_at = self.cards.at
+                # By the time of the tap, the next pair may have been laid too.
+                self._agreed_at, self._tapped_at = min(discards.end, self.cards.at), self.cards.at
         self.turns.follow(state)
         self.turns.tidy(state)
         return shown if state.finished or state.pairs > before.pairs else None
@@ -178,7 +180,7 @@ class RookieWatcher(Watcher[Rookie]):
             discards = self._discards(state)
             if seen := discards.read():
                 return [{**seen.move, **BY_CAMERA}]
-            return [self._about_the_owed(discards), *asked] if discards.finished else asked
+            return [self._about_the_owed(discards), *asked] if discards.overdue else asked
         verdict = judge(state, self.turns)
         if not (verdict or self.turns.queue or self.cards.settling):
             verdict = self.gaps.news(state)

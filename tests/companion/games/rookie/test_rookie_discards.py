@@ -225,3 +225,42 @@ def test_a_pair_is_not_put_on_one_pile_when_its_second_card_is_on_a_neighbours_s
     table.film(2)
     assert table.moves[2:] == []
     assert "Where did Ann lay the pair?" in table.question.text
+
+
+def test_nor_when_a_hand_that_never_left_the_table_still_hides_another_pile():
+    table = Tabletop()
+    win(table, "red", (1, 1), (1, 2))
+    table.pair("blue")
+    table.put((1, 1), "blue")
+    table.reach_over((1, 2))
+    table.put(5, "green")
+    table.reach_over((1, 2), seconds=2)
+    assert table.moves[5:] == []
+    table.up((1, 2), "blue")
+    assert table.moves[5:] == [lay((1, 1), (1, 2)), turn(5, "green")]
+
+
+@pytest.mark.parametrize(("seconds", "asked"), [(3, False), (4.5, True)])
+def test_a_hand_over_the_discard_piles_is_given_time_to_lift(seconds, asked):
+    table = Tabletop()
+    win(table, "red", (1, 1), (1, 2))
+    table.pair("blue")
+    table.put((1, 1), "blue")
+    table.reach_over((1, 2))
+    table.put(5, "green")
+    table.reach_over((1, 2), seconds=seconds)
+    assert bool(table.referee.questions) == asked
+
+
+def test_a_lay_that_was_made_before_the_last_one_was_tapped_in_is_not_read_in_part():
+    table = Tabletop()
+    table.pair("red")
+    table.pair("blue", 3, 4)
+    table.up((1, 1), "red")
+    table.up((1, 2), "blue")
+    table.tap(lay((1, 1), (1, 1)))
+    table.up((1, 3), "blue")
+    table.up(5, "green")
+    table.film(2)
+    assert table.moves[3:] == [turn(3, "blue"), turn(4, "blue")]
+    assert "Where did Ann lay the pair?" in table.question.text

@@ -305,6 +305,17 @@ def test_a_pile_under_a_resting_hand_is_not_taken_for_untidy():
     assert table.moves[12:] == []
 
 
+def test_nor_is_one_with_a_fingertip_on_its_corner():
+    table = Tabletop()
+    x, y = table.cards[4].card.corners[0]
+    finger = ((x - 0.01, y - 0.01, x + 0.01, y + 0.01),)
+    table.cards[4] = replace(table.cards[4], hidden=True)
+    table.film(0.4, busy=finger)
+    table.put(9, "green")
+    table.film(1.5, busy=finger)
+    assert (table.moves, table.asked) == ([turn(9, "green")], {})
+
+
 def test_a_pile_that_lost_its_card_well_after_is_not_taken_for_the_source():
     table = with_a_gap()
     table.up(9, "green")
