@@ -27,6 +27,10 @@ def about_unread(key: str, name: str, seat: int, shown: Exhibit | None) -> Quest
     return Question(f"unread-{key}", text, (NO_CLAIM,), exhibit=shown, detail={"claim_of": seat})
 
 
+def side_by_side(name: str) -> str:
+    return f"Lay {name}’s three cards side by side, please."
+
+
 def about_cards(
     key: str, state: Ballads, seat: int, showing: Showing, shown: Exhibit | None
 ) -> Question:
@@ -37,7 +41,7 @@ def about_cards(
         answers.append(Answer(f"claim-{number}", spoken_claim(cards).capitalize(), (move,), cards))
     texts = {
         "unsure": f"I am not sure of {name}’s cards. What are they?",
-        "count": f"I can see {count} new cards by {name}. What is the claim?",
+        "count": f"I can see {counted(count, 'new card')} by {name}. What is the claim?",
         "whose": f"{name} buzzed, but these cards lie in front of someone else. Are they {name}’s?",
     }
     return Question(

@@ -25,7 +25,9 @@ ELSEWHERE_S = 1.5
 DOUBT_S = 0.8
 """How long an unsure reading has to improve before it is asked about."""
 MISSING_S = 2.0
-"""How long two cards wait for the third before they are asked about."""
+"""How long too few cards wait for the rest before they are asked about."""
+FANNED_S = 0.8
+"""And before the player is told to spread them out. A fan shows only its top card."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,17 @@ class Showing:
         return [one.kind for one in self.cards]
 
     @property
+    def laid_at(self) -> float:
+        return max(one.noticed_at for one in self.cards)
+
+    @property
     def due(self) -> float:
         """When it is recorded or asked about, if nothing changes."""
-        return max(one.noticed_at for one in self.cards) + self.wait
+        return self.laid_at + self.wait
+
+    @property
+    def may_be_a_fan(self) -> bool:
+        return len(self.cards) < CARDS_IN_A_CLAIM or any(one.card.covered for one in self.cards)
 
 
 def showing(table: KnownTable[Ballads], seat: int, pressed_at: float) -> Showing | None:
@@ -80,7 +90,7 @@ def showing(table: KnownTable[Ballads], seat: int, pressed_at: float) -> Showing
     cards = in_front if len(in_front) >= CARDS_IN_A_CLAIM else near
     if len(cards) == CARDS_IN_A_CLAIM:
         return _as_claim(cards, FALSE_S if whose(cards) == seat else ELSEWHERE_S)
-    return Showing(cards, MISSING_S, "count") if len(cards) > 1 else None
+    return Showing(cards, MISSING_S, "count") if cards else None
 
 
 def unread_at(table: KnownTable[Ballads], seat: int, pressed_at: float) -> float:

@@ -13,7 +13,7 @@ from companion.engine.table import KnownTable
 from companion.engine.watcher import Decision, Entry, Watcher
 from companion.errors import Forbidden
 from companion.games.ballads import asking, corrections
-from companion.games.ballads.claims import MISSING_S, Showing, showing, unread_at
+from companion.games.ballads.claims import FANNED_S, MISSING_S, Showing, showing, unread_at
 from companion.games.ballads.pieces import CARDS, COLOURS, Spot
 from companion.games.ballads.rules import Ballads, spot_in
 from companion.games.ballads.tiles import ASTRAY_S, Flips, judge
@@ -169,6 +169,10 @@ class BalladsWatcher(Watcher[Ballads]):
         table, key = self.table, f"{self.turn}-{press.when:.3f}"
         shown = showing(table, press.seat, press.when)
         landing = LANDING_S * any(one.card.shows[0] in CARDS for one in self.cards.settling)
+        if shown is None or shown.may_be_a_fan:
+            laid_at = shown.laid_at if shown else unread_at(table, press.seat, press.when)
+            if self.cards.still_at >= laid_at + FANNED_S and not self.entering:
+                table.news = asking.side_by_side(self.state.name(press.seat))
         if shown is None:
             if not (self.asked or self.entering):
                 self._await_cards(press, key, self._since + self.timing.claim + landing, now)

@@ -379,3 +379,32 @@ def test_a_tile_that_lies_beside_unread_cards_does_not_explain_them():
     table.film(0.3, unread=((0.4, 0.45, 0.6, 0.95),))
     table.film(2)
     assert "I cannot read Ann’s cards" in table.question.text
+
+
+@pytest.mark.parametrize("shows", ["the top card", "covered cards", "nothing readable"])
+def test_a_fanned_claim_is_mended_by_its_player_with_no_tap(shows):
+    table = Tabletop()
+    table.buzz(1)
+    if shows == "nothing readable":
+        table.film(0.2, unread=((0.4, 0.75, 0.6, 0.95),))
+    else:
+        table.lay(1, "key", first=2, seconds=0.05)
+        table.lay(1, *["key"] * 2 * (shows == "covered cards"), sure=False, covered=True)
+    assert table.news == "Ann buzzed first."
+    table.film(1)
+    said = table.shown(host=False)["announcement"]["text"]
+    assert said == table.news == "Lay Ann’s three cards side by side, please."
+    table.lay(1, *KEYS)
+    assert (table.moves, table.referee.questions, table.news) == ([claim(1, "key")], [], "")
+
+
+def test_a_claim_that_shows_only_its_top_card_does_not_lapse():
+    table = Tabletop()
+    table.buzz(1, 2)
+    table.lay(1, "key", seconds=12)
+    assert (table.queue, table.question.text) == (
+        [1, 2],
+        "I can see 1 new card by Ann. What is the claim?",
+    )
+    table.reply("Three keys")
+    assert table.moves == [claim(1, "key")]
