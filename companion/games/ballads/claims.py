@@ -89,7 +89,10 @@ def showing(table: KnownTable[Ballads], seat: int, pressed_at: float) -> Showing
         return elsewhere[0]
     cards = in_front if len(in_front) >= CARDS_IN_A_CLAIM else near
     if len(cards) == CARDS_IN_A_CLAIM:
-        return _as_claim(cards, FALSE_S if whose(cards) == seat else ELSEWHERE_S)
+        if cards == in_front or (whose(cards) == seat and _spread(cards) <= IN_A_ROW):
+            return _as_claim(cards, FALSE_S)
+        # Those who have lost the race may throw down their hands.
+        return Showing(cards, ELSEWHERE_S, "whose")
     return Showing(cards, MISSING_S, "count") if cards else None
 
 

@@ -408,3 +408,15 @@ def test_a_claim_that_shows_only_its_top_card_does_not_lapse():
     )
     table.reply("Three keys")
     assert table.moves == [claim(1, "key")]
+
+
+@pytest.mark.parametrize("own", [0, 1])
+def test_a_hand_that_a_loser_throws_down_is_not_the_claimants_false_claim(own):
+    table = Tabletop()
+    table.buzz(1)
+    table.lay(3, *("keylock", "note-red", "music-sheet")[own:])
+    table.lay(1, *KEYS[:own], seconds=3)
+    assert table.moves == []
+    assert "Are they Ann’s?" in table.question.text
+    table.lay(1, *KEYS)
+    assert (table.moves, table.referee.questions) == ([claim(1, "key")], [])
