@@ -58,7 +58,7 @@ class BattleWatcher(Watcher[Battle]):
         # One card among many players was only turned too soon.
         if (short := self.flips.abandoned) and 2 * len(short.cards) >= len(self.state.still_in):
             called = any(press.when > short.last for press in self.presses.waiting)
-            if called or not short.cleared:
+            if not short.cleared or (called and not self.table.entered):
                 self._lose_flip(short.last)
 
     def act(self, action: Move, seat: int | None, now: float) -> Change | Entry | None:
@@ -178,7 +178,7 @@ class BattleWatcher(Watcher[Battle]):
         if self._heaped:
             moments.next_from = min(moments.next_from, flips.next.last)
             self._heaped_on = flips.current
-        elif self._heaped_on is flips.current and not flips.next.cards:
+        elif self._heaped_on is flips.current and not (flips.next.cards or self.table.entered):
             self._lose_flip(moments.next_from)
 
     def _lose_flip(self, laid_at: float) -> None:
@@ -187,6 +187,7 @@ class BattleWatcher(Watcher[Battle]):
             if laid_at - self.timing.camera_lag <= press.when < self.flips.next_at:
                 self.presses.drop(press)
         self._moments.next_from, self._heaped_on, self.heaps.current = math.inf, None, None
+        self.table.entered = {}
         self._doubts.lost.append((self.cards.at, len(self.match.moves)))
 
     def _rule_on(self, press: Buzz, now: float) -> Decision:

@@ -109,3 +109,37 @@ def test_an_old_card_that_shows_again_does_not_stand_in_for_the_missed_one(hidde
     table.flip(None, GREEN)
     table.film(1.5)
     assert table.moves == ["flip"]
+
+
+def test_a_host_who_has_begun_to_tap_it_in_can_finish_after_the_sweep():
+    table = BattleTable(3)
+    table.hands = {2, 3}
+    table.flip(RED)
+    table.hands = set()
+    table.buzz(1, "red", then=3)
+    table.act({"action": "card", "seat": 2, "shows": list(GREEN)})
+    table.sweep()
+    for seat, shows in ((1, RED), (3, PLAIN)):
+        table.act({"action": "card", "seat": seat, "shows": list(shows)})
+    table.film(3)
+    assert (table.moves, table.referee.questions) == (["flip", "call 1 red"], [])
+
+
+@pytest.mark.parametrize("trouble", ["pause", "restart", "dark", "undo"])
+def test_the_next_flip_is_whole_whatever_came_between(trouble):
+    table = BattleTable(3)
+    table.flip(RED, GREEN, OTHER_PLAIN)
+    table.buzz(1, "red")
+    table.sweep()
+    table.flip(PLAIN, GREEN)
+    table.film(1.5)
+    if trouble == "pause":
+        table.act({"action": "pause"})
+        table.act({"action": "resume"})
+    elif trouble == "dark":
+        table.wait(4)
+    else:
+        getattr(table, trouble)()
+    table.film(0.2)
+    flip_in_turn(table, (1, 3, 2))
+    assert table.shown()["cards"] == [list(one) for one in NEXT.values()]
