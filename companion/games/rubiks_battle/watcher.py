@@ -55,11 +55,8 @@ class BattleWatcher(Watcher[Battle]):
         self._arms.see()
         self.flips.see()
         self._sweeps.see()
-        # One card among many players was only turned too soon.
-        if (short := self.flips.abandoned) and 2 * len(short.cards) >= len(self.state.still_in):
-            called = any(press.when > short.last for press in self.presses.waiting)
-            if not short.cleared or (called and not self.table.entered):
-                self._lose_flip(short.last)
+        if self.flips.abandoned:
+            self._give_up(self.flips.abandoned)
 
     def act(self, action: Move, seat: int | None, now: float) -> Change | Entry | None:
         if seat is None and action.get("action") == "card":
@@ -180,6 +177,15 @@ class BattleWatcher(Watcher[Battle]):
             self._heaped_on = flips.current
         elif self._heaped_on is flips.current and not (flips.next.cards or self.table.entered):
             self._lose_flip(moments.next_from)
+
+    def _give_up(self, short: Flip) -> None:
+        if 2 * len(short.cards) < len(self.state.still_in):
+            return  # One card among many players was only turned too soon.
+        stall = self.cards.missed(short.first - SAME_RACE_S, short.last)
+        laid_at = stall.start if stall else short.last
+        called = any(press.when > laid_at for press in self.presses.waiting)
+        if not short.cleared or (called and not self.table.entered):
+            self._lose_flip(laid_at)
 
     def _lose_flip(self, laid_at: float) -> None:
         """The host says who took it. Its presses must not be judged on other cards."""

@@ -143,3 +143,16 @@ def test_the_next_flip_is_whole_whatever_came_between(trouble):
     table.film(0.2)
     flip_in_turn(table, (1, 3, 2))
     assert table.shown()["cards"] == [list(one) for one in NEXT.values()]
+
+
+def test_a_press_in_the_stall_that_hid_the_missed_flip_is_not_judged_on_the_one_before():
+    table = BattleTable()
+    table.flip(RED, GREEN)
+    table.film(2)
+    table.wait(1)
+    table.press(1, "yellow")
+    table.wait(0.8)
+    table.flip(YELLOW, None)
+    table.film(3)
+    table.sweep()
+    assert table.moves == ["flip"]
