@@ -160,7 +160,7 @@ class Cards:
         """The last frame before then with no hand at work anywhere."""
         return max((at for at, _, still in self._frames if at < time and still), default=-math.inf)
 
-    def longest_blink(self, start: float, end: float) -> float:
+    def longest_wait(self, start: float, end: float) -> float:
         """The most time from one frame to the next, between these times."""
         pairs = pairwise(frame.at for frame in self._frames)
         return max((b - a for a, b in pairs if start < b and a < end), default=math.inf)

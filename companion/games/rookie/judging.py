@@ -186,7 +186,7 @@ class _NextCard:
         if not all_seen:
             return None
         touched = [pile for pile in possible if tops.touched.get(pile, start) >= start]
-        watched = self.cards.longest_blink(start, self.seen.up_at) < TOUCH_S
+        watched = self.cards.longest_wait(start, self.seen.up_at) < TOUCH_S
         if len(touched) == 1 and watched and not (lifted or card.stall):
             return turn(touched[0], kind, card.place)
         order = sorted(possible, key=lambda pile: (pile not in lifted, pile not in touched))

@@ -102,7 +102,8 @@ class Doubts:
 
     def _ask_about_heap(self) -> Iterator[Question]:
         match, (when, moves) = self._match, self.lost[0]
-        at = next((n for n in range(moves, len(match.states)) if not match.states[n].cards), None)
+        later = range(min(moves, len(match.moves)), len(match.states))
+        at = next((index for index in later if not match.states[index].cards), None)
         if at is None:
             return
         # Each answer replays the moves since, so they are made once for each state of the record.

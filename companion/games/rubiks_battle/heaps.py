@@ -29,11 +29,15 @@ class Heaps:
 
     def mention(self) -> None:
         """The news goes to every screen and the speaker."""
-        old, self.current = self.current, self._find()
-        if self.current:
-            self._table.news = self.current.text
-        elif old and self._table.news == old.text:
+        if heap := self._find():
+            self.current, self._table.news = heap, heap.text
+        else:
+            self.forget()
+
+    def forget(self) -> None:
+        if self.current and self._table.news == self.current.text:
             self._table.news = ""
+        self.current = None
 
     def _find(self) -> Heap | None:
         table, flip, at = self._table, self._flips.next, self._table.cards.at

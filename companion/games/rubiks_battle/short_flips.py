@@ -23,8 +23,8 @@ class ShortFlip:
         real = any(one.card.sure for one in begun.cards.values())  # Or it may be a coaster.
         quiet = cards.at >= begun.last + TOGETHER_S and not cards.settling
         # While it is being swept up, it stays as it was.
-        whole = (begun.last, len(begun.cards)) >= (self._flip.last, len(self._flip.cards))
-        if real and quiet and whole:
+        intact = (begun.last, len(begun.cards)) >= (self._flip.last, len(self._flip.cards))
+        if real and quiet and intact:
             missing = (seat for seat in seats if seat not in begun.cards)
             self._flip = Flip(dict(begun.cards))
             self._thrown = all(self._arms.threw(seat, begun) for seat in missing)

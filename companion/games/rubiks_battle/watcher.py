@@ -192,8 +192,8 @@ class BattleWatcher(Watcher[Battle]):
         for press in list(self.presses.waiting):
             if laid_at - self.timing.camera_lag <= press.when < self.flips.next_at:
                 self.presses.drop(press)
-        self._moments.next_from, self._heaped_on, self.heaps.current = math.inf, None, None
-        self.table.entered = {}
+        self._moments.next_from, self._heaped_on, self.table.entered = math.inf, None, {}
+        self.heaps.forget()
         self._doubts.lost.append((self.cards.at, len(self.match.moves)))
 
     def _rule_on(self, press: Buzz, now: float) -> Decision:

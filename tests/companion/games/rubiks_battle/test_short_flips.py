@@ -91,6 +91,7 @@ def test_nor_on_the_flip_before_once_both_are_swept_up(thrown):
     table.hands = set()
     table.buzz(1, "yellow", then=3)
     table.sweep()
+    assert table.shown()["news"] == ""
     table.flip(PLAIN, ORANGE)
     for asked, answer in (("taken-", "pot"), ("lost-", "seat-1")):
         (question,) = (one for one in table.referee.questions if one.id.startswith(asked))
