@@ -86,6 +86,17 @@ def test_the_camera_and_buzzers_keep_a_whole_game(level, hands, rounds, stage, s
     expect_winners(screens.phone(served.port), truth.state)
 
 
+def test_a_claimant_whose_cards_are_stacked_is_told_so_on_every_phone(stage, screens):
+    served = stage.served
+    served.start("ballads", NAMES[:4])
+    props, page = Party(stage, HURRIED).props, screens.phone(served.port)
+    stage.run(until(lambda: stage.shown()["view"]["camera"] == "following"))
+    stage.press(1)
+    stage.run(props.show(1, ["key"]))
+    stage.run(until(lambda: stage.shown()["view"]["plea"]))
+    expect(page.get_by_text("Lay Ann’s three cards side by side, please.").first).to_be_visible()
+
+
 def by_round(moves):
     """A cut shows a reward's tiles all at once, in no order."""
     groups = groupby(map(essence, moves), lambda move: move["move"] == "claim")

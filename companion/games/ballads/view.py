@@ -30,6 +30,7 @@ def view(watcher: BalladsWatcher, host: bool, now: float) -> dict[str, Any]:
         "turning": flips.turning,
         "astray": flips.astray,
         "floor": floor if watcher.holder and floor["queue"] and not state.over else None,
+        "plea": watcher.plea,
         "notice": watcher.notice,
         "dealer": state.dealer,
         "dealing": dealing(state),

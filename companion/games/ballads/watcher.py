@@ -33,6 +33,8 @@ class BalladsWatcher(Watcher[Ballads]):
         self.flips = Flips()
         self.notice = ""
         """What to turn back, and why."""
+        self.plea = ""
+        """What the claimant is asked to do with cards that cannot all be read."""
         self.asked: tuple[Question, Showing | None] | None = None
         """A doubt about the claimant's cards. It holds the floor, even if they are picked up."""
         self.holder: Buzz | None = None
@@ -99,7 +101,7 @@ class BalladsWatcher(Watcher[Ballads]):
 
     def resume(self, now: float, undone: bool) -> None:
         super().resume(now, undone)
-        self.flips, self.notice = Flips(), ""
+        self.flips, self.notice, self.plea = Flips(), "", ""
         self._claimed_at = now if undone or self._claimed_at == -math.inf else self._claimed_at
         self._since = self._looked_away_at = now
         if undone:
@@ -163,7 +165,7 @@ class BalladsWatcher(Watcher[Ballads]):
 
     def _hand_to(self, press: Buzz | None, since: float) -> None:
         self.holder, self._since, self.asked, self.entering = press, since, None, False
-        self.turn += 1
+        self.turn, self.plea = self.turn + 1, ""
 
     def _judge_claim(self, press: Buzz, now: float) -> Move | None:
         table, key = self.table, f"{self.turn}-{press.when:.3f}"
@@ -172,7 +174,7 @@ class BalladsWatcher(Watcher[Ballads]):
         if shown is None or shown.may_be_a_fan:
             laid_at = shown.laid_at if shown else unread_at(table, press.seat, press.when)
             if self.cards.still_at >= laid_at + FANNED_S and not self.entering:
-                table.news = asking.side_by_side(self.state.name(press.seat))
+                table.news = self.plea = asking.side_by_side(self.state.name(press.seat))
         if shown is None:
             if not (self.asked or self.entering):
                 self._await_cards(press, key, self._since + self.timing.claim + landing, now)

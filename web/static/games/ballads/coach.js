@@ -13,7 +13,7 @@ function claiming(ctx) {
     tone: "floor",
     eyebrow: first ? "First to buzz" : "Next to claim",
     title: nameOrYou(ctx, holder),
-    text: `${first ? "" : `${state.news} `}Lay three cards down.${next}`,
+    text: (view.plea || `${first ? "" : `${state.news} `}Lay three cards down.`) + next,
     tellsNews: true,
   };
 }
