@@ -193,6 +193,20 @@ def rest(table: DrawnTable, tip: Point, frames: int, *, side: float | None = Non
         yield from _reach(hand, home, 0.5)
 
 
+def hold(
+    table: DrawnTable, art: Picture, centre: Point, width: float, frames: int, *, side: float
+) -> Gesture:
+    """Bring a piece into view by its near edge, hold it there, and take it away again."""
+    with _hand(table, centre, side) as hand:
+        home = hand.tip
+        piece = table.put(art, _towards_player(table, home, hand.angle, -0.4 * width), width, side)
+        piece.lift = 0.5
+        yield from _reach(hand, _towards_player(table, centre, hand.angle, 0.4 * width), 1, [piece])
+        yield from wait(frames)
+        yield from _reach(hand, home, 1, [piece])
+        table.remove(piece)
+
+
 def _after(frames: int, gesture: Iterator[None]) -> Gesture:
     yield from wait(frames)
     yield from gesture

@@ -1,7 +1,7 @@
 """Judging one press on the cards of its moment, when hands hide them and frames come late."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice, product
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +18,8 @@ LAST_SIGHT_S = 1.0
 """Cards that never show again can still win, if they lay clear this shortly before the press."""
 TWO_CARDS_S = 0.8
 """With a pile out of sight for longer, two cards may have been laid on it."""
+APART = 1.5
+"""Card widths. A card that is tossed at a pile lands near enough to touch it."""
 REMEMBERED_S = 30.0
 TOGETHER_S = 0.01
 MOST_READINGS = 64
@@ -30,6 +32,7 @@ Rule = Callable[[Labels], bool | None]
 DOUBTFUL = "I am not sure of a card."
 HIDDEN = "I could not see the cards."
 ARRIVING = "A card was landing just then."
+STRAY = "One card may not have been played."
 
 
 class Finding(NamedTuple):
@@ -43,16 +46,24 @@ class Judging:
     """With `middle`, the last two cards laid are in play, and otherwise every top card."""
 
     def __init__(
-        self, table: KnownTable[Any], piles: Piles, rule: Rule, middle: bool, at: float
+        self,
+        table: KnownTable[Any],
+        piles: Piles,
+        rule: Rule,
+        middle: bool,
+        at: float,
+        without: Collection[Played] = (),
     ) -> None:
         self._table, self._piles, self._rule, self._middle = table, piles, rule, middle
         self.at = at
         self._wanted = 2 if middle else len(table.match.state.players)
         """How many cards are in play, once enough have been laid."""
         self._shown_by = at + table.timing.camera_lag
-        self._later = [one for one in piles.log if one.since > at and self._may_be_late(one)]
+        self._log = [one for one in piles.log if one not in without]
+        self._later = [one for one in self._log if one.since > at and self._may_be_late(one)]
         """Cards that showed after the press, but may have been there."""
-        self._cases = [piles.lying(at, self._later[:n]) for n in range(len(self._later) + 1)]
+        cases = (piles.lying(at, self._later[:n]) for n in range(len(self._later) + 1))
+        self._cases = [[one for one in lying if one not in without] for lying in cases]
         """What lay on the table if none of those was there, or the first, and so on."""
 
     @property
@@ -61,6 +72,16 @@ class Judging:
         return self._is_live(0)
 
     def finding(self, now: float) -> Finding:
+        """No ruling may rest on a card that a player may only have been holding."""
+        found = self._finding(now)
+        if found.kind not in ("right", "wrong") or not (strays := self._strays()):
+            return found
+        played = Judging(self._table, self._piles, self._rule, self._middle, self.at, strays)
+        if played._finding(now).kind == found.kind:
+            return found
+        return self._ask(STRAY) if now >= self.at + self._table.timing.reading else Finding("wait")
+
+    def _finding(self, now: float) -> Finding:
         table, at = self._table, self.at
         if at < self._piles.began or now > at + REMEMBERED_S:
             return self._ask(HIDDEN)
@@ -99,6 +120,14 @@ class Judging:
             return False
         same = bool(lying) and not self._later and piles.lying(earlier) == lying
         return same and all(map(self._has_shown_again, tops(lying)))
+
+    def _strays(self) -> list[Played]:
+        """A thumb at the picture's edge may not show as a hand, but its card is beside no pile."""
+        lying = tops(self._cases[-1])
+        piles = [one for one in lying if one.on]
+        complete = len(piles) >= (1 if self._middle else self._wanted)
+        apart = [one for one in lying if not any(one.is_near(pile, APART) for pile in piles)]
+        return [one for one in self._log if one.in_hand or (complete and one in apart)]
 
     def _without_a_clear_win(self, unseen: list[Played]) -> Finding:
         live = [lying for case, lying in enumerate(self._cases) if self._is_live(case)]
@@ -194,7 +223,7 @@ class Judging:
         return one.after < hidden_by or one.since <= self._shown_by + delay
 
     def _is_live(self, case: int) -> bool:
-        there = [one for one in self._piles.log if one.since <= self.at] + self._later[:case]
+        there = [one for one in self._log if one.since <= self.at] + self._later[:case]
         return self._piles.won[0] == -math.inf or any(map(self._piles.is_new, there))
 
     def _has_shown_again(self, one: Played) -> bool:

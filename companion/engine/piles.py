@@ -16,6 +16,7 @@ from companion.engine.close_ups import close_up
 from companion.engine.questions import Exhibit
 from companion.engine.seating import spot_of, width_of
 from vision.scene import Scene, Tracked
+from vision.tracking.geometry import meet, region_of
 
 SAME_PILE = 0.8
 """In card widths."""
@@ -34,6 +35,7 @@ class Played:
 
     tracked: Tracked
     spot: complex
+    width: float
     after: float
     """When its place was last seen without it. Minus infinity if it was found lying there."""
     since: float
@@ -47,12 +49,17 @@ class Played:
     lost_at: float = math.inf
     gone_at: float = math.inf
     close_up: Exhibit | None = None
+    in_hand: bool = False
+    """It is where no pile has been, and has not been let go, so it may only be held in view."""
     uncovered: bool = False
     """The card on it went without being won. That may only have been pushed askew, and missed."""
 
     @property
     def label(self) -> str:
         return self.tracked.card.shows[0]
+
+    def is_near(self, other: "Played", widths: float) -> bool:
+        return abs(self.spot - other.spot) <= widths * self.width
 
     def clear_before(self, at: float) -> float:
         """When it last lay clear before then. A card that is barely covered shows again."""
@@ -129,7 +136,9 @@ class Piles:
             after = max((under.clear_before(since) for under in beneath), default=bare_at)
             if scene.at == self.began:
                 after = since = -math.inf
-            one = Played(tracked, spot, after, since, scene.at, beneath)
+            width = width_of(tracked.card, scene.aspect)
+            one = Played(tracked, spot, width, after, since, scene.at, beneath)
+            one.in_hand = all(old.in_hand or not one.is_near(old, SAME_PILE) for old in self.log)
             self.log = sorted([*self.log, one], key=lambda each: each.since)
         self._by_id[tracked.id] = one
         return one
@@ -157,6 +166,9 @@ class Piles:
         one.tracked, one.spot = tracked, spot_of(tracked.card.centre, scene.aspect)
         one.clear_at, one.frames_hidden = scene.at, 0
         one.lost_at = one.gone_at = math.inf
+        if one.on or (tracked.settled and not _has_a_hand_at(tracked, scene)):
+            for each in (one, *one.on):
+                each.in_hand = False
         shown = {self._by_id.get(t.id) for t in scene.cards}
         for over in [over for over in self._left() if one in over.on]:
             if over not in shown:
@@ -166,10 +178,9 @@ class Piles:
                 over.on.remove(one)
 
     def _note_missing(self, one: Played, scene: Scene) -> None:
-        if not one.tracked.settled:
-            if scene.at > one.clear_at + VANISHED_S and not scene.is_busy_at(
-                one.tracked.card.centre
-            ):
+        if one.in_hand or not one.tracked.settled:
+            bare = not scene.is_busy_at(one.tracked.card.centre)
+            if bare and scene.at > one.clear_at + VANISHED_S:
                 one.gone_at = scene.at
             return
         cut = one.frames_hidden <= CUT_FRAMES
@@ -196,6 +207,11 @@ def _overlap(one: Tracked, other: Tracked) -> bool:
         return False
     own, others = (np.array(each.card.corners, np.float32) for each in (one, other))
     return cv2.intersectConvexConvex(own, others)[0] > LAID_ON * cv2.contourArea(own)
+
+
+def _has_a_hand_at(one: Tracked, scene: Scene) -> bool:
+    place = region_of(np.array(one.card.corners or [one.card.centre], np.float32), (1, 1))
+    return any(meet(place, region) for region in scene.busy)
 
 
 def tops(lying: Sequence[Played]) -> list[Played]:

@@ -1,5 +1,6 @@
 """What restless players do on a drawn table, none of which is a move."""
 
+import math
 from collections.abc import Callable, Iterator
 from random import Random
 
@@ -8,6 +9,7 @@ from companion.demo.stage import FRAMES_A_SECOND, Frames
 from companion.engine.seating import distance
 from companion.testing.battle_trials import CARD_WIDTH
 from companion.testing.page_pictures import PHONE_WIDTH, TABLET_WIDTH, phones, tablet
+from vision.card import Picture
 
 Habit = Callable[[DrawnTable, Random], Iterator[Frames]]
 """Gives, for each step of a script, the frames that come before its next step."""
@@ -59,6 +61,24 @@ def tidying(table: DrawnTable, rng: Random) -> Iterator[Frames]:
         yield gestures.square_up(table, rng.choice(piles)) if piles else gestures.wait(0)
 
 
+def holding(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """Every six seconds or so, a card like one that has been seen is held in view for a while."""
+    seen: dict[Piece, Picture] = {}
+
+    def hand() -> Frames:
+        while True:
+            yield from gestures.wait(_frames(rng, 2, 6))
+            if seen:
+                (piece, art), side = rng.choice([*seen.items()]), rng.uniform(0, 360)
+                across, down = -math.sin(math.radians(side)), math.cos(math.radians(side))
+                where, frames = (0.5 + 0.3 * across, 0.5 + 0.36 * down), _frames(rng, 0.4, 2.5)
+                yield from gestures.hold(table, art, where, piece.width, frames, side=side)
+
+    for _ in hand():
+        seen |= {one: one.art for one in table.pieces}
+        yield gestures.wait(0)
+
+
 def glancing(table: DrawnTable, rng: Random) -> Iterator[Frames]:
     """Two phones and a tablet lie in view with the page on, and the phones' screens change."""
     *spots, last = rng.sample([(x, y) for x in (0.12, 0.88) for y in (0.25, 0.72)], 3)
@@ -76,7 +96,8 @@ def glancing(table: DrawnTable, rng: Random) -> Iterator[Frames]:
 
 
 HABITS: dict[str, Habit] = {
-    each.__name__: each for each in (hesitating, pointing, resting, fiddling, tidying, glancing)
+    each.__name__: each
+    for each in (hesitating, pointing, resting, fiddling, tidying, holding, glancing)
 }
 
 

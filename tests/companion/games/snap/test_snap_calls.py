@@ -528,3 +528,57 @@ def test_or_once_it_has_been_read_after_all():
     table.film(0.4)
     table.call(1)
     assert table.calls == [(1, "7h kd", False)]
+
+
+def hold(table, label, seconds):
+    """In front of the third seat, with fingers on its near edge."""
+    table.put(3, label)
+    x, y = table.cards[3].card.centre
+    fingers = ((x - 0.02, y + 0.08, x + 0.02, y + 0.2),)
+    table.film(seconds, busy=fingers)
+    return fingers
+
+
+@pytest.mark.parametrize(("held", "calls"), [("7s", []), ("2c", [(1, "7h kd 2c", False)])])
+def test_a_card_that_is_still_held_is_asked_about_if_the_ruling_rests_on_it(held, calls):
+    table = Table()
+    table.lay(1, "7h")
+    table.lay(2, "kd")
+    fingers = hold(table, held, 0.5)
+    table.press(1)
+    table.film(2.5, busy=fingers)
+    assert table.calls == calls
+    asked = ["may not have been played" in one.text for one in table.referee.questions]
+    assert asked == [True] * (not calls)
+
+
+def test_it_counts_once_it_has_been_let_go():
+    table = Table()
+    table.lay(1, "7h")
+    fingers = hold(table, "7s", 0.5)
+    table.press(1)
+    table.film(0.5, busy=fingers)
+    table.film(0.05)
+    assert (table.calls, table.asked) == ([(1, "7h 7s", True)], {})
+
+
+def test_a_card_that_was_held_in_view_and_taken_back_parts_no_pair():
+    table = Table(piles="middle")
+    table.lay(0, "7h")
+    hold(table, "2c", 1)
+    table.hide(0.3, 3)
+    table.clear(3)
+    table.lay(0, "7s")
+    table.call(1)
+    assert (table.calls, table.asked) == ([(1, "7h 7s", True)], {})
+
+
+@pytest.mark.parametrize(("piles", "places"), [("middle", (0, 0)), ("own", (1, 2, 3) * 2)])
+def test_a_card_beside_no_pile_wins_nothing_unasked(piles, places):
+    table = Table("jack", piles=piles)
+    for rank, pile in enumerate(places, 2):
+        table.lay(pile, f"{rank}c")
+    toss(table, "js", -4)
+    table.call(1, then=3)
+    assert not table.calls
+    assert "may not have been played" in table.question.text
