@@ -227,21 +227,7 @@ def test_a_pair_is_not_put_on_one_pile_when_its_second_card_is_on_a_neighbours_s
     assert "Where did Ann lay the pair?" in table.question.text
 
 
-def test_nor_when_a_hand_that_never_left_the_table_still_hides_another_pile():
-    table = Tabletop()
-    win(table, "red", (1, 1), (1, 2))
-    table.pair("blue")
-    table.put((1, 1), "blue")
-    table.reach_over((1, 2))
-    table.put(5, "green")
-    table.reach_over((1, 2), seconds=2)
-    assert table.moves[5:] == []
-    table.up((1, 2), "blue")
-    assert table.moves[5:] == [lay((1, 1), (1, 2)), turn(5, "green")]
-
-
-@pytest.mark.parametrize(("seconds", "asked"), [(3, False), (4.5, True)])
-def test_a_hand_over_the_discard_piles_is_given_time_to_lift(seconds, asked):
+def laid_with_a_hand_over_the_second_pile(seconds):
     table = Tabletop()
     win(table, "red", (1, 1), (1, 2))
     table.pair("blue")
@@ -249,7 +235,19 @@ def test_a_hand_over_the_discard_piles_is_given_time_to_lift(seconds, asked):
     table.reach_over((1, 2))
     table.put(5, "green")
     table.reach_over((1, 2), seconds=seconds)
-    assert bool(table.referee.questions) == asked
+    return table
+
+
+def test_nor_when_a_hand_that_never_left_the_table_still_hides_another_pile():
+    table = laid_with_a_hand_over_the_second_pile(2)
+    assert table.moves[5:] == []
+    table.up((1, 2), "blue")
+    assert table.moves[5:] == [lay((1, 1), (1, 2)), turn(5, "green")]
+
+
+@pytest.mark.parametrize(("seconds", "asked"), [(3, False), (4.5, True)])
+def test_a_hand_over_the_discard_piles_is_given_time_to_lift(seconds, asked):
+    assert bool(laid_with_a_hand_over_the_second_pile(seconds).referee.questions) == asked
 
 
 def test_a_lay_that_was_made_before_the_last_one_was_tapped_in_is_not_read_in_part():
