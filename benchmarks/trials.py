@@ -10,7 +10,7 @@ import cv2
 
 from companion.demo import hands
 from companion.games.snap import demo as snap_demo
-from companion.testing.disturbances import stalls
+from companion.testing.disturbances import DISTURBANCES, stalls
 from companion.testing.habits import HABITS
 from companion.testing.table import SimulatedStage
 from companion.testing.trials import MoveTally
@@ -36,6 +36,7 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--slower", default=0.0, help="Read frames as a processor so many times slower.")
     @click.option("--habit", type=click.Choice(list(HABITS)), help="What else the players do.")
+    @click.option("--disturbance", type=click.Choice(list(DISTURBANCES)), help="In every frame.")
     @click.option("--untidy", is_flag=True, help="Lay cards askew, and toss them in Snap.")
     @click.option("--lean", default=0.0, help="Prop the camera at the table's side, by degrees.")
     @click.option("--overlook", default=0, help="Let the reader miss one face in so many.")
@@ -44,6 +45,7 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
         stalling: bool,
         slower: float,
         habit: str | None,
+        disturbance: str | None,
         untidy: bool,
         lean: float,
         overlook: int,
@@ -60,6 +62,8 @@ def hindrance_options(main: Callable[..., None]) -> Callable[..., None]:
                 _lean(trial.stage, lean)
             if stalling:
                 trial.stage.lost_frames = stalls(trial.seed)
+            if disturbance:
+                trial.stage.disturbance = DISTURBANCES[disturbance]
             if habit:
                 trial.stage.interludes = HABITS[habit](trial.stage.table, Random(trial.seed))
             return trial

@@ -43,6 +43,18 @@ def wobble(picture: Picture, at: float) -> Picture:
     return shifted(picture, reach * math.sin(31 * at), reach * math.cos(23 * at))
 
 
+def hunting(picture: Picture, at: float) -> Picture:
+    """The lens loses its focus for 0.7 s about every three seconds."""
+    lost = math.sin(math.pi * max(0, at % 3.1 - 2.4) / 0.7)
+    return blurred(picture, lost / 256)
+
+
+def blurred(picture: Picture, share: float) -> Picture:
+    """By a Gaussian whose deviation is that share of the picture's width."""
+    spread = share * picture.shape[1]
+    return np.asarray(cv2.GaussianBlur(picture, (0, 0), spread), np.uint8) if spread else picture
+
+
 def exposed(picture: Picture, stops: float) -> Picture:
     """With the light doubled so many times, or halved if that is negative."""
     return np.asarray(cv2.convertScaleAbs(picture, alpha=2 ** (stops / 2.2)), np.uint8)
@@ -55,7 +67,7 @@ def shifted(picture: Picture, across: float, down: float) -> Picture:
 
 
 DISTURBANCES: dict[str, Disturbance] = {
-    each.__name__: each for each in (leaning, head, flicker, wobble)
+    each.__name__: each for each in (leaning, head, flicker, wobble, hunting)
 }
 
 

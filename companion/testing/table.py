@@ -24,7 +24,7 @@ from companion.engine.table import Timing
 from companion.referee import actions, views
 from companion.referee.referee import Proposal, Referee
 from companion.referee.wiring import WIRED_HOLD_S
-from companion.testing.disturbances import Overlooking
+from companion.testing.disturbances import Disturbance, Overlooking
 from vision import Deck, DeckError, load_deck
 from vision.reader import reader_for
 from vision.scene import Scene
@@ -155,6 +155,7 @@ class SimulatedStage(SimulatedTable):
         self.frame_cpu = 0.0
         """Seconds of processor time that the last frame took to read and rule on."""
         self.lost_frames: Iterator[bool] = repeat(False)
+        self.disturbance: Disturbance = lambda picture, _: picture
         self.interludes: Iterator[Frames] = repeat(iter(()))
         """What happens after each step of a script, such as a `Habit`."""
         self.slowness = 0.0
@@ -172,7 +173,7 @@ class SimulatedStage(SimulatedTable):
             self.wait(1 / FRAMES_A_SECOND)
             self._catch_up()
             if not next(self.lost_frames):
-                self._backlog.add(Frame(self.table.frame(), self.now))
+                self._backlog.add(Frame(self.disturbance(self.table.frame(), self.now), self.now))
                 self._catch_up()
 
     def _catch_up(self) -> None:

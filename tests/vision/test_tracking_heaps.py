@@ -15,6 +15,7 @@ from vision import load_deck
 from vision.card import WHOLE
 from vision.finding import Finder
 from vision.reader import reader_for
+from vision.tracking.focus import LONGEST_HUNT
 
 
 def outcomes(design, manner, seed, cards):
@@ -66,6 +67,7 @@ def test_a_card_that_was_blurred_for_a_moment_is_not_laid_on_itself():
     misread = replace(before.card, shows=("5h",), sure=False, corners=astray)
     with patch.object(reader, "find", return_value=[misread]):
         watched.do(gestures.hover, (0.5, 0.5), 2)
+        watched.settle(round(LONGEST_HUNT * watched.rate))  # Until then, a blur is not read at all.
     assert (watched.top.covers, watched.top.card) == (before.id, misread)
     with patch.object(reader, "find", return_value=[before.card]):
         watched.settle(15)

@@ -1,6 +1,7 @@
 """Frames in, scenes out."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from vision.card import WHOLE, Picture, Point
 from vision.finding import Finder
 from vision.scene import Scene
 from vision.symbols.colour_names import is_pictured
-from vision.tracking import bumps
+from vision.tracking import bumps, focus
 from vision.tracking.background import Background
 from vision.tracking.cells import Mask, is_stirred, widened
 from vision.tracking.frame import MOMENT, REPEATING, Frame
@@ -62,7 +63,7 @@ class _Table:
         self._objects = self._reaching = self._cells.none()
         self._frames_moving = 0
         self._moving = self._restless = False
-        self._updated_at = at
+        self._updated_at, self._blurred_since = at, math.inf
         self.scene = self._scene(at)
 
     def update(self, now: Frame, reader: CardSource) -> Scene | None:
@@ -82,7 +83,7 @@ class _Table:
         self._updated_at = at
         if bumps.bars_changed(background):
             return None
-        if not background.follow_light(lambda: now.hands):
+        if not background.follow_light(lambda: now.hands) or self._lens_is_hunting(at):
             return self._blind(at)
         background.measure_noise()
         shift = self._follow_camera(now.picture)
@@ -133,6 +134,13 @@ class _Table:
         known.follow_hands(self.scene.active + update.unread, at)
         self._restless = bool(moving.any() or self._waiting or known.lifted)
         return self.scene
+
+    def _lens_is_hunting(self, at: float) -> bool:
+        if not focus.is_out_of_focus(self.background):
+            self._blurred_since = math.inf
+            return False
+        self._blurred_since = min(self._blurred_since, at)
+        return at < self._blurred_since + focus.LONGEST_HUNT
 
     def _is_sudden(self, moving: bool) -> bool:
         """The table is still, and its last change took a single frame."""
