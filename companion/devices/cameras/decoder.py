@@ -5,6 +5,7 @@ import math
 import cv2
 
 from companion.devices.cameras.shots import Shot
+from companion.devices.cameras.tears import TearDetector
 from vision.card import Picture
 
 CHANGE = 8
@@ -26,6 +27,7 @@ class Decoder:
         self._glance: Picture | None = None
         self._lively_until = -math.inf
         self._resting = False
+        self._tears = TearDetector()
 
     def picture_of(self, shot: Shot) -> Picture | None:
         """None for a damaged frame."""
@@ -46,8 +48,9 @@ class Decoder:
 
     def _decode(self, shot: Shot) -> Picture | None:
         picture = shot.decode()
-        if picture is not None:
-            self._shot, self._picture = shot, picture
+        if picture is None or self._tears.is_torn(picture):
+            return None
+        self._shot, self._picture = shot, picture
         return picture
 
 
