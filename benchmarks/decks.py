@@ -5,7 +5,7 @@ baseline for those finds cards by threshold and contours, and names each by plai
 examples cut the same way. Then come the film, and the rows of `reading` and `symbols`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from random import Random
@@ -27,6 +27,7 @@ from companion.testing.shots import (
     taught_from,
 )
 from companion.testing.symbol_scenes import laid_out
+from companion.testing.wear import bent, in_glare
 from vision.card import Card, Picture, Point
 from vision.deck import Deck, Example
 from vision.errors import DeckError
@@ -90,6 +91,15 @@ def evening_row() -> symbols.Row:
     return row
 
 
+def worn_row(name: str, wear: Callable[[Shot, int], Shot]) -> symbols.Row:
+    row = symbols.Row(f"Real decks, {name}")
+    for shots in real_sets("decks").values():
+        reader, baseline = SymbolReader(taught_from(shots)), Textbook(shots)
+        for shot in map(wear, later_cards(shots), count()):
+            row.score(shot, reader.find(shot.picture), baseline.find(shot.picture))
+    return row
+
+
 def never_taught() -> str:
     sure = [one for shots in real_sets("decks").values() for one in strangers_sure(shots)]
     return f"Real cards that were never taught, beside their deck: {sum(sure)} of {len(sure)} sure"
@@ -110,6 +120,7 @@ def main() -> None:
     parts: dict[str, Rows] = {
         "decks": lambda _: deck_rows(),
         "evening": lambda _: [evening_row()],
+        "worn": lambda _: [worn_row("bent", bent), worn_row("each card in glare", in_glare)],
         "untaught": lambda _: [never_taught()],
         "film": lambda _: [f"Real film: {film.score()}"],
         "cubes": lambda _: reading.real_rows(),

@@ -1,7 +1,7 @@
 """A second opinion on taught playing cards, from the ranks and suits in their corners.
 
 A nine of clubs is more like a nine of spades than like itself under another lamp, so its picture
-alone cannot say that it was never taught.
+alone cannot say that it was never taught. Nor need glare or a stain put it in doubt.
 """
 
 from collections.abc import Sequence
@@ -31,6 +31,14 @@ class Indices:
         if taught <= {TWINS[card] for card in rivals}:
             return False
         return self._card_in(picture, outline) not in {None, *taught}
+
+    def confirm(self, picture: Picture, outline: Outline, label: str) -> bool:
+        """Whether this is surely the playing card that the label shows, and that no other does."""
+        taught = self._cards_of(label)
+        if None in taught or (card := self._card_in(picture, outline)) not in taught:
+            return False
+        others = {one.shows[0] for one in self._examples} - {label}
+        return not any(card in self._cards_of(other) for other in others)
 
     @cached_property
     def _networks(self) -> Networks:

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -12,6 +12,7 @@ import numpy as np
 from vision.channels import least_and_most
 from vision.finding.outline import Floats
 from vision.symbols.alignment import aligned, turned_and_zoomed, warped, window
+from vision.symbols.bending import flattened
 from vision.symbols.face import EDGE, SIDE, Face, closed, quarter_turns, unit
 
 DEEPEST_SHADOW = 0.5
@@ -149,6 +150,11 @@ class Fit:
         paler, richer = sorted(float(np.linalg.norm(ink)) for ink in inks)
         turn = abs(cmath.phase(np.vdot(*inks)))
         return turn * min(paler, 1) > OTHER_HUE or paler + STRAY_COLOUR < FADED * richer
+
+    def flattened(self, face: Face) -> Face:
+        """The face that was fitted, as it would look if it were bent just as the example is."""
+        seen, laid = (_shrunk(_detail_in(each), _HALF) for each in (self.seen, self.known))
+        return replace(face, pixels=flattened(face.pixels, seen, laid))
 
     def lead_over(self, rival: "Fit") -> float:
         """1 if the face is like this example where the two differ most, and 0 if it is half way.

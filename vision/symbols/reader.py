@@ -71,6 +71,8 @@ class SymbolReader(LabelReader):
         return self._recogniser.confusable()
 
     def _together(self, picture: Picture, cards: dict[Outline, Card]) -> dict[Outline, Card]:
+        # This comes after the second looks, since corners can be read in a poor outline.
+        cards = {one: self._recogniser.confirmed(picture, one, card) for one, card in cards.items()}
         backs = [one for one, card in cards.items() if card.doubt == NO_FACE and _is_likely(one)]
         for outline, card in list(cards.items()):
             # Anything round is a little like a coloured dot. Few things are like a picture.

@@ -12,7 +12,7 @@ from vision.symbols.colour_names import is_colour
 from vision.symbols.face import Face, laid_over
 from vision.symbols.indices import Indices
 from vision.symbols.inks import Nearness, Palette
-from vision.symbols.matching import GOOD_FIT, Album
+from vision.symbols.matching import GOOD_FIT, Album, Fit
 from vision.symbols.miscuts import recut
 
 LIKE, LIKE_IN_PART = 0.5, 0.27
@@ -105,6 +105,14 @@ class Recogniser:
             guess = Guess(guess.labels, OTHER_INDEX)
         return card_at(picture, outline, guess) if guess else None
 
+    def confirmed(self, picture: Picture, outline: Outline, card: Card) -> Card:
+        """A doubtful playing card is sure if its corners agree with its picture."""
+        label, hopeless = card.shows[0], card.covered or card.doubt in (STRANGE, OTHER_INDEX)
+        if card.sure or hopeless or self._indices is None or is_colour(label):
+            return card
+        agree = self._indices.confirm(picture, outline, label)
+        return card_at(picture, outline, Guess([label])) if agree else card
+
     def guess_at(self, example: Example) -> Guess | None:
         """What a card that is cut out already shows."""
         return self._guess(Face.of(example.picture), Outline.of_picture(example.picture))
@@ -196,6 +204,15 @@ class Recogniser:
         fits = self._album.fits(face, glance)
         if not fits or fits[0].likeness < like:
             return None
+        guess = self._judged(fits, faint)
+        if guess.doubt == UNLIKE and (flat := self._album.fits(fits[0].flattened(face), glance)):
+            # Bending is one more way in which a wrong example could fit.
+            again = self._judged(flat, faint=True)
+            if not again.doubt and again.labels[0] == guess.labels[0]:
+                return again
+        return guess
+
+    def _judged(self, fits: list[Fit], faint: bool) -> Guess:
         best, *rivals = fits
         labels = [fit.label for fit in fits]
         risks = (faint or best.shift > BENT) + (best.label in self._album.twinned)
