@@ -36,6 +36,8 @@ class Face:
     """Where a hand lies on it, if one does."""
     span: tuple[float, float] = (0, 1)
     """From the top down, the part that was seen."""
+    shown: Floats | None = None
+    """From 0 to 1 for each pixel, if glare has hidden some."""
 
     @classmethod
     def at(cls, picture: Picture, outline: Outline, inset: float = INSET) -> "Face":

@@ -76,6 +76,8 @@ class Print:
         self.rough = np.asarray(rough - 0.7 * cv2.blur(rough, (_QUARTER // 2 | 1,) * 2), np.float32)
         self.cast = np.log(white) - np.log(white).mean()
         self.window = window(_HALF) * (face.span[0] < _ROWS) * (face.span[1] > _ROWS)
+        if face.shown is not None:
+            self.window *= _shrunk(face.shown, _HALF)
 
     @cached_property
     def detail(self) -> Floats:
@@ -106,6 +108,8 @@ class Fit:
     example: Print
     warp: Floats
     """From the face to the example."""
+    shown: Floats
+    """The weight of each part of the face, at half size."""
 
     @cached_property
     def likeness(self) -> float:
@@ -131,7 +135,8 @@ class Fit:
     def coverage(self) -> float:
         """The share of the example's print that was compared."""
         own, detail = window(SIDE), self.example.detail
-        both = np.minimum(own, warped(own, np.linalg.inv(self.warp).astype(np.float32)))
+        shown = warped(self.shown, np.linalg.inv(self.warp).astype(np.float32))
+        both = np.minimum(own, cv2.resize(shown, (SIDE, SIDE)))
         return float(cv2.norm(detail * both) / (cv2.norm(detail * own) + 1e-6)) ** 2
 
     @property
@@ -267,14 +272,14 @@ def _fitted(seen: Print, poses: list[_Pose]) -> list[Fit]:
     for index, warp in zip(kept, warps, strict=True):
         pose = poses[index]
         # Only what both outlines hold is compared, since one may hold a border too.
-        both = np.minimum(window(_HALF), warped(pose.known.window, warp))
+        both = np.minimum(seen.window, warped(pose.known.window, warp))
         weights = cv2.resize(both, (SIDE, SIDE)), COLOUR_WEIGHT * cv2.merge([both, both])
         layers = warped(pose.known.detail, warp), warped(pose.known.colour, warp)
         face, known = (
             unit([detail * weights[0], colour * weights[1]], FLAT)
             for detail, colour in ((seen.detail, seen.colour), layers)
         )
-        fits.append(Fit(pose.label, pose.cost, face, known, pose.known, warp))
+        fits.append(Fit(pose.label, pose.cost, face, known, pose.known, warp, seen.window))
     return fits
 
 

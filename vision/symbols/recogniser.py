@@ -10,6 +10,7 @@ from vision.finding.edges import snapped
 from vision.finding.outline import Floats, Outline, clockwise
 from vision.symbols.colour_names import is_colour
 from vision.symbols.face import Face, laid_over
+from vision.symbols.glare import without_glare
 from vision.symbols.indices import Indices
 from vision.symbols.inks import Nearness, Palette
 from vision.symbols.matching import GOOD_FIT, Album, Fit
@@ -53,6 +54,7 @@ MOST_ALTERNATIVES = 3
 UNLIKE = "It does not look quite like any card that I know."
 STRANGE = "It is only a little like any card that I know."
 OTHER_INDEX = "Its corners show a rank or a suit that I was not taught."
+GLARE = "Glare hides part of it."
 IN_PART = "Part of it is covered, or out of the picture."
 
 
@@ -201,6 +203,16 @@ class Recogniser:
         return near or by_picture
 
     def _by_picture(self, face: Face, like: float, glance: float, faint: bool) -> Guess | None:
+        guess = self._as_shown(face, like, glance, faint)
+        if (guess and not guess.doubt) or not (clear := without_glare(face)):
+            return guess
+        again = self._as_shown(clear, like, glance, faint=True)
+        if again and not again.doubt and again.labels[0] in self._album.twinned:
+            return Guess(again.labels, GLARE)  # It may hide all that tells this from a look-alike.
+        better = again and (guess is None or guess.doubt == STRANGE or not again.doubt)
+        return again if better else guess
+
+    def _as_shown(self, face: Face, like: float, glance: float, faint: bool) -> Guess | None:
         fits = self._album.fits(face, glance)
         if not fits or fits[0].likeness < like:
             return None
