@@ -20,6 +20,14 @@ PANEL_INKS = {
     "green": (65, 165, 60),
     "blue": (10, 105, 195),
 }
+SOFT_INKS = {
+    "red": (210, 60, 60),
+    "orange": (240, 140, 65),
+    "yellow": (240, 205, 70),
+    "green": (65, 165, 80),
+    "blue": (60, 110, 195),
+}
+"""As a camera sees real print, which is never pure."""
 DOT_INKS = {
     "red": ((255, 0, 0), (220, 40, 40), (190, 25, 35), (229, 57, 53), (227, 6, 19)),
     "yellow": ((255, 255, 0), (250, 215, 40), (255, 193, 7), (240, 220, 70), (235, 200, 30)),
@@ -85,6 +93,13 @@ def _panelled(label: str, rng: Random, solid_oval: bool) -> Picture:
                 brush.text((shift + bold, shift), sign, 40 / len(sign) ** 0.6, colour)
     for corner in (-1, 1):
         brush.text((17 * corner, 32 * corner), sign, 11, WHITE)
+    return brush.picture()
+
+
+def borderless(label: str, rng: Random) -> Picture:
+    """One colour from edge to edge, with a white or a black number."""
+    brush = Brush(OBLONG_MM, WIDTH, SOFT_INKS[label])
+    brush.text((0, 0), rng.choice("123456789"), 30, rng.choice([WHITE, BLACK]))
     return brush.picture()
 
 
@@ -162,6 +177,7 @@ DESIGNS = {
     "marks": Design(tuple(MARK_INKS), marked),
     "panels": Design(_PANELS, lambda label, rng: _panelled(label, rng, solid_oval=False)),
     "ovals": Design(_PANELS, lambda label, rng: _panelled(label, rng, solid_oval=True)),
+    "borderless": Design(tuple(SOFT_INKS), borderless),
     "symbols": Design((*ballads.LABELS, BACK), _own_ballads),
     "rookie": Design((*rookie.LABELS, BACK), _own_rookie, "rookie"),
     "shop rookie": Design(rookie.LABELS, shop_rookie, "rookie"),

@@ -95,6 +95,21 @@ def test_one_example_of_a_label_serves_on_another_table(design, conditions):
     assert_all_read(laid_out(DESIGNS[design], labels, conditions, seed=3), design)
 
 
+@pytest.mark.parametrize("design", ["marks", "panels", "rookie"])
+def test_colours_taught_by_day_are_read_under_a_lamp_that_the_camera_cannot_balance(design):
+    shot = laid_out(DESIGNS[design], DESIGNS[design].labels[:6], Conditions(noise=2), seed=3)
+    orange = cv2.transform(shot.picture, np.diag([0.33, 0.68, 1]))
+    assert_all_read(replace(shot, picture=orange), design)
+
+
+@pytest.mark.parametrize("conditions", [WARM_AND_DIM, WHITE_TABLE], ids=["warm", "cool"])
+def test_a_colour_that_runs_to_the_cards_edge_is_not_taken_for_white_under_a_lamp(conditions):
+    shot = laid_out(DESIGNS["borderless"], DESIGNS["borderless"].labels, conditions, seed=3)
+    tally = shot.score(reader("borderless").find(shot.picture))
+    assert tally.sure_and_right >= 4  # With no white to go by, a yellow may be an orange.
+    assert tally.sure_but_wrong == 0
+
+
 @pytest.mark.parametrize("design", ["marks", "ovals"])
 def test_cards_that_touch_or_overlap_are_read_apart(design):
     assert_all_read(crowded(DESIGNS[design], Conditions(), seed=1), design)

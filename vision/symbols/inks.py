@@ -15,20 +15,10 @@ from vision.channels import least_and_most
 from vision.finding.outline import Floats
 from vision.symbols.alignment import window
 from vision.symbols.colour_names import is_colour
-from vision.symbols.face import Face, closed, palest_of, quarter_turns, unit
+from vision.symbols.face import Face, quarter_turns, unit
+from vision.symbols.stock import BORDER, RING, SIDE, against_stock, is_bordered
 
-SIDE = 40
-BORDER = 3
-"""Pixels. A printed border ends within this depth, and a panel has begun."""
 RIM_FADE = 0.3
-THIN = 9
-"""Pixels. A narrower mark is measured against the stock beside it, which cancels shadows."""
-STOCK_TINT, STOCK_SHADE = 0.8, 0.45
-"""Against the card's white, bare stock is no more coloured and no darker than this."""
-UNTOUCHED = 0.93
-"""Of the stock's usual greyness. A large mark reaches the ring, and tints it more."""
-LAMP_TINT = 0.42
-"""Weakest channel over strongest. No lamp makes white more coloured than this."""
 BLACK = 0.42
 """Of white. A shadow leaves more than this, and glossy black ink less."""
 PALE_INK = 0.25
@@ -40,6 +30,8 @@ LEAST_PURITY = 0.11
 HUE_STOPS = ((0, 60, 90, 200, 250, 330, 360), (0, 92, 128, 188, 232, 322, 360))
 """Degrees, and the same stretched. Printers put three colours between red and yellow and few
 between green and blue, and cameras vary least in the first range and most in the second."""
+LAMP_TURN = 12.0
+"""Of those degrees, by which a rival is excused where no white shows the lamp's colour."""
 LEAST_DEPTH, LEAST_MARK_DEPTH = 0.125, 0.05
 """A face whose ink takes less of the light may be blank, as a phone's screen is. Less will do if
 it makes a regular mark in one hue, since a shadow is lopsided and noise has every hue."""
@@ -81,14 +73,6 @@ _SHIFTED = np.array(
         for shift in ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0))
     ]
 )
-_PLACES = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / SIDE
-_OUTSIDE = np.flatnonzero(_PLACES > 0.45)
-_DOWN, _ACROSS = (
-    np.mgrid[: SIDE - 2 * BORDER, : SIDE - 2 * BORDER].reshape(2, -1) / (SIDE - 2 * BORDER - 1)
-    - 0.5
-)
-_RING = np.flatnonzero(np.maximum(abs(_DOWN), abs(_ACROSS)) > 0.42)
-_PLANE = np.stack([np.ones_like(_DOWN), _DOWN, _ACROSS], axis=1).astype(np.float32)
 _CHROMA = np.array([(-0.5, -0.5, 1), (-math.sqrt(0.75), math.sqrt(0.75), 0)], np.float32)
 
 
@@ -116,13 +100,13 @@ class Ink:
     """The mark, whatever its size and wherever it lies, at each quarter turn."""
 
     @classmethod
-    def of(cls, face: Face) -> "Ink":
-        shares = _against_stock(face)
+    def of(cls, face: Face, bordered: bool | None = None) -> "Ink":
+        shares = against_stock(face, bordered)
         least, most = least_and_most(shares)
         chroma = cv2.transform(shares, _CHROMA).view(np.complex64)[..., 0]
         taken = np.maximum(1 - least, 0)
         bare = taken < min(taken.max(), 2 * PALE_INK) / 4
-        if np.count_nonzero(bare) > len(_RING):
+        if np.count_nonzero(bare) > len(RING):
             chroma = chroma - chroma[bare].mean()
         strength = np.abs(chroma)
         # Cameras smear colour further than they smear shade, so a mark's fringe counts too.
@@ -146,8 +130,8 @@ class Ink:
             purity=min(1.0, abs(colour) / depth),
             depth=depth,
             mixture=(vivid - abs(colour)) / (vivid + GREY / 2),
-            panel=float(inked.ravel()[_RING].mean()),
-            rim=float(flat[_RING].sum()),
+            panel=float(inked.ravel()[RING].mean()),
+            rim=float(flat[RING].sum()),
             dark=float(((most < BLACK) & (strength < GREY * 0.7)).mean()),
             stretch=abs(face.stretch),
             detail=float(abs(core - cv2.blur(core, (7, 7))).mean() / (max(cv2.mean(core)) + 30)),
@@ -179,7 +163,9 @@ class Palette:
     """The inks of a deck's examples."""
 
     def __init__(self, labels: Sequence[str], faces: Sequence[Face]) -> None:
-        self._labels, self._inks = labels, [Ink.of(face) for face in faces]
+        colours = [pair for pair in zip(labels, faces, strict=True) if is_colour(pair[0])]
+        self._bordered = is_bordered(colours)
+        self._labels, self._inks = labels, [Ink.of(face, self._bordered) for face in faces]
         named = list(zip(labels, self._inks, strict=True))
         marks = [(label, ink) for label, ink in named if is_colour(label) and not ink.is_panel]
         # Beside a symbol such as an X, a shape that all the colours share is part of their faces.
@@ -201,7 +187,7 @@ class Palette:
 
     def distances(self, face: Face) -> list[Nearness]:
         """How far the face is from each label, nearest first. 1 is as far as light can take it."""
-        ink = Ink.of(face)
+        ink = Ink.of(face, self._bordered)
         hue, purity, depth, mixture, panel, rim, dark, stretch, detail = self._numbers
         turn = abs((ink.hue - hue + 180) % 360 - 180)
         coloured = np.minimum(1, np.minimum(ink.purity, purity) / GREY) ** 2
@@ -234,40 +220,14 @@ class Palette:
         common = np.minimum(squares[1:], squares[1:, order[:1]]).sum(axis=0)
         # Glare makes red look pink, so a rival is excused for being deeper than the face.
         rivals = totals - np.minimum(deeper, 0) ** 2
+        if self._bordered is False:
+            rivals -= squares[0] * (1 - (1 - LAMP_TURN / np.maximum(turn, LAMP_TURN)) ** 2)
         own, bests = (np.sqrt((x - common).clip(0)).tolist() for x in (rivals, totals[order[0]]))
         nearest: dict[str, Nearness] = {}
         for at in order:
             near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
             nearest.setdefault(near.label, near)
         return list(nearest.values())
-
-
-def _white(face: Face) -> Floats:
-    """The card's stock or border. A pale mark in the middle is a guide only if colourless."""
-    brightest = float(face.half[BORDER:-BORDER:3, BORDER:-BORDER:3].max())
-    outer = palest_of(face.half.reshape(-1, 3)[_OUTSIDE])
-    for white, tint in ((outer, LAMP_TINT), (face.palest, STOCK_TINT)):
-        if white.max() > 0.6 * brightest and white.min() > tint * white.max():
-            return white
-    return np.full(3, brightest + 1, np.float32)
-
-
-def _against_stock(face: Face) -> Floats:
-    """The share of each channel that the print leaves, inside any border."""
-    shares = np.asarray(cv2.transform(face.half, np.diag(1 / _white(face))), np.float32)
-    inner = np.ascontiguousarray(shares[BORDER:-BORDER, BORDER:-BORDER])
-    stock = closed(np.asarray(cv2.blur(inner, (2, 2)), np.float32), THIN)
-    # The stock round a mark shows how the light changes across the card, in its colour too.
-    ring = stock.reshape(-1, 3)[_RING]
-    evened = ring / np.maximum(_PLANE[_RING] @ np.linalg.lstsq(_PLANE[_RING], ring)[0], 0.1)
-    greyness = evened.min(axis=1) / (evened.max(axis=1) + 1e-6)
-    clear = greyness >= UNTOUCHED * np.median(greyness)
-    plane = np.linalg.lstsq(_PLANE[_RING[clear]], ring[clear])[0]
-    bare = plane[0].min() > max(STOCK_TINT**2 * plane[0].max(), STOCK_SHADE)
-    light = np.maximum(_PLANE @ plane, 0.1).reshape(stock.shape) if bare else np.ones_like(stock)
-    least, most = least_and_most(stock / light)
-    unprinted = (least > STOCK_TINT * most) & (most > STOCK_SHADE)
-    return np.asarray(inner / cv2.copyTo(stock, unprinted.view(np.uint8), light), np.float32)
 
 
 def _place_of(mark: Floats) -> tuple[Floats, float]:
