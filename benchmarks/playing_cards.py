@@ -17,6 +17,7 @@ from benchmarks.symbols import Row
 from companion.demo import playing_cards
 from companion.testing import film, packs
 from companion.testing.shots import Shot, real_sets
+from companion.testing.wear import out_of_focus
 from vision import load_deck
 from vision.card import Card, Picture
 from vision.finding.outline import Outline, clockwise, straighten
@@ -96,6 +97,8 @@ def real_rows() -> Iterator[Row]:
         yield row_of(name + ", held out" * (name == packs.HELD_OUT), sets[name])
     english = [shot for name in packs.ENGLISH_PACKS for shot in sets[name]]
     yield row_of("The English packs, small and dim", map(spoilt, english))
+    soft = (out_of_focus(shot, share) for share in (0.014, 0.02, 0.026) for shot in english)
+    yield row_of("The English packs, out of focus", soft)
 
 
 def stranger_rows() -> Iterator[str]:

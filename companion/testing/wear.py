@@ -1,4 +1,4 @@
-"""What years of play and a bare lamp do to the cards in a photo."""
+"""What years of play, a bare lamp and a poor lens do to the cards in a photo."""
 
 from dataclasses import replace
 
@@ -28,6 +28,12 @@ def in_glare(shot: Shot, seed: int) -> Shot:
         veil = np.maximum(veil, 1.1 * np.exp(-((x - across) ** 2 + (y - down) ** 2) / 0.05))
     lit = shot.picture + (255 - shot.picture) * np.minimum(veil, 1)[..., None]
     return replace(shot, picture=lit.astype(np.uint8))
+
+
+def out_of_focus(shot: Shot, share: float) -> Shot:
+    """Blurred by a Gaussian whose deviation is that share of a card's width."""
+    soft = cv2.GaussianBlur(shot.picture, (0, 0), share * _width(shot))
+    return replace(shot, picture=np.asarray(soft, np.uint8))
 
 
 def _width(shot: Shot) -> float:

@@ -22,6 +22,7 @@ from companion.testing.packs import ENGLISH_PACKS, FRENCH, JUMBO, PLAIN, held
 from companion.testing.shots import real_sets, taught_from
 from companion.testing.symbol_scenes import laid_out, piled
 from companion.testing.tally import Tally
+from companion.testing.wear import out_of_focus
 from tests.support.shared import SHARED, needs_shared
 from vision import Deck, load_deck, read_cards, save_deck, teaching
 from vision.card import BACK
@@ -222,6 +223,16 @@ def test_real_english_packs_are_read_untaught():
     assert tally.right >= 0.97 * tally.cards
     assert tally.sure_and_right >= 0.9 * tally.cards
     assert tally.sure_but_wrong <= 1
+
+
+@needs_shared
+def test_a_real_pack_that_is_a_little_out_of_focus_has_no_spade_for_a_club():
+    tally = Tally()
+    for shot in real_sets("decks", "green-felt")["green-felt"]:
+        soft = out_of_focus(shot, 0.014).picture
+        shot.score(face_up(reader_for(load_deck(DECK)).find(soft)), tally)
+    assert tally.sure_and_right >= 0.9 * tally.cards
+    assert tally.sure_but_wrong == 0
 
 
 @needs_shared

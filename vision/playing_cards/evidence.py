@@ -6,7 +6,7 @@ from vision.finding.outline import Floats
 from vision.playing_cards import encoding
 from vision.playing_cards.pack import JOKER, LABELS
 
-SURE = 0.95
+SURE = 0.98
 """The least chance of a sure label, once it is known to be a playing card."""
 PLAINLY_A_CARD = 0.8
 """The chance of a suited card or a joker that the face and one corner must each give."""

@@ -22,7 +22,7 @@ from vision.training.playing_cards.faces import Printery
 from vision.training.playing_cards.networks import Face, Index, losses
 from vision.training.playing_cards.samples import Studio, sample
 
-STEPS, BATCH = 5000, 64
+STEPS, BATCH = 12000, 64
 NEW_PHOTOS, KEPT_PHOTOS = 7, 12000
 """Drawing costs more than learning, so each photo is cut about nine times."""
 REPORT_EVERY = 500

@@ -27,6 +27,8 @@ KINDS = {SUITED: 80, JOKER: 5, BACK: 5, OTHER: 10}
 """How often each is drawn."""
 RANK_WEIGHTS = [2.6 if rank in COURTS else 1 for rank in RANKS]
 """A court card has no pips to count, so it needs more practice."""
+OUT_OF_FOCUS, FOCUS_BLUR = 0.25, (0.008, 0.032)
+"""How often, and by what share of a card's width. There a spade must give doubt, and no club."""
 _CORNERS = corners_of((EDGE, EDGE, EDGE + WIDTH, EDGE + HEIGHT))
 _STRANGERS = [
     one for one in cards.PAINTERS if one not in (cards.playing_card, cards.patterned_back)
@@ -127,6 +129,9 @@ class Studio:
         if dice.chance(0.12):
             streak = dice.sample((1, dice.randint(2, 6)), 2)
             picture = np.asarray(cv2.blur(picture, streak), np.uint8)
+        if dice.chance(OUT_OF_FOCUS):
+            spread = WIDTH * dice.uniform(*FOCUS_BLUR)
+            picture = np.asarray(cv2.GaussianBlur(picture, (0, 0), spread), np.uint8)
         if dice.chance(0.25):  # Overexposed white eats into thin print.
             curve = 255 * (np.arange(256) / 255) ** dice.ratio(0.5, 1.6) * dice.uniform(1, 1.3)
             soft = cv2.blur(picture, (3, 3))
