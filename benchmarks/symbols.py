@@ -29,6 +29,8 @@ DRAWN = (
     ("Coloured marks, taught", "marks", "rows"),
     ("Full-colour cards, taught", "panels", "rows"),
     ("Full-colour cards with a white oval, taught", "ovals", "rows"),
+    ("Full-colour cards with a picture, taught", "themed", "rows"),
+    ("Coloured frames, taught", "framed", "rows"),
     ("Colours with no border, taught", "borderless", "rows"),
     ("Notes and symbols, taught", "symbols", "rows"),
     ("Coloured marks that touch, taught", "marks", "crowded"),
@@ -99,7 +101,7 @@ def set_row() -> Row:
 
 
 def drawn_rows(tables: int = 84, seed: int = 0) -> list[Row]:
-    """With 84 tables, the five taught rows hold just over 2,500 cards."""
+    """With 84 tables, a row of taught cards holds just over 500."""
     rows = []
     for name, key, layout in DRAWN:
         design, row = DESIGNS[key], Row(name)

@@ -96,6 +96,23 @@ def _panelled(label: str, rng: Random, solid_oval: bool) -> Picture:
     return brush.picture()
 
 
+def themed(label: str, rng: Random) -> Picture:
+    """A panel whose oval holds a picture in any colours."""
+    brush = Brush(OBLONG_MM, WIDTH, WHITE)
+    brush.panel(4.5, PANEL_INKS.get(label, BLACK))
+    brush.shape(_slanted_oval(0.95), WHITE)
+    _scatter(brush, rng, (9, 16))
+    return brush.picture()
+
+
+def framed(label: str, rng: Random) -> Picture:
+    """A black number on white, in a coloured frame."""
+    brush = Brush(OBLONG_MM, WIDTH, SOFT_INKS[label])
+    brush.panel(7, WHITE)
+    brush.text((0, 0), rng.choice("123456789"), 30, BLACK)
+    return brush.picture()
+
+
 def borderless(label: str, rng: Random) -> Picture:
     """One colour from edge to edge, with a white or a black number."""
     brush = Brush(OBLONG_MM, WIDTH, SOFT_INKS[label])
@@ -177,6 +194,8 @@ DESIGNS = {
     "marks": Design(tuple(MARK_INKS), marked),
     "panels": Design(_PANELS, lambda label, rng: _panelled(label, rng, solid_oval=False)),
     "ovals": Design(_PANELS, lambda label, rng: _panelled(label, rng, solid_oval=True)),
+    "themed": Design(_PANELS, themed),
+    "framed": Design(tuple(SOFT_INKS), framed),
     "borderless": Design(tuple(SOFT_INKS), borderless),
     "symbols": Design((*ballads.LABELS, BACK), _own_ballads),
     "rookie": Design((*rookie.LABELS, BACK), _own_rookie, "rookie"),

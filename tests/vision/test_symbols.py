@@ -1,5 +1,6 @@
 """Reading cards that show one thing."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -16,6 +17,7 @@ from companion.demo.brush import SLATE, WHITE, Brush
 from companion.games.ballads import art as ballads
 from companion.games.rookie import art as rookie
 from companion.testing.designs import DESIGNS, DOT_INKS, Design
+from companion.testing.shots import real_sets, taught_from
 from companion.testing.symbol_scenes import (
     board,
     crowded,
@@ -26,6 +28,7 @@ from companion.testing.symbol_scenes import (
     piled,
 )
 from companion.testing.tally import Tally
+from tests.support.shared import needs_shared
 from vision.card import BACK
 from vision.deck import Deck, Example
 from vision.deck_file import all_examples, load_deck
@@ -85,6 +88,10 @@ def dot(ink, diameter=36, ground=WHITE):
         ("panels", CHECKED),
         ("ovals", WHITE_TABLE),
         ("ovals", FLOWERED),
+        ("themed", WARM_AND_DIM),
+        ("themed", FLOWERED),
+        ("framed", WARM_AND_DIM),
+        ("framed", CHECKED),
         ("symbols", WARM_AND_DIM),
         ("symbols", CHECKED),
     ],
@@ -107,6 +114,26 @@ def test_a_colour_that_runs_to_the_cards_edge_is_not_taken_for_white_under_a_lam
     shot = laid_out(DESIGNS["borderless"], DESIGNS["borderless"].labels, conditions, seed=3)
     tally = shot.score(reader("borderless").find(shot.picture))
     assert tally.sure_and_right >= 4  # With no white to go by, a yellow may be an orange.
+    assert tally.sure_but_wrong == 0
+
+
+@pytest.mark.parametrize("screen", [(170, 190, 235), (235, 190, 140), (22, 24, 34)])
+def test_a_blank_screen_is_not_a_card_whose_frame_has_its_tint(screen):
+    phone = Brush((56, 87), 150, (15, 15, 15))
+    phone.panel(2, screen)
+    assert not sure_labels(reader("framed").find(photo(phone.picture(), Conditions(noise=2))))
+
+
+@needs_shared
+def test_black_is_a_colour_that_carries_to_every_real_tile_in_black():
+    def by_colour(shot):
+        return replace(shot, cards=[(re.sub("[^a-z]", "", name), at) for name, at in shot.cards])
+
+    shots, tally = [*map(by_colour, real_sets("decks", "rummikub")["rummikub"])], Tally()
+    taught = SymbolReader(taught_from(shots))
+    for shot in shots:
+        shot.score(taught.find(shot.picture), tally)
+    assert tally.cards == tally.sure_and_right > 100
     assert tally.sure_but_wrong == 0
 
 

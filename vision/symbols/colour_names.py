@@ -13,11 +13,12 @@ _NAMES = """
     rosso arancione giallo blu viola marrone vermelho laranja amarelo roxo
     rood oranje geel groen blauw paars roze bruin
 """
+BLACKS = ("black", "noir", "noire", "schwarz", "negro", "negra", "nero", "preto", "zwart")
 _COLOUR = re.compile(rf"((light|dark|pale)[ _-]?)?({'|'.join(_NAMES.split())})")
 
 
 def is_colour(label: str) -> bool:
-    return bool(_COLOUR.fullmatch(label))
+    return label in BLACKS or bool(_COLOUR.fullmatch(label))
 
 
 def is_pictured(card: Card | None) -> bool:

@@ -13,12 +13,19 @@ import numpy as np
 
 from vision.channels import least_and_most
 from vision.finding.outline import Floats
-from vision.symbols.alignment import window
-from vision.symbols.colour_names import is_colour
+from vision.symbols.colour_names import BLACKS, is_colour
 from vision.symbols.face import Face, quarter_turns, unit
-from vision.symbols.stock import BORDER, RING, SIDE, against_stock, is_bordered
+from vision.symbols.stock import (
+    BORDER,
+    RING,
+    SIDE,
+    THIN,
+    Layout,
+    against_stock,
+    focus,
+    layout_by_rims,
+)
 
-RIM_FADE = 0.3
 BLACK = 0.42
 """Of white. A shadow leaves more than this, and glossy black ink less."""
 PALE_INK = 0.25
@@ -39,6 +46,8 @@ NOISE = 5.0
 """Levels of 255. On a dark face, a mark that takes fewer may be only the camera's noise."""
 ONE_HUE = 0.12
 """The most of a faint mark's colour that cancels out."""
+PICTURE = 0.25
+"""And the least of a picture's."""
 PANEL = 0.49
 SHARED_SHAPE = 0.9
 """The correlation from which two marks have one shape."""
@@ -100,8 +109,8 @@ class Ink:
     """The mark, whatever its size and wherever it lies, at each quarter turn."""
 
     @classmethod
-    def of(cls, face: Face, bordered: bool | None = None) -> "Ink":
-        shares = against_stock(face, bordered)
+    def of(cls, face: Face, layout: Layout = Layout.UNKNOWN) -> "Ink":
+        shares = against_stock(face, layout)
         least, most = least_and_most(shares)
         chroma = cv2.transform(shares, _CHROMA).view(np.complex64)[..., 0]
         taken = np.maximum(1 - least, 0)
@@ -111,9 +120,7 @@ class Ink:
         strength = np.abs(chroma)
         # Cameras smear colour further than they smear shade, so a mark's fringe counts too.
         shade = cv2.blur(np.minimum(taken, PALE_INK), (3, 3))
-        weights = shade**1.5 * cv2.blur(strength + 0.02, (3, 3)) ** 2
-        # The table may show at the rim, if the outline is a little out.
-        weights *= window(len(weights), RIM_FADE) ** 2
+        weights = shade**1.5 * cv2.blur(strength + 0.02, (3, 3)) ** 2 * focus(layout)
         if face.hand is not None:
             weights *= cv2.resize(face.hand, (SIDE, SIDE))[BORDER:-BORDER, BORDER:-BORDER] < 0.2
         flat = weights.ravel() / (weights.sum() + 1e-9)
@@ -164,8 +171,10 @@ class Palette:
 
     def __init__(self, labels: Sequence[str], faces: Sequence[Face]) -> None:
         colours = [pair for pair in zip(labels, faces, strict=True) if is_colour(pair[0])]
-        self._bordered = is_bordered(colours)
-        self._labels, self._inks = labels, [Ink.of(face, self._bordered) for face in faces]
+        self._layout = _layout_of(colours)
+        self._labels, self._inks = labels, [Ink.of(face, self._layout) for face in faces]
+        # A phone's blank screen has a pale colour at its edge too.
+        self._least_print = min(map(_print_on, faces)) / 3
         named = list(zip(labels, self._inks, strict=True))
         marks = [(label, ink) for label, ink in named if is_colour(label) and not ink.is_panel]
         # Beside a symbol such as an X, a shape that all the colours share is part of their faces.
@@ -181,13 +190,15 @@ class Palette:
         # Where every mark is the same both ways up, lettering and flowers are not marks.
         self._symmetric = all(ink.symmetry > SYMMETRIC for _, ink in marks)
         self._coloured = np.array([is_colour(label) for label in labels])
+        self._hued = self._coloured & ~np.isin(labels, BLACKS)
         self._panels = np.array([ink.is_panel for ink in self._inks])
         self._shapes = np.array([ink.shape[0] for ink in self._inks])
         self._numbers = np.array([_NUMBERS(ink) for ink in self._inks]).T
 
     def distances(self, face: Face) -> list[Nearness]:
         """How far the face is from each label, nearest first. 1 is as far as light can take it."""
-        ink = Ink.of(face, self._bordered)
+        ink = Ink.of(face, self._layout)
+        blank = self._layout is Layout.FRAMED and _print_on(face) < self._least_print
         hue, purity, depth, mixture, panel, rim, dark, stretch, detail = self._numbers
         turn = abs((ink.hue - hue + 180) % 360 - 180)
         coloured = np.minimum(1, np.minimum(ink.purity, purity) / GREY) ** 2
@@ -202,8 +213,9 @@ class Palette:
             ((ink.mixture - mixture) / MIXTURE_TOLERANCE) ** 2,
             ((ink.panel - panel) / PANEL_TOLERANCE) ** 2,
             (np.maximum(ink.rim - rim, 0) / RIM_TOLERANCE) ** 2,
-            self._coloured * max(0.0, 1 - ink.purity / LEAST_PURITY) * 4,
+            self._hued * max(0.0, 1 - ink.purity / LEAST_PURITY) * 4,
             self._coloured * min(1.05, max(0.0, 1 - ink.depth / least_depth) * 4),
+            self._coloured * blank * 2,
             # A ball or a face on an untaught back is as round as a dot.
             self._coloured
             * self._by_shape
@@ -220,7 +232,7 @@ class Palette:
         common = np.minimum(squares[1:], squares[1:, order[:1]]).sum(axis=0)
         # Glare makes red look pink, so a rival is excused for being deeper than the face.
         rivals = totals - np.minimum(deeper, 0) ** 2
-        if self._bordered is False:
+        if self._layout in (Layout.BORDERLESS, Layout.FRAMED):
             rivals -= squares[0] * (1 - (1 - LAMP_TURN / np.maximum(turn, LAMP_TURN)) ** 2)
         own, bests = (np.sqrt((x - common).clip(0)).tolist() for x in (rivals, totals[order[0]]))
         nearest: dict[str, Nearness] = {}
@@ -228,6 +240,26 @@ class Palette:
             near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
             nearest.setdefault(near.label, near)
         return list(nearest.values())
+
+
+def _print_on(face: Face) -> float:
+    """The contrast of its finer print, as a share of its white."""
+    middle = face.half[BORDER:-BORDER, BORDER:-BORDER]
+    fine = cv2.meanStdDev(middle - cv2.blur(middle, (THIN, THIN)))[1].max()
+    return float((fine - NOISE / 2) / face.palest.max())
+
+
+def _layout_of(colours: Sequence[tuple[str, Face]]) -> Layout:
+    """Framed only if the examples' middles mislead, and their edges tell the colours apart."""
+    layout = layout_by_rims(colours)
+    inks = [Ink.of(face, layout) for _, face in colours]
+    panels = all(ink.is_panel for ink in inks)
+    if not any(ink.purity < LEAST_PURITY or (panels and ink.mixture > PICTURE) for ink in inks):
+        return layout
+    edges = {label: Ink.of(face, Layout.FRAMED) for label, face in reversed(colours)}.values()
+    turns = [abs((a.hue - b.hue + 180) % 360 - 180) for a, b in combinations(edges, 2)]
+    plain = all(one.purity > GREY and one.is_panel for one in edges)
+    return Layout.FRAMED if plain and turns and np.median(turns) > HUE_TOLERANCE else layout
 
 
 def _place_of(mark: Floats) -> tuple[Floats, float]:

@@ -1,17 +1,21 @@
-"""Finding a card's white, so that the lamp's colour can be taken out of its ink."""
+"""Where a deck's cards carry their colour, and how the lamp's own is taken out of it."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
+from functools import cache
 
 import cv2
 import numpy as np
 
 from vision.channels import least_and_most
 from vision.finding.outline import Floats
+from vision.symbols.alignment import window
 from vision.symbols.face import Face, closed, palest_of
 
 SIDE = 40
 BORDER = 3
 """Pixels. A printed border ends within this depth, and a panel has begun."""
+RIM_FADE = 0.3
 THIN = 9
 """Pixels. A narrower mark is measured against the stock beside it, which cancels shadows."""
 STOCK_TINT, STOCK_SHADE = 0.8, 0.45
@@ -27,31 +31,48 @@ PALER = 1.25
 """Print so much paler than a rim, in any channel, shows that the rim is not white."""
 
 _OUTSIDE = np.flatnonzero(np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / SIDE > 0.45)
-_DOWN, _ACROSS = (
-    np.mgrid[: SIDE - 2 * BORDER, : SIDE - 2 * BORDER].reshape(2, -1) / (SIDE - 2 * BORDER - 1)
-    - 0.5
-)
-RING = np.flatnonzero(np.maximum(abs(_DOWN), abs(_ACROSS)) > 0.42)
+_INNER = SIDE - 2 * BORDER
+_DOWN, _ACROSS = np.mgrid[:_INNER, :_INNER].reshape(2, -1) / (_INNER - 1) - 0.5
+_OUTWARDS = np.maximum(abs(_DOWN), abs(_ACROSS))
+RING = np.flatnonzero(_OUTWARDS > 0.42)
 """The pixels just inside the border."""
 _PLANE = np.stack([np.ones_like(_DOWN), _DOWN, _ACROSS], axis=1).astype(np.float32)
 
 
-def is_bordered(colours: Sequence[tuple[str, Face]]) -> bool | None:
-    """Whether a deck's colours share a rim, or each runs to the edge. None if it has but one.
+class Layout(Enum):
+    """One card cannot tell: an orange one with a black number is a white one under a warm lamp."""
 
-    One card cannot tell: an orange one with a black number is a white one under a warm lamp.
-    """
+    UNKNOWN = auto()
+    BORDERED = auto()
+    """Marks or a panel, on a stock that every colour shares."""
+    BORDERLESS = auto()
+    FRAMED = auto()
+    """The colour lies round the edge: of a picture, of a white middle or of pastel stock."""
+
+
+def layout_by_rims(colours: Sequence[tuple[str, Face]]) -> Layout:
     labels = np.array([label for label, _ in colours])
     if len(set(labels)) < 2:
-        return None
+        return Layout.UNKNOWN
     rims = np.log([_rim(face) for _, face in colours])
     alike = (np.ptp(rims[:, None] - rims, axis=2) < SAME_STOCK) & (labels[:, None] != labels)
-    return 2 * len(set(labels[alike.any(axis=1)])) > len(set(labels))
+    shared = 2 * len(set(labels[alike.any(axis=1)])) > len(set(labels))
+    return Layout.BORDERED if shared else Layout.BORDERLESS
 
 
-def against_stock(face: Face, bordered: bool | None) -> Floats:
+@cache
+def focus(layout: Layout) -> Floats:
+    """How much each pixel of `against_stock` says of a card's colour."""
+    if layout is Layout.FRAMED:
+        return np.asarray(_OUTWARDS > 0.42, np.float32).reshape(_INNER, _INNER)
+    return window(_INNER, RIM_FADE) ** 2  # The table may show, if the outline is a little out.
+
+
+def against_stock(face: Face, layout: Layout) -> Floats:
     """The share of each channel that the print leaves, inside any border."""
-    shares = np.asarray(cv2.transform(face.half, np.diag(1 / _white(face, bordered))), np.float32)
+    shares = np.asarray(cv2.transform(face.half, np.diag(1 / _white(face, layout))), np.float32)
+    if layout is Layout.FRAMED:
+        return np.asarray(cv2.resize(shares, (_INNER, _INNER)), np.float32)
     inner = np.ascontiguousarray(shares[BORDER:-BORDER, BORDER:-BORDER])
     stock = closed(np.asarray(cv2.blur(inner, (2, 2)), np.float32), THIN)
     # The stock round a mark shows how the light changes across the card, in its colour too.
@@ -67,14 +88,20 @@ def against_stock(face: Face, bordered: bool | None) -> Floats:
     return np.asarray(inner / cv2.copyTo(stock, unprinted.view(np.uint8), light), np.float32)
 
 
-def _white(face: Face, bordered: bool | None) -> Floats:
+def _white(face: Face, layout: Layout) -> Floats:
     """The card's stock or border. A pale mark in the middle is a guide only if colourless."""
     brightest, rim = float(face.half[BORDER:-BORDER:3, BORDER:-BORDER:3].max()), _rim(face)
-    rim_tint = STOCK_TINT if bordered is False else LAMP_TINT
-    # An outline on a white table may have left the border out.
-    if bordered and (face.palest < PALER * rim).all():
-        rim_tint = CANDLE_TINT
-    for white, tint in ((rim, rim_tint), (face.palest, STOCK_TINT)):
+    guides = [(rim, LAMP_TINT), (face.palest, STOCK_TINT)]
+    if layout is Layout.FRAMED:
+        # Only what is paler than the frame all through can be white.
+        edge, pixels = np.median(face.half[[1, -2]], axis=(0, 1)), face.half.reshape(-1, 3)
+        pale = pixels[(pixels > edge).all(axis=1) & (pixels > PALER * edge).any(axis=1)]
+        guides = [(palest_of(pale), LAMP_TINT)] if len(pale) > len(RING) else []
+    elif layout is Layout.BORDERLESS:
+        guides[0] = rim, STOCK_TINT
+    elif layout is Layout.BORDERED and (face.palest < PALER * rim).all():
+        guides[0] = rim, CANDLE_TINT  # Unless the outline has left the border out.
+    for white, tint in guides:
         if white.max() > 0.6 * brightest and white.min() > tint * white.max():
             return white
     return np.full(3, brightest + 1, np.float32)
