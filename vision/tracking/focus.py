@@ -20,6 +20,8 @@ def is_out_of_focus(background: Background) -> bool:
         return False
     before, blurred, now = (one[edges].astype(np.float32) for one in (sharp, soft, background.now))
     possible, lost = before - blurred, before - now
+    if abs(lost.sum()) > abs(lost).sum() / 2:
+        return False  # A blur only moves ink about, and here a small mark has gone.
     sizes = np.square(possible).sum(axis=1)
     share = float(np.median((possible * lost).sum(axis=1) / sizes))
     strays = np.square(lost - share * possible).sum(axis=1) / sizes
