@@ -124,6 +124,11 @@ def test_a_blank_screen_is_not_a_card_whose_frame_has_its_tint(screen):
     assert not sure_labels(reader("framed").find(photo(phone.picture(), Conditions(noise=2))))
 
 
+def test_the_white_inside_a_frame_is_not_blue_under_a_cool_lamp():
+    inside = DESIGNS["framed"].draw("red", Random(0))[22:-22, 22:-22]
+    assert not sure_labels(reader("framed").find(photo(inside, Conditions(warmth=-1))))
+
+
 @needs_shared
 def test_black_is_a_colour_that_carries_to_every_real_tile_in_black():
     def by_colour(shot):

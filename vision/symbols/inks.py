@@ -19,11 +19,11 @@ from vision.symbols.stock import (
     BORDER,
     RING,
     SIDE,
-    THIN,
     Layout,
     against_stock,
     focus,
     layout_by_rims,
+    within_frame,
 )
 
 BLACK = 0.42
@@ -173,8 +173,7 @@ class Palette:
         colours = [pair for pair in zip(labels, faces, strict=True) if is_colour(pair[0])]
         self._layout = _layout_of(colours)
         self._labels, self._inks = labels, [Ink.of(face, self._layout) for face in faces]
-        # A phone's blank screen has a pale colour at its edge too.
-        self._least_print = min(map(_print_on, faces)) / 3
+        self._least_within = np.min([within_frame(face) for face in faces], axis=0).clip(0) / 3
         named = list(zip(labels, self._inks, strict=True))
         marks = [(label, ink) for label, ink in named if is_colour(label) and not ink.is_panel]
         # Beside a symbol such as an X, a shape that all the colours share is part of their faces.
@@ -198,7 +197,8 @@ class Palette:
     def distances(self, face: Face) -> list[Nearness]:
         """How far the face is from each label, nearest first. 1 is as far as light can take it."""
         ink = Ink.of(face, self._layout)
-        blank = self._layout is Layout.FRAMED and _print_on(face) < self._least_print
+        framed = self._layout is Layout.FRAMED
+        empty = framed and (within_frame(face).clip(0) < self._least_within).any()
         hue, purity, depth, mixture, panel, rim, dark, stretch, detail = self._numbers
         turn = abs((ink.hue - hue + 180) % 360 - 180)
         coloured = np.minimum(1, np.minimum(ink.purity, purity) / GREY) ** 2
@@ -215,7 +215,7 @@ class Palette:
             (np.maximum(ink.rim - rim, 0) / RIM_TOLERANCE) ** 2,
             self._hued * max(0.0, 1 - ink.purity / LEAST_PURITY) * 4,
             self._coloured * min(1.05, max(0.0, 1 - ink.depth / least_depth) * 4),
-            self._coloured * blank * 2,
+            np.full(len(turn), 1.05 * empty),
             # A ball or a face on an untaught back is as round as a dot.
             self._coloured
             * self._by_shape
@@ -240,13 +240,6 @@ class Palette:
             near = Nearness(self._labels[at], math.sqrt(totals[at]), (own[at], bests[at]))
             nearest.setdefault(near.label, near)
         return list(nearest.values())
-
-
-def _print_on(face: Face) -> float:
-    """The contrast of its finer print, as a share of its white."""
-    middle = face.half[BORDER:-BORDER, BORDER:-BORDER]
-    fine = cv2.meanStdDev(middle - cv2.blur(middle, (THIN, THIN)))[1].max()
-    return float((fine - NOISE / 2) / face.palest.max())
 
 
 def _layout_of(colours: Sequence[tuple[str, Face]]) -> Layout:

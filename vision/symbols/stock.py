@@ -27,6 +27,8 @@ LAMP_TINT, CANDLE_TINT = 0.42, 0.22
 the second."""
 SAME_STOCK = 0.4
 """In logarithms, between the colours of two cards' rims."""
+GRAIN = 2.5
+"""Levels of 255 by which a blank face varies."""
 PALER = 1.25
 """Print so much paler than a rim, in any channel, shows that the rim is not white."""
 
@@ -88,14 +90,26 @@ def against_stock(face: Face, layout: Layout) -> Floats:
     return np.asarray(inner / cv2.copyTo(stock, unprinted.view(np.uint8), light), np.float32)
 
 
+def within_frame(face: Face) -> Floats:
+    """How much fine print it has, and how much white. A phone's screen has a tinted edge too."""
+    middle = face.half[BORDER:-BORDER, BORDER:-BORDER]
+    fine = cv2.meanStdDev(middle - cv2.blur(middle, (THIN, THIN)))[1].max() - GRAIN
+    return np.array(
+        [fine / face.palest.max(), len(_paler_than_frame(face)) - len(RING)], np.float32
+    )
+
+
+def _paler_than_frame(face: Face) -> Floats:
+    edge, pixels = np.median(face.half[[1, -2]], axis=(0, 1)), face.half.reshape(-1, 3)
+    return pixels[(pixels > UNTOUCHED * edge).all(axis=1) & (pixels > PALER * edge).any(axis=1)]
+
+
 def _white(face: Face, layout: Layout) -> Floats:
     """The card's stock or border. A pale mark in the middle is a guide only if colourless."""
     brightest, rim = float(face.half[BORDER:-BORDER:3, BORDER:-BORDER:3].max()), _rim(face)
     guides = [(rim, LAMP_TINT), (face.palest, STOCK_TINT)]
     if layout is Layout.FRAMED:
-        # Only what is paler than the frame all through can be white.
-        edge, pixels = np.median(face.half[[1, -2]], axis=(0, 1)), face.half.reshape(-1, 3)
-        pale = pixels[(pixels > edge).all(axis=1) & (pixels > PALER * edge).any(axis=1)]
+        pale = _paler_than_frame(face)
         guides = [(palest_of(pale), LAMP_TINT)] if len(pale) > len(RING) else []
     elif layout is Layout.BORDERLESS:
         guides[0] = rim, STOCK_TINT
