@@ -1,11 +1,11 @@
 """Reading 3×3 cards, beside the textbook methods: `python -m benchmarks.reading [--tables N]`.
 
-Real cube faces are read untaught, then by a palette and a network that never saw their source,
-then so again after being turned, shrunk, dimmed, tinted, blurred and compressed, then with a drawn
-finger or logo on a cell, and then taught from the fewest photos of their table. Drawn cards are
-painted in measured colours on random hard tables, lie apart, on untidy stacks or touching, and are
-taught from one picture of three cards on that table. Each is then read again at the one scale that
-play uses.
+Real cube faces are read untaught, then by a palette and a network that never saw their source, then
+so again after being turned, shrunk, dimmed, tinted, blurred and compressed, then under tinted
+lamps, then with a drawn finger or logo on a cell, and then taught from the fewest photos of their
+table. Drawn cards are painted in measured colours on random hard tables, lie apart, on untidy
+stacks or touching, and are taught from one picture of three cards on that table. Each is then read
+again at the one scale that play uses.
 
 The baseline for accuracy is edges, contours and fixed HSV ranges. Times are median CPU times on one
 core with the card size known, beside the faster baseline: an adaptive threshold, contours and fixed
@@ -29,7 +29,14 @@ from benchmarks.timing import milliseconds
 from companion.demo import Conditions, DrawnTable
 from companion.demo.conditions import Surface
 from companion.games.rubiks_battle import art
-from companion.testing.cube_photos import real_sets, under_a_finger, with_a_logo, worsened
+from companion.testing.cube_photos import (
+    LAMPS,
+    real_sets,
+    under_a_finger,
+    under_a_lamp,
+    with_a_logo,
+    worsened,
+)
 from companion.testing.grid_scenes import (
     LAYOUTS,
     Shot,
@@ -82,12 +89,15 @@ def real_rows() -> Iterator[Row]:
     sets = real_sets()
     shots = [shot for photos in sets.values() for shot in photos]
     gapless = [shot for photos in real_sets(gaps=False).values() for shot in photos]
+    tinted = [under_a_lamp(shot, lamp) for lamp in LAMPS for shot in shots]
     usual = GridReader(UNTAUGHT)
     without = {source: reader_without(source) for source in {shot.source for shot in shots}}
     for name, some, readers in (
         ("Real cube faces with gaps, untaught", shots, {}),
         ("  with their source held out", shots, without),
         ("  held out, in a poorer room", map(worsened, shots, count()), without),
+        ("  under three tinted lamps", tinted, {}),
+        ("  held out, under those lamps", tinted, without),
         ("  with a finger on a cell", map(under_a_finger, shots, count()), {}),
         ("  with a logo on a white cell", filter(None, map(with_a_logo, shots, count())), {}),
         ("Real cube faces with no gaps, untaught", gapless, {}),

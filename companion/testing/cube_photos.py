@@ -14,6 +14,8 @@ from vision import load_picture
 
 SKINS = ((150, 175, 225), (135, 150, 200), (120, 150, 205), (90, 120, 175), (55, 75, 115))
 LOGO_INKS = ((175, 75, 15), (40, 30, 190), (70, 165, 20), (20, 120, 245), (30, 30, 30))
+LAMPS = ((0.7, 0.88, 1), (0.55, 0.8, 1), (1, 0.85, 0.6))
+"""Warm, very warm and cool: what a camera that cannot balance them keeps of each channel."""
 LOGOS = ("ring", "disc", "star", "letter", "word", "frame")
 
 
@@ -50,6 +52,10 @@ def worsened(shot: Shot, seed: int) -> Shot:
     jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 90))])[1]
     filmed = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
     return Shot(shot.name, filmed, [(shows, (0.5, 0.5))], pitch / 2, shot.source)
+
+
+def under_a_lamp(shot: Shot, lamp: tuple[float, float, float]) -> Shot:
+    return replace(shot, picture=np.asarray(cv2.transform(shot.picture, np.diag(lamp)), np.uint8))
 
 
 def under_a_finger(shot: Shot, seed: int) -> Shot:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.card import Picture
@@ -85,10 +86,13 @@ def patch_of(picture: Picture, lattice: Reals) -> Picture:
     return straighten(picture, lattice, SIDE, PITCH)
 
 
-def measure(picture: Picture, cards: Sequence[Located]) -> list[Cells]:
+def measure(picture: Picture, cards: Sequence[Located], gains: Reals | None = None) -> list[Cells]:
+    """`gains` multiply the channels first."""
     if not cards:
         return []
     patches = np.array([patch_of(picture, card.lattice) for card in cards])
+    if gains is not None:
+        patches = np.array([cv2.transform(patch, np.diag(gains)) for patch in patches])
     fills = np.array([card.fill for card in cards])
     samples = _samples(patches, fills)
     whites = _whites(samples)

@@ -1,5 +1,6 @@
 """The reader for decks of 3×3 cards."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from vision.card import BACK, COVERED, Card, Picture, Region
 from vision.deck import Deck
 from vision.deck_file import all_examples
+from vision.grid import lamp
+from vision.grid.arrays import Reals
 from vision.grid.examples import swatches_of
 from vision.grid.lattice import TURNED, first_corner
 from vision.grid.locator import MAYBE_HIDDEN
@@ -14,7 +17,7 @@ from vision.grid.namer import Namer
 from vision.grid.naming import Naming
 from vision.grid.network import ColourNetwork, Weights
 from vision.grid.palette import Palette, Swatches
-from vision.grid.patch import Cells
+from vision.grid.patch import Cells, measure
 from vision.grid.red_or_orange import by_contrast
 from vision.grid.search import Grid, Search
 from vision.labels import CELLS, COLOURS
@@ -49,12 +52,13 @@ class GridReader:
     ) -> None:
         examples = all_examples(deck)
         faces = [example for example in examples if example.shows != (BACK,)]
+        faces, self._taught_gains = lamp.balanced(faces)
         self._palette, self._taught = swatches_of(faces, palette)
         self._namer = Namer(self._palette, ColourNetwork(network), self._taught)
         self._search = Search([example for example in examples if example.shows == (BACK,)])
         self.finder = self._search.finder
         self._table: list[tuple[complex, Swatches]] = []
-        self._light = np.zeros(3)
+        self._light, self._gains = np.zeros(3), self._taught_gains
 
     def find(self, picture: Picture, region: Region | None = None) -> list[Card]:
         """The top cards. A whole picture is read by itself; a region, with the last cards seen."""
@@ -62,7 +66,7 @@ class GridReader:
         grids, cards = self._search.find(picture, region)
         light = np.log(np.median(picture[::32, ::32], axis=(0, 1)) + NOISE_FLOOR)
         if region is None or abs(light - self._light).max() > SAME_LAMP:
-            self._table, self._light = [], light
+            self._table, self._light, self._gains = [], light, self._taught_gains
         # Cards that have gone still show the deck's inks, but none may vouch for itself.
         self._table = [
             (at, swatches)
@@ -70,9 +74,10 @@ class GridReader:
             if all(abs(one.place.middle - at) > one.place.pitch for one in grids)
         ]
         if grids:
-            by_cells = {grid.cells: grid for grid in grids}
-            named = self._name(by_cells)
-            cards += [self._card(grid, named[grid.cells], (width, height)) for grid in grids]
+            before, named = self._table, self._name_in_balance(picture, grids)
+            if self._rebalance(before, named):
+                named = self._name_in_balance(picture, grids)
+            cards += [self._card(*pair, (width, height)) for pair in named.items()]
         return sorted(cards, key=lambda card: card.centre[::-1])
 
     def confusable(self) -> list[tuple[str, str]]:
@@ -87,6 +92,24 @@ class GridReader:
             for first, second in combinations(sorted(usual), 2)
             if np.abs(usual[first] - usual[second]).max() < ALIKE
         ]
+
+    def _name_in_balance(self, picture: Picture, grids: list[Grid]) -> dict[Grid, Naming]:
+        if self._gains is not lamp.NO_GAINS:
+            cells = measure(picture, [grid.place for grid in grids], self._gains)
+            grids = [replace(grid, cells=own) for grid, own in zip(grids, cells, strict=True)]
+        named = self._name({grid.cells: grid for grid in grids})
+        return {grid: named[grid.cells] for grid in grids}
+
+    def _rebalance(self, table: list[tuple[complex, Swatches]], named: dict[Grid, Naming]) -> bool:
+        """Whether the white cells call for other gains. If so, the table goes back to `table`."""
+        known = (card.colours[card.labels == WHITE] for _, card in table)
+        whites = np.concatenate([*known, *(_plainly_white(*pair) for pair in named.items())])
+        gains = lamp.gains_for(whites / self._gains, self._gains)
+        if gains is self._gains:
+            return False
+        change, self._gains = gains / self._gains, gains
+        self._table = [(at, Swatches(card.colours * change, card.labels)) for at, card in table]
+        return True
 
     def _name(self, grids: dict[Cells, Grid]) -> dict[Cells, Naming]:
         """Name the plain cards, then the others beside those that are sure so far."""
@@ -145,6 +168,13 @@ class GridReader:
 
 def _is_sure(naming: Naming) -> bool:
     return naming.chances[0] >= SURE and naming.stray <= MOST_STRAY
+
+
+def _plainly_white(grid: Grid, naming: Naming) -> Reals:
+    """A finger or a dazzled red that set the gains would then look white for certain."""
+    likely = np.array(naming.options)[np.array(naming.chances) >= LIKELY]
+    clear = not grid.doubt and naming.stray <= MOST_STRAY
+    return np.asarray(grid.cells.colours[(likely == WHITE).all(axis=0) & clear])
 
 
 def _muddle(shows: tuple[str, ...], others: list[tuple[str, ...]]) -> str:

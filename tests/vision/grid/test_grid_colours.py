@@ -10,8 +10,15 @@ import pytest
 
 from companion.demo import Conditions, DrawnTable
 from companion.games.rubiks_battle import art
-from companion.testing.cube_photos import LOGOS, real_sets, under_a_finger, with_a_logo
-from companion.testing.grid_scenes import Shot, Style, score, turns
+from companion.testing.cube_photos import (
+    LAMPS,
+    LOGOS,
+    real_sets,
+    under_a_finger,
+    under_a_lamp,
+    with_a_logo,
+)
+from companion.testing.grid_scenes import Shot, Style, score, taught_from, turns
 from companion.testing.tally import Tally
 from tests.support.shared import needs_shared
 from vision import Deck, read_cards
@@ -248,6 +255,28 @@ def test_a_smeared_lens_that_makes_orange_look_red_gives_doubt_and_few_wrong_car
         score(tally, shot, reader.find(smeared.astype(np.uint8)))
     assert tally.right >= 0.75 * tally.cards
     assert tally.sure_but_wrong <= 2
+
+
+@needs_shared
+@pytest.mark.parametrize("taught", [False, True])
+def test_glare_on_a_real_red_is_not_orange_under_a_warm_lamp(taught):
+    shots = [under_a_lamp(shot, LAMPS[1]) for photos in real_sets().values() for shot in photos]
+    glossy = [shot for shot in shots if "lazycube-sheet" in shot.name]
+    reader, tally = GridReader(taught_from(glossy[:3]) if taught else Deck("grid")), Tally()
+    for shot in glossy[3:]:
+        score(tally, shot, reader.find(shot.picture))
+    assert tally.right >= 0.85 * tally.cards > 20
+    assert tally.sure_but_wrong <= 3
+
+
+@needs_shared
+def test_a_dazzled_red_does_not_set_the_balance_that_would_make_it_white():
+    (shot,) = (one for row in real_sets(False).values() for one in row if "yui-tile-11" in one.name)
+    reader, tally = GridReader(Deck("grid")), Tally()
+    for width in range(110, 200, 10):
+        reader.finder.card_width = width
+        score(tally, shot, reader.find(shot.picture))
+    assert (tally.cards, tally.sure_but_wrong) == (9, 0)
 
 
 def reader_without(source):
