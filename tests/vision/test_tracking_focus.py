@@ -1,11 +1,14 @@
 """The tracker while the lens hunts for its focus."""
 
+import numpy as np
 import pytest
 
 from companion.demo import Conditions, gestures
 from companion.games.rookie import art
 from companion.testing.disturbances import blurred
 from tests.support.watched import Watched
+from vision.tracking.background import Background
+from vision.tracking.focus import is_out_of_focus
 
 
 class Unfocused(Watched):
@@ -55,3 +58,14 @@ def test_a_lens_that_stays_out_of_focus_does_not_blind_the_table_for_good():
     watched.settle(30)
     watched.do(gestures.lay, art.face(("blue",), 160), (0.8, 0.5), 0.09)
     assert (watched.top.card.shows, watched.top.hidden) == (("blue",), False)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_faint_specks_that_leave_a_bare_table_are_no_blur(seed):
+    bare = np.full((90, 160, 3), 100, np.uint8)
+    specked, random = bare.copy(), np.random.default_rng(seed)
+    specked[5::10, 5::10] = random.choice([85, 115], (9, 16, 1))
+    specked, bare = (one.repeat(8, axis=0).repeat(8, axis=1) for one in (specked, bare))
+    background = Background(specked, 0)
+    background.take(bare)
+    assert not is_out_of_focus(background)
