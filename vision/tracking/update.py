@@ -40,6 +40,7 @@ class Update:
         """Where another look may show more."""
         self.unread: Regions = ()
         self._at_rest = self._cells.none()
+        self._coming: list[Sighting] = []
 
     def run(self, sightings: list[Sighting], changed: Mask) -> tuple[Regions, Regions]:
         """Returns where the table is busy, and which of those places have only an idle arm."""
@@ -56,10 +57,10 @@ class Update:
         self._now.dealt = self._now.sudden and not all(map(self._was_there, arrivals))
         # A card whose rim a hand is just leaving will be an arrival in the next frame.
         stirring = [seen for seen in sightings if is_stirred(seen.cells, self._moving)]
-        coming = arrivals + stirring + unexplained
+        self._coming = arrivals + stirring + unexplained
         for track in [top for top in self._known.tops if top.hidden]:
             track.touched |= bool((track.seen.cells & self.changes.arms).any())
-            if not any(overlapping([track], seen) for seen in coming):
+            if not any(overlapping([track], seen) for seen in self._coming):
                 self._account_for(track)
         # A covered card goes last, since it lies under the others.
         for seen in sorted(arrivals, key=lambda s: (s.card.covered, not self._known.over(s))):
@@ -221,7 +222,7 @@ class Update:
         under = overlapping(self._known.tops + self._known.buried, seen)
         if all(one.seen.card.shows != seen.card.shows for one in under):
             return False
-        others = [one.outline for one in self._now.arrivals if one is not seen]
+        others = [one.outline for one in self._coming if one is not seen]
         shown = seen.cells & ~self._cells.within(others, RIM) & ~self.changes.arms
         return count(shown) > _HELD * count(seen.cells) and not is_stirred(shown, self._objects)
 

@@ -42,6 +42,14 @@ def test_a_tossed_card_is_seen_on_its_heap(monkeypatch, seed, calls):
     assert (tally.calls, tally.faults) == (calls, [])
 
 
+def test_a_buried_corner_is_no_new_card_while_the_top_one_comes_to_rest(monkeypatch):
+    monkeypatch.setattr("companion.games.snap.demo.SLOPPY", (0.35, 180))
+    monkeypatch.setattr("companion.demo.hands.UNTIDY", (0.12, 30))
+    tally = CallTally()
+    SnapTrial(928, True, tally, calls=3).run()
+    assert (tally.calls, tally.faults) == (3, [])
+
+
 @pytest.mark.parametrize(
     ("seed", "calls"),
     [(1100, 5), (1102, 5)],
