@@ -31,4 +31,4 @@ def is_out_of_focus(background: Background) -> bool:
 
 def _without_specks(mask: Mask) -> Mask:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    return np.asarray(mask & (stats[:, cv2.CC_STAT_AREA] >= SPECK)[labels])
+    return mask & np.isin(labels, np.flatnonzero(stats[:, cv2.CC_STAT_AREA] >= SPECK))
