@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.tracking.background import Background
-from vision.tracking.cells import SPECK, Mask, count, strongest
+from vision.tracking.cells import SPECK, count, parts, strongest
 
 LONGEST_HUNT = 2.0
 """Seconds. A picture that stays blurred for longer is read as it is."""
@@ -16,7 +16,10 @@ def is_out_of_focus(background: Background) -> bool:
     """Most of the table's edges are still there, and all are softer by as much."""
     sharp, soft = background.small, cv2.GaussianBlur(background.small, (3, 3), 0)
     # A speck that has gone looks just like one that is blurred, so only long edges count.
-    edges = _without_specks(strongest(cv2.absdiff(sharp, soft)) > background.least_change)
+    edges = background.cells.none()
+    for edge in parts(strongest(cv2.absdiff(sharp, soft)) > background.least_change):
+        if count(edge) >= SPECK:
+            edges |= edge
     if count(edges) < 2 * SPECK:
         return False
     before, blurred, now = (one[edges].astype(np.float32) for one in (sharp, soft, background.now))
@@ -27,8 +30,3 @@ def is_out_of_focus(background: Background) -> bool:
     share = float(np.median((possible * lost).sum(axis=1) / sizes))
     strays = np.square(lost - share * possible).sum(axis=1) / sizes
     return share > _SOFTER and bool(np.median(strays) < (_ALIKE * min(share, 1)) ** 2)
-
-
-def _without_specks(mask: Mask) -> Mask:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    return mask & np.isin(labels, np.flatnonzero(stats[:, cv2.CC_STAT_AREA] >= SPECK))
