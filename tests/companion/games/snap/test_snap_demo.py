@@ -6,6 +6,12 @@ from companion.testing.habits import tidying
 from companion.testing.snap_trial import CallTally, SnapTrial
 
 
+@pytest.fixture
+def untidy(monkeypatch):
+    monkeypatch.setattr("companion.demo.hands.UNTIDY", (0.12, 30))
+    monkeypatch.setattr("companion.games.snap.demo.SLOPPY", (0.35, 180))
+
+
 def test_the_demos_slaps_are_ruled_by_the_camera():
     tally = CallTally()
     SnapTrial(0, False, tally, calls=2).run()
@@ -42,9 +48,7 @@ def test_a_tossed_card_is_seen_on_its_heap(monkeypatch, seed, calls):
     assert (tally.calls, tally.faults) == (calls, [])
 
 
-def test_a_buried_corner_is_no_new_card_while_the_top_one_comes_to_rest(monkeypatch):
-    monkeypatch.setattr("companion.games.snap.demo.SLOPPY", (0.35, 180))
-    monkeypatch.setattr("companion.demo.hands.UNTIDY", (0.12, 30))
+def test_a_buried_corner_is_no_new_card_while_the_top_one_comes_to_rest(untidy):
     tally = CallTally()
     SnapTrial(928, True, tally, calls=3).run()
     assert (tally.calls, tally.faults) == (3, [])
@@ -55,9 +59,7 @@ def test_a_buried_corner_is_no_new_card_while_the_top_one_comes_to_rest(monkeypa
     [(1100, 5), (1102, 5)],
     ids=["a card is pushed square on its look-alike", "an old card shows beside the slap"],
 )
-def test_a_heap_that_is_tidied_now_and_then_is_followed(monkeypatch, seed, calls):
-    monkeypatch.setattr("companion.demo.hands.UNTIDY", (0.12, 30))
-    monkeypatch.setattr("companion.games.snap.demo.SLOPPY", (0.35, 180))
+def test_a_heap_that_is_tidied_now_and_then_is_followed(untidy, seed, calls):
     trial = SnapTrial(seed, True, CallTally(), calls)
     trial.simulated.interludes = tidying(trial.table, Random(seed))
     trial.run()
