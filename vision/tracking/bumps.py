@@ -36,6 +36,7 @@ _MUCH = 0.3  # Of the picture's detail, and of its width. A bump changes more at
 _NEAR_HAND = 0.18  # Of the picture. The finder marks only part of a hand that fills it.
 _LEFT_OVER = 0.1  # Of a change: what a true bump leaves unexplained if only cards show it.
 _UPHEAVAL = 0.8  # Of the picture's forty blocks. No cards disturb so many.
+_FOLLOWED = 1.0  # Half cells. Points are followed so far with no first guess.
 _BAR, _BLACK = ACROSS // 10, 20  # Cells across a black bar at least, and its level at most.
 
 
@@ -175,7 +176,7 @@ def _fit(before: Picture, now: Picture) -> Matrix | None:
     window = cv2.createHanningWindow(first.shape[::-1], cv2.CV_32F) ** 0.25
     guess = 2 * np.array(cv2.phaseCorrelate(first, second, window)[0])
     best, most = None, max(8, _MUCH * len(points)) - 1
-    for start in (guess, (0.0, 0.0)):
+    for start in [guess] * bool(abs(guess).max() > _FOLLOWED) + [np.zeros(2)]:
         followed, found, _ = cv2.calcOpticalFlowPyrLK(
             before,
             now,

@@ -1,13 +1,14 @@
 """Deciding where to read, so that most of most frames is never read at all."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Protocol
 
 import cv2
 import numpy as np
 
 from vision.card import WHOLE, Card, Picture, Region
+from vision.finding import Outline
 from vision.symbols.colour_names import is_pictured
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.changes import ASTIR
@@ -22,6 +23,7 @@ _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a 
 _OVERHEAD = 0.1  # What any search costs, however small, as a share of the picture.
 _BETWEEN_SWEEPS = 0.5  # Seconds between searches at every size, for a change that can wait.
 _HEMMED = 0.125  # Of a change. With more of it beside movement, a hand is still at it.
+_IN_MOTION = 0.2  # Of a card. With more of it moving, it will not be at rest in the next frame.
 _MAT = 0.22  # Of the picture. A card so large would leave no room to play.
 _REVIEWS = (0.12, 20.0)  # Seconds between a place's reviews, at least and at most. Each trebles.
 
@@ -103,11 +105,11 @@ class Searcher:
         self, reader: CardSource, now: Frame, changes: list[Mask], tracks: Sequence[Track]
     ) -> list[Card]:
         """At the size in use, but for a review that is due at every size."""
-        scale, regions = self._scale, [WHOLE] * self._owes_a_sweep(now.at)
+        scale, places = self._scale, [~self._cells.none()] * self._owes_a_sweep(now.at)
         for mask in changes:
             self.unread &= ~mask
-            hidden = [t.seen.region for t in tracks if t.hidden and (t.seen.cells & mask).any()]
-            regions.append(self._with_margin(hull([self._cells.region(mask), *hidden])))
+            hidden = (t.seen.cells for t in tracks if t.hidden and (t.seen.cells & mask).any())
+            places.append(reduce(np.logical_or, hidden, mask))
         thorough = not scale.side
         if self.review_is_due(now.at):
             due = (self._review_at <= now.at) | self.reviews_all(now.at)
@@ -116,15 +118,18 @@ class Searcher:
                 thorough |= not scale.is_proven or now.still_for(due) > 2 * PATIENCE
             self._waits[due] = np.minimum(3 * self._waits[due], max(_REVIEWS))
             self._review_at[due] = now.at + self._waits[due]
-            regions += [self._with_margin(self._cells.region(part)) for part in parts(due)]
-        regions = _joined(regions)
-        # From here one whole search is as quick.
-        if sum(area(region) + _OVERHEAD for region in regions) > 0.6:
+            places += parts(due)
+        regions = _joined([self._with_margin(self._cells.region(place)) for place in places])
+        # Until the size is settled, a lone card must go on vouching for its own.
+        places += [] if scale.side else [track.seen.cells for track in tracks]
+        with now.finder.only(partial(_is_worth_reading, now, places)):
+            # From here one whole search is as quick.
+            if sum(area(region) + _OVERHEAD for region in regions) <= 0.6:
+                return self._within(reader, now.picture, regions, tracks)
             # Given no region, a reader may try every size of card, which is slow.
             everywhere = None if thorough else WHOLE
             self._next_sweep, self._put_off = now.at + _BETWEEN_SWEEPS, False
             return scale.checked(now, partial(whole_table, reader, now.picture, everywhere))
-        return self._within(reader, now.picture, regions, tracks)
 
     def _within(
         self, reader: CardSource, picture: Picture, regions: list[Region], tracks: Sequence[Track]
@@ -173,6 +178,14 @@ class Searcher:
         margin = _MARGIN * sides + np.maximum(0, sides - (end - start))
         left, top, right, bottom = np.clip([*(start - margin), *(end + margin)], 0, 1).tolist()
         return left, top, right, bottom
+
+
+def _is_worth_reading(now: Frame, places: list[Mask], outline: Outline) -> bool:
+    """The box round an arm holds many cards that have not changed, and the one that it carries."""
+    cells, near = (now.background.cells.within([outline.corners], by) for by in (1, RIM))
+    if count(cells & now.background.moving) > _IN_MOTION * count(cells):
+        return False
+    return any((near & place).any() for place in places)
 
 
 def _joined(regions: list[Region]) -> list[Region]:
