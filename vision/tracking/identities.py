@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from vision.card import Region
 from vision.finding.sizes import ON_A_SCREEN
-from vision.tracking import patches
 from vision.tracking.frame import LONGEST_REACH, PATIENCE, Frame
 from vision.tracking.geometry import distance, meet, overlap, side
-from vision.tracking.patches import Fate
+from vision.tracking.patches import Fate, Memento, patch
 from vision.tracking.tracks import Sighting, Track
 
 TOUCHING = 0.1  # Of a card's area. Less overlap is the corners' error.
@@ -73,7 +72,7 @@ class Identities:
             track, undecided = self._carried(sighting, now)
             if undecided:
                 return None
-            beneath = patches.patch(now.background.picture, sighting.outline)
+            beneath = Memento(patch(now.background.picture, sighting.outline), sighting.outline)
             if track is None:
                 number = next(self.ids) if spare_id is None else spare_id
                 track = Track(number, sighting, now.came_to_rest(sighting.cells))
@@ -295,7 +294,8 @@ def _fate(top: Track, sighting: Sighting, now: Frame) -> Fate:
     share, twin = overlap(top.outline, sighting.outline), sighting.resembles(top.seen)
     if twin and share > SQUARELY and sighting.is_turned_from(top.seen):
         return Fate.STAYED  # Nobody turns a card a quarter and leaves it just where it was.
-    fate = now.place(top).under(sighting.outline)
+    place = now.place(top)
+    fate = place.under_its_twin(sighting.outline) if twin else place.under(sighting.outline)
     if top.seen.is_grid and not twin and (fate is Fate.UNKNOWN or share > 1 - SAME_SPOT):
         elsewhere = any(other.resembles(top.seen) for other in now.arrivals)
         return Fate.LEFT if elsewhere else fate

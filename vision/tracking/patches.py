@@ -5,6 +5,7 @@ A patch is a card straightened to a square, with a margin of whatever surrounds 
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from vision.card import Picture
 from vision.tracking.cells import Mask, count, difference, spread, unlike_nearby, widened
 from vision.tracking.geometry import Corners, grown, matched, side
+from vision.tracking.prints import followed
 
 _CARD = 72  # Pixels across the card in a patch.
 _MARGIN = 20
@@ -27,6 +29,8 @@ RIM = 1.25
 
 _BORDER = 1.17  # And the card alone. What has not moved beyond that may be a neighbour.
 _EDGE = 1.12  # As far as most cards reach.
+_OWN_RIM = 1.08  # Beyond it, a change of light on a patterned cloth would pass for a card's rim.
+_LEAD = 0.7  # Steps by which a pixel must be nearer one picture than another, to tell for it.
 _SHADED = 0.15  # Of what sticks out from under a card: the most that its going changes.
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
@@ -47,9 +51,27 @@ class Fate(Enum):
 
 
 def patch(picture: Picture, outline: Corners) -> Picture:
-    matrix = cv2.getPerspectiveTransform(outline, _SQUARE)
-    flat = cv2.warpPerspective(picture, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+    flat = _warped(picture, cv2.getPerspectiveTransform(outline, _SQUARE))
     return np.asarray(cv2.blur(flat, (3, 3)), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Memento:
+    """A patch, and where it was cut. A card's outline changes a little each time it is read."""
+
+    flat: Picture
+    outline: Corners
+
+    def at(self, outline: Corners) -> Picture:
+        if outline is self.outline:
+            return self.flat
+        to_picture = cv2.getPerspectiveTransform(_SQUARE, self.outline)
+        return _warped(self.flat, cv2.getPerspectiveTransform(outline, _SQUARE) @ to_picture)
+
+
+def _warped(picture: Picture, matrix: cv2.typing.MatLike) -> Picture:
+    flat = cv2.warpPerspective(picture, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(flat, np.uint8)
 
 
 def look(flat: Picture) -> NDArray[np.float32]:
@@ -75,15 +97,19 @@ class Place:
     """One card's place: as it was with the card at rest, as it is now, and as it was without it."""
 
     def __init__(
-        self, outline: Corners, before: Picture, now: Picture, beneath: Picture | None, noise: float
+        self, outline: Corners, before: Picture, now: Picture, beneath: Memento | None, noise: float
     ) -> None:
         self._outline = outline
         self._before, self._now = patch(before, outline), patch(now, outline)
         levels = np.sort(self._before[::4, ::4], axis=None, kind="stable")  # Quickest for bytes.
         self._step = noise + _CONTRAST * float(levels[len(levels) * 19 // 20])
-        self._remembered, self._noise = beneath, noise
+        self._memento, self._noise = beneath, noise
 
     # Most places are only asked whether they are as they were, so the rest waits until needed.
+    @cached_property
+    def _remembered(self) -> Picture | None:
+        return self._memento and self._memento.at(self._outline)
+
     @cached_property
     def _known(self) -> bool:
         """What lies beneath was seen, and not with the card or its twin already there."""
@@ -224,21 +250,44 @@ class Place:
             return Fate.STAYED
         return Fate.LEFT if shared < _FADED * strength else Fate.UNKNOWN
 
+    def under_its_twin(self, outline: Corners) -> Fate:
+        """The same where that one has this card's print, and so may be this card, nudged.
+
+        What a nudge leaves of its place shows what lay beneath. A twin leaves it as it was.
+        """
+        near = self._in_patch(matched(outline, self._outline))
+        there = followed(self._before, _SQUARE, self._now, near) if self._known else None
+        if there is None:
+            return self.under(outline)
+        left = _inside(grown(_SQUARE, _OWN_RIM)) & ~_inside(there)
+        carried = unlike_nearby(self._now, self._carried_to(there))
+
+        def showing(flat: Picture, other: Picture) -> int:
+            own, rivals = difference(self._now, flat), unlike_nearby(self._now, other)
+            lead = cv2.subtract(cv2.min(carried, rivals), own)
+            return count(left & (own < self._step) & (lead > _LEAD * self._step))
+
+        stayed = showing(self._before, self._beneath) - 2 * showing(self._beneath, self._before)
+        if stayed > 2 * _LEAST_TRACE:
+            return Fate.STAYED
+        fate = self.under(outline)
+        return Fate.UNKNOWN if fate is Fate.STAYED and stayed < _LEAST_TRACE / 3 else fate
+
     def _trace(self, flat: Picture, where: Mask) -> NDArray[np.float32]:
         """How it differs from what lay beneath, in steps. Broad changes may be the light's."""
         steps = ((flat.astype(np.float32) - self._beneath) / self._step).clip(-2, 2)
         steps[~where] = 0
         return np.asarray((steps - cv2.blur(steps, (15, 15)))[where].ravel(), np.float32)
 
-    def without_card(self, outline: Corners, background: Picture) -> Picture | None:
+    def without_card(self, outline: Corners, background: Picture) -> Memento | None:
         """The patch at `outline` as it would be with this card lifted off, if that is known."""
         if not self._known:
             return None
         flat = patch(background, outline)
         matrix = cv2.getPerspectiveTransform(self._in_patch(outline), _SQUARE)
         lifted = _inside(cv2.perspectiveTransform(grown(_SQUARE, RIM)[None], matrix)[0])
-        flat[lifted] = cv2.warpPerspective(self._beneath, matrix, (_SIDE, _SIDE))[lifted]
-        return flat
+        flat[lifted] = _warped(self._beneath, matrix)[lifted]
+        return Memento(flat, outline)
 
     def _in_patch(self, outline: Corners) -> Corners:
         matrix = cv2.getPerspectiveTransform(self._outline, _SQUARE)
@@ -247,11 +296,10 @@ class Place:
     def _moved(self, outline: Corners) -> tuple[Picture, Mask]:
         """The patch as it would be with everything in it moved to `outline`, and the face there."""
         target = self._in_patch(matched(outline, self._outline))
-        matrix = cv2.getPerspectiveTransform(_SQUARE, target)
-        moved = cv2.warpPerspective(
-            self._before, matrix, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE
-        )
-        return np.asarray(moved, np.uint8), _inside(target)
+        return self._carried_to(target), _inside(target)
+
+    def _carried_to(self, corners: Corners) -> Picture:
+        return _warped(self._before, cv2.getPerspectiveTransform(_SQUARE, corners))
 
 
 def _spread_of_colours(face: Picture) -> NDArray[np.float64]:

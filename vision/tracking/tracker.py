@@ -5,6 +5,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import cv2
+import numpy as np
+
 from vision.card import WHOLE, Picture, Point
 from vision.finding import Finder
 from vision.scene import Scene
@@ -171,6 +174,9 @@ class _Table:
                 card = replace(card, centre=centre, corners=tuple(corners))
                 track.seen = Sighting(card, picture, self._cells)
                 track.seen.look = look
+                if old := track.beneath:
+                    outline = cv2.transform(old.outline[None], matrix)[0]
+                    track.beneath = replace(old, outline=np.asarray(outline, np.float32))
         return shift
 
     def _blind(self, at: float) -> Scene:

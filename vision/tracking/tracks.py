@@ -87,7 +87,7 @@ class Track:
     id: int
     seen: Sighting
     since: float
-    beneath: Picture | None = None
+    beneath: patches.Memento | None = None
     """The patch of its place before it came, if that was seen."""
     covers: int | None = None
     hidden: bool = False
