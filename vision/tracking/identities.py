@@ -294,8 +294,7 @@ def _fate(top: Track, sighting: Sighting, now: Frame) -> Fate:
     share, twin = overlap(top.outline, sighting.outline), sighting.resembles(top.seen)
     if twin and share > SQUARELY and sighting.is_turned_from(top.seen):
         return Fate.STAYED  # Nobody turns a card a quarter and leaves it just where it was.
-    place = now.place(top)
-    fate = place.under_its_twin(sighting.outline) if twin else place.under(sighting.outline)
+    fate = now.place(top).under(sighting.outline)
     if top.seen.is_grid and not twin and (fate is Fate.UNKNOWN or share > 1 - SAME_SPOT):
         elsewhere = any(other.resembles(top.seen) for other in now.arrivals)
         return Fate.LEFT if elsewhere else fate

@@ -3,7 +3,6 @@
 A patch is a card straightened to a square, with a margin of whatever surrounds it.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -14,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.card import Picture
-from vision.tracking.cells import Mask, count, difference, spread, unlike_nearby, widened
+from vision.tracking.cells import Mask, count, difference, spread, unlike_nearby
 from vision.tracking.geometry import Corners, grown, matched, side
 from vision.tracking.prints import followed
 
@@ -27,16 +26,14 @@ _FACE = np.s_[_MARGIN : _MARGIN + _CARD, _MARGIN : _MARGIN + _CARD]
 RIM = 1.25
 """How far a card and its shadow may reach beyond the corners that a reader gives, as a scale."""
 
-_BORDER = 1.17  # And the card alone. What has not moved beyond that may be a neighbour.
 _EDGE = 1.12  # As far as most cards reach.
-_OWN_RIM = 1.08  # Beyond it, a change of light on a patterned cloth would pass for a card's rim.
-_LEAD = 0.7  # Steps by which a pixel must be nearer one picture than another, to tell for it.
+_OWN_RIM = 1.04  # Beyond it, a change of light on a patterned cloth would pass for a card's rim.
+_DRAGS = np.add.outer(np.arange(-3, 4) * _SIDE, np.arange(-3, 4)).ravel()
+_MISFIT = (0.1, 0.7)  # Steps. Less is noise, and more may be a finger.
+_STAYED, _LEFT = 24, -8  # Steps by which a place must be more like its card than what lay beneath.
 _SHADED = 0.15  # Of what sticks out from under a card: the most that its going changes.
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
-_FAINTEST = 100  # Squared steps, summed over a trace that is more than noise.
-_ITS_OWN = 0.25  # Of a trace: the least that a moved rim must leave unexplained for it to tell.
-_FADED = 0.4  # Of a trace: the most that is left of it when its card has gone.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
 _ROUGH_LOOK = 0.2  # And over the whole face. A shadow or a poor outline makes 0.13.
 _MOST = 0.6  # Of the pixels that can tell. Edges, shadows and fingers may spoil the rest.
@@ -233,61 +230,52 @@ class Place:
     def under(self, outline: Corners) -> Fate:
         """Whether the card still lies here, now that one is seen at `outline`.
 
-        It does if the trace that it made on the table beside `outline` is still there. The trace
-        is weighed whole, since no one pixel shows a white card's edge on a white cloth.
+        If it does, what that one leaves of its place looks as it did. If not, what lay beneath
+        shows there. Either may have been dragged a little.
         """
-        moved, inside = self._moved(outline)
-        beside = _inside(grown(_SQUARE, _BORDER)) & ~widened(inside, 2)
-        flats = (self._before, self._now, moved)
-        before, now, rim = (self._trace(flat, beside) for flat in flats)
-        least = max(_FAINTEST, _ITS_OWN * float(before @ before))
-        # Had this card moved there, its own rim and shadow would lie beside the outline.
-        before, now = (one - rim * (one @ rim / (rim @ rim + 1)) for one in (before, now))
-        strength, shared = float(before @ before), float(before @ now)
-        if strength < least:
-            return Fate.UNKNOWN
-        if 2 * shared > max(strength, math.sqrt(strength * (now @ now))):
-            return Fate.STAYED
-        return Fate.LEFT if shared < _FADED * strength else Fate.UNKNOWN
-
-    def under_its_twin(self, outline: Corners) -> Fate:
-        """The same where that one has this card's print, and so may be this card, nudged.
-
-        What a nudge leaves of its place shows what lay beneath. A twin leaves it as it was.
-        """
-        near = self._in_patch(matched(outline, self._outline))
-        there = followed(self._before, _SQUARE, self._now, near) if self._known else None
-        if there is None:
-            return self.under(outline)
+        there = self._following(outline)
         left = _inside(grown(_SQUARE, _OWN_RIM)) & ~_inside(there)
-        carried = unlike_nearby(self._now, self._carried_to(there))
-
-        def showing(flat: Picture, other: Picture) -> int:
-            own, rivals = difference(self._now, flat), unlike_nearby(self._now, other)
-            lead = cv2.subtract(cv2.min(carried, rivals), own)
-            return count(left & (own < self._step) & (lead > _LEAD * self._step))
-
-        stayed = showing(self._before, self._beneath) - 2 * showing(self._beneath, self._before)
-        if stayed > 2 * _LEAST_TRACE:
-            return Fate.STAYED
-        fate = self.under(outline)
-        return Fate.UNKNOWN if fate is Fate.STAYED and stayed < _LEAST_TRACE / 3 else fate
-
-    def _trace(self, flat: Picture, where: Mask) -> NDArray[np.float32]:
-        """How it differs from what lay beneath, in steps. Broad changes may be the light's."""
-        steps = ((flat.astype(np.float32) - self._beneath) / self._step).clip(-2, 2)
-        steps[~where] = 0
-        return np.asarray((steps - cv2.blur(steps, (15, 15)))[where].ravel(), np.float32)
+        # Whichever card is there, its own rim and shadow lie beside it and tell nothing.
+        rim = unlike_nearby(self._now, self._carried_to(there))
+        lead = self._misfit(self._beneath, left, rim) - self._misfit(self._before, left, rim)
+        return Fate.STAYED if lead > _STAYED else Fate.LEFT if lead < _LEFT else Fate.UNKNOWN
 
     def without_card(self, outline: Corners, background: Picture) -> Memento | None:
-        """The patch at `outline` as it would be with this card lifted off, if that is known."""
+        """What lies beneath this card, if that is known, now that it has moved to `outline`."""
         if not self._known:
             return None
+        there = self._following(outline)
+        around = _inside(grown(there, RIM)) & ~_inside(grown(there, _EDGE))
+        pushed = _warped(self._beneath, cv2.getPerspectiveTransform(_SQUARE, there))
+        # A whole pile may have been pushed, and not just its top card.
+        as_one = 2 * count(around & (difference(self._now, pushed) > self._step))
+        beneath = pushed if as_one < count(around & ~self._as_beneath) else self._beneath
         flat = patch(background, outline)
         matrix = cv2.getPerspectiveTransform(self._in_patch(outline), _SQUARE)
         lifted = _inside(cv2.perspectiveTransform(grown(_SQUARE, RIM)[None], matrix)[0])
-        flat[lifted] = _warped(self._beneath, matrix)[lifted]
+        lifted |= _inside(grown(_SQUARE, RIM)) & (beneath is pushed)
+        flat[lifted] = _warped(beneath, matrix)[lifted]
         return Memento(flat, outline)
+
+    def _following(self, outline: Corners) -> Corners:
+        """In the patch: this card's corners, were it the one at `outline`."""
+        near = self._in_patch(matched(outline, self._outline))
+        exact = followed(self._before, _SQUARE, self._now, near)
+        return near if exact is None else exact
+
+    def _misfit(self, flat: Picture, where: Mask, at_most: Picture) -> float:
+        """Steps by which the picture differs from `flat`, once the cards in that are best shifted.
+
+        They are summed, since no one pixel shows a white card's edge on a white cloth.
+        """
+        at = np.flatnonzero(where)
+        if not len(at):
+            return 0
+        shifted = flat.reshape(-1, 3).take(at + _DRAGS[:, None], axis=0)
+        gaps = difference(shifted, np.tile(self._now[where], (len(_DRAGS), 1, 1)))
+        unshifted = np.minimum(gaps[len(_DRAGS) // 2], at_most[where])
+        steps = np.minimum(gaps, unshifted) / np.float32(self._step)
+        return float(steps.clip(*_MISFIT).sum(axis=1).min())
 
     def _in_patch(self, outline: Corners) -> Corners:
         matrix = cv2.getPerspectiveTransform(self._outline, _SQUARE)
