@@ -67,8 +67,14 @@ def _some_cards(folders: tuple[Path, ...], seed: int) -> Design:
 @click.option("--moves", default=25, help="Gestures on each table.")
 @click.option("--first-seed", default=1000)
 @click.option("--disturbance", type=click.Choice(list(DISTURBANCES)), help="In every frame.")
+@click.option("--jostled", is_flag=True, help="Let each card drag the one beneath a little.")
 def main(
-    folders: tuple[Path, ...], tables: int, moves: int, first_seed: int, disturbance: str | None
+    folders: tuple[Path, ...],
+    tables: int,
+    moves: int,
+    first_seed: int,
+    disturbance: str | None,
+    jostled: bool,
 ) -> None:
     cv2.setNumThreads(1)
     for surface in ("felt", "checked"):
@@ -81,7 +87,9 @@ def main(
         seconds = 0.0
         for seed in range(first_seed, first_seed + tables):
             cards = _some_cards(folders, seed) if folders else game
-            soak = Soak(cards, seed, disturbance=DISTURBANCES.get(disturbance or ""))
+            soak = Soak(
+                cards, seed, disturbance=DISTURBANCES.get(disturbance or ""), jostled=jostled
+            )
             soak.play(moves)
             counts, seconds = counts + soak.counts, seconds + soak.seconds
         cost = f"{1000 * seconds / counts['frames']:.1f}"

@@ -64,6 +64,20 @@ def tidying(table: DrawnTable, rng: Random) -> Iterator[Frames]:
         yield gestures.square_up(table, rng.choice(piles)) if piles else gestures.wait(0)
 
 
+def jostling(table: DrawnTable, rng: Random) -> Iterator[Frames]:
+    """A card that is put down or lifted drags the one beneath by about 3% of its width."""
+    aspect, aloft = table.size[0] / table.size[1], set[Piece]()
+    while True:
+        before, aloft = aloft, {one for one in table.pieces if one.lift}
+        for piece in [one for one in table.pieces if one in before ^ aloft]:
+            pile = [one for one in _pile(table, piece, 0.8) if one is not piece and not one.lift]
+            for under in pile[-1:]:
+                (x, y), slip = under.centre, 0.03 * under.width
+                under.centre = rng.gauss(x, slip), rng.gauss(y, slip * aspect)
+                under.angle += rng.gauss(0, 2)
+        yield gestures.wait(0)
+
+
 def holding(table: DrawnTable, rng: Random) -> Iterator[Frames]:
     """Every six seconds or so, a card like one that has been seen is held in view for a while."""
     seen: dict[Piece, Picture] = {}
@@ -132,10 +146,8 @@ def _packet(rng: Random) -> Picture:
     return brush.picture()
 
 
-HABITS: dict[str, Habit] = {
-    each.__name__: each
-    for each in (hesitating, pointing, resting, fiddling, tidying, holding, glancing, snacking)
-}
+_ALL = hesitating, pointing, resting, fiddling, tidying, jostling, holding, glancing, snacking
+HABITS: dict[str, Habit] = {each.__name__: each for each in _ALL}
 
 
 def _frames(rng: Random, least_s: float, most_s: float) -> int:

@@ -14,6 +14,7 @@ from companion.games.rookie import art as rookie
 from companion.games.rubiks_battle import art as rubiks
 from companion.testing.designs import Design
 from companion.testing.disturbances import Disturbance
+from companion.testing.habits import jostling
 from companion.testing.symbol_scenes import deck_for
 from vision import load_deck
 from vision.card import Card, Picture, Point
@@ -53,10 +54,12 @@ class Soak:
         seed: int,
         hard: bool = True,
         disturbance: Disturbance | None = None,
+        jostled: bool = False,
     ) -> None:
         self._disturbance = disturbance
         self.rng = np.random.default_rng(seed)
         self.table = DrawnTable(Conditions.hard(self.rng) if hard else None, seed)
+        self._jostles = jostling(self.table, Random(seed)) if jostled else iter(())
         self.rate = _FRAME_RATES[seed % len(_FRAME_RATES)]
         self.speed = 20 / self.rate
         self.game = game
@@ -87,6 +90,7 @@ class Soak:
 
     def _watch(self, gesture: Iterator[object]) -> Scene:
         for _ in gesture:
+            next(self._jostles, None)
             self.counts["frames"] += 1
             picture, at = self.table.frame(), self.counts["frames"] / self.rate
             if self._disturbance:
