@@ -12,7 +12,7 @@ from companion.testing import film
 from tests.support.shared import SHARED, needs_shared
 from tests.support.watched import Watched
 from vision import load_deck
-from vision.card import WHOLE
+from vision.card import WHOLE, holds
 from vision.finding import Outline
 from vision.finding.failures import Failures
 from vision.finding.sizes import LEAST_PIXELS
@@ -24,12 +24,12 @@ class Counting:
     def __init__(self, deck="rubiks-battle"):
         self.reader, self.doubtful = reader_for(load_deck(deck)), False
         self.finder = self.reader.finder
-        self.regions, self.widths = [], []
+        self.regions, self.widths, self.found = [], [], []
 
     def find(self, picture, region=None):
         self.regions.append(region)
         self.widths.append(self.finder.card_width)
-        cards = self.reader.find(picture, region)
+        self.found.append(cards := self.reader.find(picture, region))
         return [replace(card, sure=False) for card in cards] if self.doubtful else cards
 
     @property
@@ -56,6 +56,20 @@ def test_only_what_has_changed_is_read():
     watched.play(gestures.wait(3))
     assert len(watched.ids) == 3
     assert 0 < sum(reader.areas) < 0.3
+
+
+def test_a_card_within_the_box_round_a_change_is_not_read_unless_the_change_reaches_it():
+    watched, reader = in_play()
+    middle = watched.table.put(art.face(art.PATTERNS[3], 160), (0.8, 0.5), 0.1)
+    watched.settle(30)
+    with patch.object(reader.finder, "find_at", wraps=reader.finder.find_at) as find_at:
+        for place in ((0.8, 0.15), (0.8, 0.85), (0.94, 0.5)):
+            watched.table.put(art.face(art.PATTERNS[5], 160), place, 0.1)
+        reader.found.clear()
+        watched.settle(2)
+    assert holds(find_at.call_args_list[0].args[1], middle.centre)
+    assert len(reader.found[0]) == 3
+    assert len(watched.ids) == 6
 
 
 def test_a_doubtful_card_is_read_again_without_the_rest_of_the_table():
