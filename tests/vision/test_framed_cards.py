@@ -35,6 +35,14 @@ def test_only_an_example_that_was_cut_without_its_frame_is_reported():
     assert SymbolReader(deck).confusable() == [("1-blue", "1-green"), ("1-green", "1-red")]
 
 
+def test_an_example_with_no_frame_does_not_surely_claim_a_frame_that_is_unlike_the_rest():
+    cards = {label: DESIGN.draw(label, Random()) for label in ("1-blue", "1-green")}
+    cards["1-green"] = cards["1-green"][13:-13, 13:-13]
+    reader = SymbolReader(Deck("face", tuple(Example((x,), art) for x, art in cards.items())))
+    shot = laid_out(DESIGN, ["1-red", "1-blue"], Conditions("white"), 1)
+    assert [card.shows for card in reader.find(shot.picture) if card.sure] == [("1-blue",)]
+
+
 def box(half_width, half_height):
     top_left = np.float32([320 - half_width, 180 - half_height])
     return Outline(Outline.of_box(2 * half_width, 2 * half_height).corners + top_left)

@@ -47,11 +47,14 @@ def differ(mine: Floats | None, theirs: Floats | None) -> bool:
 
 
 def lead(seen: Floats | None, mine: Floats | None, theirs: Floats | None) -> float:
-    """From 1 if the frame that is seen is only like the first example's, to −1."""
+    """From 1 if the frame that is seen is only like the first example's, to −1.
+
+    One that was cut without its frame never leads, since a third card may have the frame seen.
+    """
     if seen is None:
         return 0
     own, other = (
         0 if one is None else np.clip(1 - apart(seen, one) / OTHER_COLOUR, -0.5, 0.5)
         for one in (mine, theirs)
     )
-    return float(own - other)
+    return float(min(-other, 0) if mine is None else own - other)
