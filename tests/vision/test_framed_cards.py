@@ -57,6 +57,17 @@ def test_an_outline_on_the_frames_inner_edge_is_grown_over_it(surface):
     assert with_borders(table.frame(), [grown]) == [grown]
 
 
+def test_so_is_one_that_holds_a_side_of_it_already_and_has_a_close_neighbour():
+    table = DrawnTable(Conditions("felt"), size=(640, 360))
+    for label, across in (("1-red", 320), ("1-blue", 438)):
+        table.put(DESIGN.draw(label, Random()), (across / 640, 0.5), 112 / 640)
+    part = Outline(box(47, 78).corners - np.float32([(9, 0), (0, 0), (0, 0), (9, 0)]))
+    neighbour = Outline(box(56, 87).corners + np.float32([118, 0]))
+    grown, same = with_borders(table.frame(), [part, neighbour])
+    assert abs(grown.corners - box(56, 87).corners).max() < 2.5
+    assert same is neighbour
+
+
 @needs_shared
 @pytest.mark.parametrize("name", ["red-shadow", "german-courts"])
 def test_the_table_between_real_cards_is_no_border(name, monkeypatch):
