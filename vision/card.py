@@ -17,6 +17,8 @@ Region = tuple[float, float, float, float]
 WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 BACK = "back"
 COVERED = "part of it is covered"
+UNLIKE = "It does not look quite like any card that I know."
+STRANGE = "It is only a little like any card that I know."
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Card:
     @property
     def face_down(self) -> bool:
         return self.shows == (BACK,)
+
+    @property
+    def unfamiliar(self) -> bool:
+        """It is not just torn between the deck's cards, so it may be a packet or a lid."""
+        return self.doubt in (UNLIKE, STRANGE)
 
 
 def holds(region: Region, point: Point) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.card import BACK
+from vision.card import BACK, STRANGE
 from vision.deck import Deck, Example, Kind
 from vision.deck_file import all_examples
 from vision.grid.examples import colours_of, swatches_of
@@ -20,7 +20,7 @@ from vision.grid.palette import learn
 from vision.grid.reader import SURE
 from vision.labels import CELLS
 from vision.symbols.colour_names import is_colour
-from vision.symbols.recogniser import STRANGE, Recogniser
+from vision.symbols.recogniser import Recogniser
 
 _RING = ("red", "orange", "yellow", "green", "blue", "white", "yellow")
 NEIGHBOURS = [{*pair} for pair in pairwise(_RING)]

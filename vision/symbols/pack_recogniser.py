@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from vision.card import BACK, Card, Picture
+from vision.card import BACK, UNLIKE, Card, Picture
 from vision.deck import Example
 from vision.finding.outline import Outline
 from vision.playing_cards.evidence import Evidence
 from vision.playing_cards.networks import Networks
 from vision.symbols.reader import NO_FACE
-from vision.symbols.recogniser import UNLIKE, Guess, Recogniser, card_at
+from vision.symbols.recogniser import Guess, Recogniser, card_at
 
 LIKELY = 0.5
 FAINT = "I cannot make out its corners."

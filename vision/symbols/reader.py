@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from vision.card import BACK, Card, Picture
+from vision.card import BACK, STRANGE, UNLIKE, Card, Picture
 from vision.deck import Deck
 from vision.deck_file import all_examples
 from vision.finding import Outline
@@ -17,8 +17,6 @@ from vision.symbols.colour_names import is_colour, is_pictured
 from vision.symbols.recogniser import (
     OTHER_INDEX,
     PLAINLY_A_CARD,
-    STRANGE,
-    UNLIKE,
     Guess,
     Recogniser,
     card_at,
@@ -76,7 +74,7 @@ class SymbolReader(LabelReader):
         backs = [one for one, card in cards.items() if card.doubt == NO_FACE and _is_likely(one)]
         for outline, card in list(cards.items()):
             # Anything round is a little like a coloured dot. Few things are like a picture.
-            vague = card.doubt in (UNLIKE, STRANGE) and is_colour(card.shows[0])
+            vague = card.unfamiliar and is_colour(card.shows[0])
             faint = (vague or card.doubt == NO_FACE) and not _is_likely(outline)
             if faint or card.doubt == UNLIKE:
                 if any(alike(picture, outline, back) for back in backs[:NEIGHBOURS]):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from vision.card import BACK, Card, Picture
+from vision.card import BACK, STRANGE, UNLIKE, Card, Picture
 from vision.deck import Example
 from vision.finding.edges import snapped
 from vision.finding.outline import Floats, Outline, clockwise
@@ -51,8 +51,6 @@ MISPLACED, BENT = 0.065, 0.1
 """An example's shift from which the outline was wrong, and from which a look-alike may fit."""
 MOST_ALTERNATIVES = 3
 
-UNLIKE = "It does not look quite like any card that I know."
-STRANGE = "It is only a little like any card that I know."
 OTHER_INDEX = "Its corners show a rank or a suit that I was not taught."
 GLARE = "Glare hides part of it."
 IN_PART = "Part of it is covered, or out of the picture."

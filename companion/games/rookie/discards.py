@@ -103,6 +103,8 @@ class DiscardReader:
         arrived = self._arrivals(team, end)
         if not arrived or not all(_may_be(o, pair[0]) and self.owner(o) in piles for o in arrived):
             return None
+        if any(_may_be_a_packet(one, piles[self.owner(one)]) for one in arrived):
+            return None
         spots = [self._put(piles[self.owner(one)], one) for one in arrived]
         on = list(dict.fromkeys(zip(map(self.owner, arrived), spots, strict=True)))
         if None in spots or len(on) > 2:
@@ -256,6 +258,12 @@ class DiscardReader:
 def _may_be(one: Laid, kind: str | None) -> bool:
     """It shows that, or is torn between that and another."""
     return (kind,) in readings(one.card)[:2]
+
+
+def _may_be_a_packet(one: Laid, piles: Piles) -> bool:
+    """Nothing vouches for it: its face, the place that it came from, or a pile beneath."""
+    piled = any(top.is_at(one.spot) for top in piles.values())
+    return one.card.unfamiliar and not (one.moved_from or piled)
 
 
 def _spread_move(piles: Piles) -> Move:

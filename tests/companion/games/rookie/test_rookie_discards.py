@@ -5,7 +5,7 @@ import pytest
 from companion.games.rookie.choices import RESTART, SKIP, turn
 from tests.support.rookie import lay, pair, spread, steal
 from tests.support.rookie_scenes import Tabletop
-from vision.card import WHOLE
+from vision.card import UNLIKE, WHOLE
 
 
 def win(table, kind, *places):
@@ -45,6 +45,19 @@ def test_a_lay_on_two_piles_is_recorded_at_once():
     assert len(table.moves) == 2
     table.carry(2, (1, 2))
     assert (table.moves[2:], table.asked) == ([lay((1, 1), (1, 2))], {})
+
+
+@pytest.mark.parametrize(("place", "seen"), [((1, 2), False), ((1, 1), True)])
+def test_a_thing_like_no_card_is_taken_for_a_discard_only_on_a_pile(place, seen):
+    table = Tabletop()
+    win(table, "blue", (1, 1), (1, 1))
+    table.pair("red")
+    before = len(table.moves)
+    table.up(place, "red", sure=False, doubt=UNLIKE)
+    table.up((1, 3), "red")
+    table.up(5, "green")
+    table.film(40)
+    assert (len(table.moves) > before, not table.asked) == (seen, seen)
 
 
 @pytest.mark.parametrize(("other", "seen"), [("red", True), ("blue", False)])
