@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import Any, Literal, NamedTuple
 
 from companion.engine.moments import LATE_FRAME_S
-from companion.engine.piles import Piles, Played, tops
+from companion.engine.piles import SAME_PILE, Piles, Played, tops
 from companion.engine.table import KnownTable
 
 SLAP_S = 0.3
@@ -124,7 +124,9 @@ class Judging:
     def _strays(self) -> list[Played]:
         """A thumb at the picture's edge may not show as a hand, but its card is beside no pile."""
         lying = tops(self._cases[-1])
-        piles = [one for one in lying if one.on]
+        # A pile's first card lies on none, but where the last pile lay.
+        piled = [one for one in self._log if one.on]
+        piles = [one for one in lying if any(one.is_near(old, SAME_PILE) for old in piled)]
         complete = len(piles) >= (1 if self._middle else self._wanted)
         apart = [one for one in lying if not any(one.is_near(pile, APART) for pile in piles)]
         return [one for one in self._log if one.in_hand or (complete and one in apart)]

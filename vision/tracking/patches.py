@@ -105,7 +105,7 @@ class Place:
     # Most places are only asked whether they are as they were, so the rest waits until needed.
     @cached_property
     def _remembered(self) -> Picture | None:
-        return self._memento and self._memento.at(self._outline)
+        return self._memento.at(self._outline) if self._memento else None
 
     @cached_property
     def _known(self) -> bool:

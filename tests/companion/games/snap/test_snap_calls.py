@@ -582,3 +582,17 @@ def test_a_card_beside_no_pile_wins_nothing_unasked(piles, places):
     table.call(1, then=3)
     assert not table.calls
     assert "may not have been played" in table.question.text
+
+
+def test_nor_does_it_cost_the_call_on_a_new_piles_first_card():
+    table = Table("jack", piles="middle")
+    table.lay(0, "2c")
+    table.lay(0, "jh")
+    table.call(1)
+    table.hide(0.3, 0)
+    table.clear(0)
+    table.lay(0, "jd")
+    toss(table, "5d", -4)
+    table.call(2, then=3)
+    assert len(table.calls) == 1
+    assert "may not have been played" in table.question.text
