@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import cv2
 import numpy as np
+import pytest
 
 from companion.demo import Conditions, Hand, gestures, playing_cards
 from companion.games.rubiks_battle import art
@@ -13,10 +14,14 @@ from tests.support.shared import SHARED, needs_shared
 from tests.support.watched import Watched
 from vision import load_deck
 from vision.card import WHOLE, holds
-from vision.finding import Outline
+from vision.finding import Finder, Outline
+from vision.finding.attention import Attention
 from vision.finding.failures import Failures
 from vision.finding.sizes import LEAST_PIXELS
 from vision.reader import reader_for
+from vision.tracking.attention import OnChanges
+from vision.tracking.background import Background
+from vision.tracking.frame import Frame
 from vision.tracking.geometry import area
 
 
@@ -136,6 +141,33 @@ def test_another_card_in_its_place_gets_one_at_once():
 def test_so_does_one_on_a_blank_that_the_light_has_bleached():
     blank = np.full((160, 130, 3), 255, np.uint8)
     assert second_looks([blank] * 6 + [on_felt("2s")]) == [0, 1, 3, 6]
+
+
+@pytest.mark.parametrize(
+    ("arm_from", "still_for", "allowed"), [(0, 0.1, False), (0, 0.3, True), (10, 0.1, True)]
+)
+def test_a_second_look_waits_for_an_arm_at_the_card_to_rest(arm_from, still_for, allowed):
+    picture = np.zeros((360, 640, 3), np.uint8)
+    now = Frame(still_for, picture, Background(picture, 0), Finder())
+    card = Outline(Outline.of_box(80, 112).corners + np.float32([280, 120]))
+    objects = now.background.cells.within([card.corners])
+    objects[arm_from:32, 74:86] = True
+    attention = OnChanges(now, objects, objects)
+    assert attention.allows_a_second_look(card) == allowed != attention.put_off.any()
+
+
+def test_a_reader_takes_no_second_look_that_is_not_allowed():
+    reader, attention = reader_for(load_deck("playing-cards")), Attention()
+    with (
+        patch.object(reader, "_may_be_misplaced", return_value=True),
+        patch.object(reader.finder, "parted", return_value=[]) as parted,
+    ):
+        attention.allows_a_second_look = lambda outline: False
+        with reader.finder.paying(attention):
+            assert reader.find(on_felt("5s"))
+        assert not parted.called
+        reader.find(on_felt("5s"))
+        assert parted.called
 
 
 def filmed(number):

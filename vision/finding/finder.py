@@ -1,6 +1,6 @@
 """Finding the top cards in a picture, and learning how large they are."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.card import Picture, Region
 from vision.finding import encoding
+from vision.finding.attention import Attention
 from vision.finding.boards import filled_in
 from vision.finding.borders import with_borders
 from vision.finding.boxes import REGION_MARGIN, box_of, is_empty, is_in, near
@@ -89,16 +90,16 @@ class Finder:
         """Pixels across the table's cards, once some have been seen."""
         self._least_score, self._exact, self._zoom = least_score, exact, zoom
         self._networks = Networks()
-        self._wants: Callable[[Outline], bool] = lambda outline: True
+        self.attention = Attention()
 
     @contextmanager
-    def only(self, wants: Callable[[Outline], bool]) -> Iterator[None]:
-        """Meanwhile, searches leave out the other outlines, which then cost no close look."""
-        before, self._wants = self._wants, wants
+    def paying(self, attention: Attention) -> Iterator[None]:
+        """For the searches that are made meanwhile."""
+        before, self.attention = self.attention, attention
         try:
             yield
         finally:
-            self._wants = before
+            self.attention = before
 
     def find(
         self,
@@ -234,7 +235,8 @@ class Finder:
             one for one in rough if all(shared(one, old) < OVERLAP * one.area for old in known)
         ]
         # A card in the margin matters only if it may lie on one that is wanted.
-        inside = [one for one in rough if is_in(one, wanted, STRAY * width) and self._wants(one)]
+        wants = self.attention.wants
+        inside = [one for one in rough if is_in(one, wanted, STRAY * width) and wants(one)]
         rough = [one for one in rough if one in inside or any(shared(one, it) for it in inside)]
         outlines = rough
         if self._exact:
@@ -246,8 +248,7 @@ class Finder:
         likely = [one for one in outlines if one.score >= self._least_score]
         likely = [one for one in likely if not any(clash(one, old) for old in known)]
         tops = on_top([*known, *_checked(likely, pyramid.whole, found)], width)
-        tops = [one for one in tops if is_in(one, wanted) and self._wants(one)]
-        return replace(found, outlines=tops)
+        return replace(found, outlines=[one for one in tops if is_in(one, wanted) and wants(one)])
 
     def _made_exact(
         self, pyramid: Pyramid, rough: list[Outline], looks: int = CLOSE_LOOKS

@@ -45,6 +45,7 @@ class LabelReader(ABC):
                 outlines = [*outlines, one]
         likely = (one for one in outlines if read(one) or one.score >= WORTH_A_SECOND_LOOK)
         doubted = [one for one in likely if self._may_be_misplaced(picture, one, read(one))]
+        doubted = [*filter(self.finder.attention.allows_a_second_look, doubted)]
         doubted = [one for one in doubted if self._failures.is_due(picture, one, bool(read(one)))]
         for outline in sorted(doubted, key=lambda one: -one.score)[:MOST_SECOND_LOOKS]:
             if outline in outlines:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.card import WHOLE, Card, Picture, Region
-from vision.finding import Outline
 from vision.symbols.colour_names import is_pictured
+from vision.tracking.attention import OnChanges
 from vision.tracking.cells import SPECK, Cells, Mask, count, parts, reaches_edge, widened
 from vision.tracking.changes import ASTIR
 from vision.tracking.frame import PATIENCE, Frame
@@ -23,7 +23,6 @@ _EARLY_SHARE = 0.2  # Of a card's area, that must lie still for a look beside a 
 _OVERHEAD = 0.1  # What any search costs, however small, as a share of the picture.
 _BETWEEN_SWEEPS = 0.5  # Seconds between searches at every size, for a change that can wait.
 _HEMMED = 0.125  # Of a change. With more of it beside movement, a hand is still at it.
-_IN_MOTION = 0.2  # Of a card. With more of it moving, it will not be at rest in the next frame.
 _MAT = 0.22  # Of the picture. A card so large would leave no room to play.
 _REVIEWS = (0.12, 20.0)  # Seconds between a place's reviews, at least and at most. Each trebles.
 
@@ -82,14 +81,22 @@ class Searcher:
             changes, self._put_off = [], True
         if changes and self._scale.may_be_the_cloths:
             now.finder.card_width = None
-        cards = self._read(reader, now, changes, tracks)
-        for thing in changes:
-            region = self._cells.region(thing)
-            there = [card for card in cards if meet(region, card.centre * 2)]
-            if any(card.sure for card in there):
-                continue
-            if new := self._scale.resized(now, partial(reader.find, now.picture), thing):
-                cards = [*(card for card in cards if card not in there), new]
+        places, thorough = self._places(now, changes, tracks)
+        # Until the size is settled, a lone card must go on vouching for its own.
+        lone = [] if self._scale.side else [track.seen.cells for track in tracks]
+        attention = OnChanges(
+            now, objects, reduce(np.logical_or, places + lone, self._cells.none())
+        )
+        with now.finder.paying(attention):
+            cards = self._read(reader, now, places, thorough, tracks)
+            for thing in changes:
+                region = self._cells.region(thing)
+                there = [card for card in cards if meet(region, card.centre * 2)]
+                if any(card.sure for card in there):
+                    continue
+                if new := self._scale.resized(now, partial(reader.find, now.picture), thing):
+                    cards = [*(card for card in cards if card not in there), new]
+        self.unread |= attention.put_off
         return cards
 
     def _can_wait(self, now: Frame, changes: list[Mask]) -> bool:
@@ -101,10 +108,10 @@ class Searcher:
     def _owes_a_sweep(self, at: float) -> bool:
         return self._put_off and at >= self._next_sweep
 
-    def _read(
-        self, reader: CardSource, now: Frame, changes: list[Mask], tracks: Sequence[Track]
-    ) -> list[Card]:
-        """At the size in use, but for a review that is due at every size."""
+    def _places(
+        self, now: Frame, changes: list[Mask], tracks: Sequence[Track]
+    ) -> tuple[list[Mask], bool]:
+        """The changes and the reviews that are due, and whether to try every size of card."""
         scale, places = self._scale, [~self._cells.none()] * self._owes_a_sweep(now.at)
         for mask in changes:
             self.unread &= ~mask
@@ -119,17 +126,24 @@ class Searcher:
             self._waits[due] = np.minimum(3 * self._waits[due], max(_REVIEWS))
             self._review_at[due] = now.at + self._waits[due]
             places += parts(due)
+        return places, thorough
+
+    def _read(
+        self,
+        reader: CardSource,
+        now: Frame,
+        places: list[Mask],
+        thorough: bool,
+        tracks: Sequence[Track],
+    ) -> list[Card]:
         regions = _joined([self._with_margin(self._cells.region(place)) for place in places])
-        # Until the size is settled, a lone card must go on vouching for its own.
-        places += [] if scale.side else [track.seen.cells for track in tracks]
-        with now.finder.only(partial(_is_worth_reading, now, places)):
-            # From here one whole search is as quick.
-            if sum(area(region) + _OVERHEAD for region in regions) <= 0.6:
-                return self._within(reader, now.picture, regions, tracks)
+        # From here one whole search is as quick.
+        if sum(area(region) + _OVERHEAD for region in regions) > 0.6:
             # Given no region, a reader may try every size of card, which is slow.
             everywhere = None if thorough else WHOLE
             self._next_sweep, self._put_off = now.at + _BETWEEN_SWEEPS, False
-            return scale.checked(now, partial(whole_table, reader, now.picture, everywhere))
+            return self._scale.checked(now, partial(whole_table, reader, now.picture, everywhere))
+        return self._within(reader, now.picture, regions, tracks)
 
     def _within(
         self, reader: CardSource, picture: Picture, regions: list[Region], tracks: Sequence[Track]
@@ -178,14 +192,6 @@ class Searcher:
         margin = _MARGIN * sides + np.maximum(0, sides - (end - start))
         left, top, right, bottom = np.clip([*(start - margin), *(end + margin)], 0, 1).tolist()
         return left, top, right, bottom
-
-
-def _is_worth_reading(now: Frame, places: list[Mask], outline: Outline) -> bool:
-    """The box round an arm holds many cards that have not changed, and the one that it carries."""
-    cells, near = (now.background.cells.within([outline.corners], by) for by in (1, RIM))
-    if count(cells & now.background.moving) > _IN_MOTION * count(cells):
-        return False
-    return any((near & place).any() for place in places)
 
 
 def _joined(regions: list[Region]) -> list[Region]:
