@@ -58,6 +58,37 @@ def test_the_top_card_of_a_pushed_pile_keeps_its_id_when_it_is_nudged(way):
     assert watched.top.id == top
 
 
+def with_a_face_down_pile(way):
+    """Its top card lies well askew."""
+    watched = Watched("rookie", Conditions(noise=2))
+    for widths in (0, 0.01, 0.18):
+        watched.table.put(rookie.back(160), beside(MIDDLE, way, widths), WIDTH, 3)
+    watched.settle(4)
+    return watched, watched.top.id
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_next_back_is_new_though_the_card_that_was_taken_dragged_it(way):
+    watched, old = with_a_face_down_pile(way)
+    *_, under, top = watched.table.pieces
+    lay_at = top.centre
+    for _ in gestures.sweep(watched.table, [top], speed=2):
+        if top.centre != lay_at:
+            under.centre = beside(MIDDLE, way, -0.03)
+        watched.settle(1)
+    watched.settle()
+    assert watched.top.id != old
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_back_that_is_nudged_well_off_its_pile_keeps_its_id(way):
+    watched, _ = with_a_face_down_pile(way)
+    watched.do(gestures.sweep, watched.table.pieces[-1:])
+    old = watched.top.id
+    watched.do(gestures.slide, watched.table.pieces[-1], beside(MIDDLE, way, -0.2))
+    assert watched.top.id == old
+
+
 class Wandering:
     """Its corners stray a little further in each search, and at first it is unsure."""
 

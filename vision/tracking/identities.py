@@ -183,13 +183,14 @@ class Identities:
             if not track.hidden or not sighting.resembles(track.seen):
                 continue
             apart = distance(track.outline, sighting.outline)
-            if track.seen.card.face_down and not (track.touched or now.dealt):
-                return track  # Nobody took a card from it, so it has only been jogged.
-            if track.seen.card.face_down and (
-                apart < _PILED or now.place(track).lay_on(sighting.outline)
-            ):
-                self._forget(track)
-                return None
+            if track.seen.card.face_down:
+                handled = track.touched or now.dealt
+                if handled if apart < _PILED else now.place(track).lay_on(sighting.outline):
+                    self._forget(track)  # It was taken, and this is the next of its pile.
+                    return None
+                # What lies beneath a back is seldom known, so a twin cannot be told from a jog.
+                if not handled or overlap(track.outline, sighting.outline) > SAME_PLACE:
+                    return track
             fate = _fate(track, sighting, now)
             untold = fate is Fate.UNKNOWN or apart < SAME_SPOT
             if fate is Fate.LEFT or (untold and not sighting.is_turned_from(track.seen)):

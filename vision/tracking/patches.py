@@ -31,7 +31,7 @@ _OWN_RIM = 1.04  # Beyond it, a change of light on a patterned cloth would pass 
 _DRAGS = np.add.outer(np.arange(-3, 4) * _SIDE, np.arange(-3, 4)).ravel()
 _MISFIT = (0.1, 0.7)  # Steps. Less is noise, and more may be a finger.
 _STAYED, _LEFT = 24, -2  # Steps by which a place must be more like its card than what lay beneath.
-_SHADED = 0.15  # Of what sticks out from under a card: the most that its going changes.
+_SHADED = 0.33  # Steps: the most that a card's going changes what stuck out from under it.
 _CONTRAST = 0.07  # Of a patch's bright level: the least difference that is not the light's doing.
 _LEAST_TRACE = 24  # Patch pixels: a sliver a third of a side long.
 _SAME_LOOK = 0.13  # Of the bright level, in the worst part of a face. Red to orange is more.
@@ -222,10 +222,10 @@ class Place:
         )
 
     def lay_on(self, outline: Corners) -> bool:
-        """Whether the card at `outline` was there all along: what stuck out is just as it was."""
+        """Whether the card at `outline` was there all along: what stuck out is still there."""
         own, other = (grown(one, _EDGE) for one in (_SQUARE, self._in_patch(outline)))
         stuck_out = _inside(other) & ~_inside(own)
-        return count(stuck_out & ~self._as_before) < _SHADED * count(stuck_out)
+        return self._misfit(self._before, stuck_out) < _SHADED * count(stuck_out)
 
     def under(self, outline: Corners) -> Fate:
         """Whether the card still lies here, now that one is seen at `outline`.
@@ -263,7 +263,7 @@ class Place:
         exact = followed(self._before, _SQUARE, self._now, near)
         return near if exact is None else exact
 
-    def _misfit(self, flat: Picture, where: Mask, at_most: Picture) -> float:
+    def _misfit(self, flat: Picture, where: Mask, at_most: Picture | None = None) -> float:
         """Steps by which the picture differs from `flat`, once the cards in that are best shifted.
 
         They are summed, since no one pixel shows a white card's edge on a white cloth.
@@ -271,10 +271,10 @@ class Place:
         at = np.flatnonzero(where)
         if not len(at):
             return 0
-        shifted = flat.reshape(-1, 3).take(at + _DRAGS[:, None], axis=0)
+        shifted = flat.reshape(-1, 3).take(at + _DRAGS[:, None], axis=0, mode="clip")
         gaps = difference(shifted, np.tile(self._now[where], (len(_DRAGS), 1, 1)))
-        unshifted = np.minimum(gaps[len(_DRAGS) // 2], at_most[where])
-        steps = np.minimum(gaps, unshifted) / np.float32(self._step)
+        gaps = gaps if at_most is None else np.minimum(gaps, at_most[where])
+        steps = np.minimum(gaps, gaps[len(_DRAGS) // 2]) / np.float32(self._step)
         return float(steps.clip(*_MISFIT).sum(axis=1).min())
 
     def _in_patch(self, outline: Corners) -> Corners:
