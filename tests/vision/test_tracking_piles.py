@@ -90,7 +90,7 @@ def test_a_back_that_is_nudged_well_off_its_pile_keeps_its_id(way):
 
 
 class Wandering:
-    """Its corners stray a little further in each search, and at first it is unsure."""
+    """A reader whose corners stray, and which is sure, as the test says."""
 
     def __init__(self):
         self._reader, self.stray, self.sure = reader_for(load_deck("rookie")), 0, False

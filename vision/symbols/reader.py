@@ -95,7 +95,7 @@ class SymbolReader(LabelReader):
     def _suits(self, card: Card | None) -> float:
         if card is None:
             return 0.02
-        return 0.3 if card.covered or card.doubt in (UNLIKE, STRANGE, NO_FACE, NO_EDGES) else 1
+        return 0.3 if card.covered or card.unfamiliar or card.doubt in (NO_FACE, NO_EDGES) else 1
 
     def _may_be_misplaced(self, picture: Picture, outline: Outline, card: Card | None) -> bool:
         if outline.hand is not None and (card is None or card.doubt in (STRANGE, NO_FACE)):

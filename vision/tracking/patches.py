@@ -101,6 +101,7 @@ class Place:
         levels = np.sort(self._before[::4, ::4], axis=None, kind="stable")  # Quickest for bytes.
         self._step = noise + _CONTRAST * float(levels[len(levels) * 19 // 20])
         self._memento, self._noise = beneath, noise
+        self._followed: dict[bytes, Corners] = {}
 
     # Most places are only asked whether they are as they were, so the rest waits until needed.
     @cached_property
@@ -215,7 +216,8 @@ class Place:
 
     def has_moved_to(self, outline: Corners) -> bool:
         """The face fits the picture better there than where it was. Readers' corners wander."""
-        moved, inside = self._moved(outline)
+        corners = self._as_outlined(outline)
+        moved, inside = self._carried_to(corners), _inside(corners)
         return bool(
             difference(self._now, moved)[inside].sum()
             < difference(self._now, self._before)[inside].sum()
@@ -248,20 +250,22 @@ class Place:
         around = _inside(grown(there, RIM)) & ~_inside(grown(there, _EDGE))
         pushed = _warped(self._beneath, cv2.getPerspectiveTransform(_SQUARE, there))
         # A whole pile may have been pushed, and not just its top card.
-        as_one = 2 * count(around & (difference(self._now, pushed) > self._step))
-        beneath = pushed if as_one < count(around & ~self._as_beneath) else self._beneath
+        unlike_pushed = count(around & (difference(self._now, pushed) > self._step))
+        as_one = 2 * unlike_pushed < count(around & ~self._as_beneath)
         flat = patch(background, outline)
         matrix = cv2.getPerspectiveTransform(self._in_patch(outline), _SQUARE)
         lifted = _inside(cv2.perspectiveTransform(grown(_SQUARE, RIM)[None], matrix)[0])
-        lifted |= _inside(grown(_SQUARE, RIM)) & (beneath is pushed)
-        flat[lifted] = _warped(beneath, matrix)[lifted]
+        lifted |= _inside(grown(_SQUARE, RIM)) & as_one
+        flat[lifted] = _warped(pushed if as_one else self._beneath, matrix)[lifted]
         return Memento(flat, outline)
 
     def _following(self, outline: Corners) -> Corners:
-        """In the patch: this card's corners, were it the one at `outline`."""
-        near = self._in_patch(matched(outline, self._outline))
-        exact = followed(self._before, _SQUARE, self._now, near)
-        return near if exact is None else exact
+        """Where its print now lies, near `outline`. One arrival asks this several times."""
+        if (key := outline.tobytes()) not in self._followed:
+            near = self._as_outlined(outline)
+            exact = followed(self._before, _SQUARE, self._now, near)
+            self._followed[key] = near if exact is None else exact
+        return self._followed[key]
 
     def _misfit(self, flat: Picture, where: Mask, at_most: Picture | None = None) -> float:
         """Steps by which the picture differs from `flat`, once the cards in that are best shifted.
@@ -281,12 +285,12 @@ class Place:
         matrix = cv2.getPerspectiveTransform(self._outline, _SQUARE)
         return np.asarray(cv2.perspectiveTransform(outline[None], matrix)[0], np.float32)
 
-    def _moved(self, outline: Corners) -> tuple[Picture, Mask]:
-        """The patch as it would be with everything in it moved to `outline`, and the face there."""
-        target = self._in_patch(matched(outline, self._outline))
-        return self._carried_to(target), _inside(target)
+    def _as_outlined(self, outline: Corners) -> Corners:
+        """In the patch: this card's corners, were it the one at `outline`."""
+        return self._in_patch(matched(outline, self._outline))
 
     def _carried_to(self, corners: Corners) -> Picture:
+        """The patch as it would be with everything in it moved there."""
         return _warped(self._before, cv2.getPerspectiveTransform(_SQUARE, corners))
 
 

@@ -209,7 +209,7 @@ class DiscardReader:
     @staticmethod
     def _put(piles: Piles, card: Laid) -> int | None:
         """Make `card` the top of the pile that it lies on, or of one that was empty."""
-        covered = [pile for pile, top in piles.items() if top.is_at(card.spot)]
+        covered = _under(card, piles)
         empty = [pile for pile in DISCARD_PILES if pile not in piles]
         pile = next(iter(covered or empty), None)
         if pile:
@@ -260,10 +260,13 @@ def _may_be(one: Laid, kind: str | None) -> bool:
     return (kind,) in readings(one.card)[:2]
 
 
+def _under(card: Laid, piles: Piles) -> list[int]:
+    return [pile for pile, top in piles.items() if top.is_at(card.spot)]
+
+
 def _may_be_a_packet(one: Laid, piles: Piles) -> bool:
     """Nothing vouches for it: its face, the place that it came from, or a pile beneath."""
-    piled = any(top.is_at(one.spot) for top in piles.values())
-    return one.card.unfamiliar and not (one.moved_from or piled)
+    return one.card.unfamiliar and not (one.moved_from or _under(one, piles))
 
 
 def _spread_move(piles: Piles) -> Move:
